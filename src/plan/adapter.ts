@@ -1,0 +1,117 @@
+import type { Risk } from "./plan.js";
+import type { Type } from "./type.js";
+import type { ValueRecord } from "./value.js";
+
+export interface Field {
+  readonly type: Type;
+  readonly doc: string;
+}
+
+export interface Argument extends Field {
+  /** An argument with no default is required. */
+  readonly default?: ValueRecord[string];
+}
+
+/** The one source for type checking, completion and an adapter's reference page. */
+export interface AdapterSignature {
+  readonly name: string;
+  readonly kind: "check" | "action";
+  readonly doc: string;
+  readonly args: Readonly<Record<string, Argument>>;
+  readonly outputs: Readonly<Record<string, Field>>;
+  /** The lowest `risk` that an action with this adapter may state. */
+  readonly riskFloor?: Risk;
+  /** Used where the check states no `timeout`. */
+  readonly timeoutMs?: number;
+}
+
+export interface Tool {
+  readonly program: string;
+  /** Arguments that make it print its version on the first line. */
+  readonly versionArgs: readonly string[];
+  /** The package that holds it, for each package manager. */
+  readonly packages: { readonly apt: string; readonly dnf: string; readonly brew: string };
+}
+
+export interface Finding {
+  readonly severity: "error" | "warning";
+  readonly message: string;
+  /** The tool's own name for the rule, such as `LATCH`. */
+  readonly rule?: string;
+  /** Relative to the project's root. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  /** Lines to print as they are under the message, such as a text waveform. */
+  readonly detail?: string;
+  readonly requirement?: string;
+  readonly mismatch?: Mismatch;
+  /** Files kept for a person to open, such as a VCD. */
+  readonly attachments?: readonly string[];
+}
+
+export interface Mismatch {
+  readonly signal: string;
+  /** The first wrong step, as a decimal string. */
+  readonly time: string;
+  readonly expected: string;
+  readonly actual: string;
+}
+
+/** `invalid` blames the user's call or scenario (exit 2); `error` blames a tool (exit 4). */
+export type Verdict = "pass" | "warn" | "fail" | "invalid" | "error";
+
+export interface AdapterOutcome {
+  readonly verdict: Verdict;
+  /** One short line, such as "2 scenarios, 64 values compared". */
+  readonly summary: string;
+  readonly findings: readonly Finding[];
+  /** How many things were examined. The runtime turns a pass of zero into a failure. */
+  readonly compared: number;
+  /**
+   * Files that the result depends on besides those of `glob` arguments: includes, memory images,
+   * and places that were searched in vain, since a file that appears there changes the result.
+   */
+  readonly read: readonly string[];
+  /** On a pass, every output of the signature. A `file` is a path inside `workDir`. */
+  readonly outputs: ValueRecord;
+}
+
+export interface ExecOptions {
+  /** The project's root if left out. */
+  readonly cwd?: string;
+  /** Added to the environment; `undefined` removes a variable. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Sees every line of both streams, also those that the cap drops from `output`. */
+  readonly onLine?: (line: string) => void;
+}
+
+export interface ExecResult {
+  /** `null` when a signal ended it. */
+  readonly exitCode: number | null;
+  /** Both streams as they came; the middle of a very long one is left out. */
+  readonly output: string;
+}
+
+export interface AdapterHost {
+  /** The project's root, absolute. Paths in arguments and findings are relative to it. */
+  readonly root: string;
+  /** An empty folder of this check's own, absolute. It is kept with the run. */
+  readonly workDir: string;
+  /**
+   * Runs a program with no shell and standard input closed, and logs it. It rejects when the
+   * program is missing, the time is up or the run is cancelled; an adapter lets that through.
+   */
+  exec(program: string, args: readonly string[], options?: ExecOptions): Promise<ExecResult>;
+}
+
+export interface Adapter {
+  readonly signature: AdapterSignature;
+  /** The runtime finds these and records their versions before it calls `run`. */
+  readonly tools: readonly Tool[];
+  /**
+   * `args` has every argument of the signature, defaults filled in. A `list<glob>` arrives as the
+   * files it matched, relative to the root, with no glob that matched nothing.
+   */
+  run(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome>;
+}

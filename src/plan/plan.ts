@@ -1,0 +1,143 @@
+import type { Expr } from "./expr.js";
+import type { ValueRecord } from "./value.js";
+
+export const PLAN_FORMAT = 1;
+
+export const LEVELS = ["fast", "standard", "strict"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export const RISKS = ["L0", "L1", "L2", "L3"] as const;
+export type Risk = (typeof RISKS)[number];
+
+export function isIrreversible(risk: Risk): boolean {
+  return risk === "L2" || risk === "L3";
+}
+
+/** One workflow under one profile and one set of params. It holds no source position and no secret. */
+export interface Plan {
+  readonly format: typeof PLAN_FORMAT;
+  readonly workflow: string;
+  readonly profile: { readonly name: string; readonly level: Level };
+  readonly params: ValueRecord;
+  /** The names of the secrets that a run must be given. */
+  readonly secrets: readonly string[];
+  readonly policies: readonly Policy[];
+  /** Every step comes after the steps that it needs. */
+  readonly steps: readonly Step[];
+}
+
+export type Step = Phase | Gate | Action;
+
+interface StepBase {
+  readonly id: string;
+  readonly needs: readonly string[];
+  /** The handlers to run if this step fails for good. */
+  readonly onFailure: readonly string[];
+  readonly handler: boolean;
+  /** Why this step cannot run in this plan. It and all behind it are `blocked`. */
+  readonly leftOut?: string;
+}
+
+export interface Phase extends StepBase {
+  readonly kind: "phase";
+  readonly mandatory: boolean;
+  readonly task?: Task;
+  readonly retryFrom?: string;
+  readonly checks: readonly Check[];
+  readonly policies: readonly Policy[];
+}
+
+export interface Task {
+  readonly text: Expr;
+  readonly writes?: Expr;
+  readonly attempts: number;
+  readonly agent?: readonly string[];
+  readonly maxSteps?: number;
+}
+
+export interface Gate extends StepBase {
+  readonly kind: "gate";
+  readonly approval: boolean;
+  readonly publish: Readonly<Record<string, Expr>>;
+}
+
+export interface Action extends StepBase {
+  readonly kind: "action";
+  readonly risk: Risk;
+  readonly impact: readonly string[];
+  readonly irreversible?: string;
+  readonly assessment?: string;
+  readonly preview?: Command;
+  readonly timeoutMs?: number;
+  readonly work: CommandWork | AdapterWork;
+}
+
+export interface Check {
+  /** The id of its phase, a dot, and its name. */
+  readonly id: string;
+  readonly blocking: boolean;
+  readonly covers: readonly string[];
+  readonly timeoutMs?: number;
+  readonly work: Work;
+}
+
+export type Work = CommandWork | AdapterWork | ConfirmWork;
+
+export interface CommandWork {
+  readonly kind: "command";
+  readonly command: Command;
+  /** Globs. A check without them belongs to the whole work tree. */
+  readonly inputs?: Expr;
+  /** A name stands for one file, or for the files that a list of globs matches. */
+  readonly outputs: Readonly<Record<string, string | readonly string[]>>;
+  readonly version?: Command;
+  readonly expect?: Expr;
+  readonly dir?: string;
+  readonly env: Readonly<Record<string, Expr>>;
+}
+
+export interface AdapterWork {
+  readonly kind: "adapter";
+  readonly adapter: string;
+  readonly args: Readonly<Record<string, Expr>>;
+  /** Globs that an action's approval binds, besides the files among its arguments. */
+  readonly inputs?: Expr;
+}
+
+export interface ConfirmWork {
+  readonly kind: "confirm";
+  readonly text: string;
+}
+
+export type Command = (
+  | { readonly kind: "shell"; readonly parts: readonly (string | Hole)[] }
+  | { readonly kind: "argv"; readonly program: string; readonly args: readonly Expr[] }
+) & {
+  /** The programs that it starts by name. A result belongs to them. */
+  readonly programs: readonly string[];
+  /** The files that it hands to an interpreter, as in `sh test.sh`. */
+  readonly scripts: readonly string[];
+};
+
+/** `double` also covers a here-document: there too a variable expands and is not split. */
+export type Quoting = "bare" | "double" | "single";
+
+export interface Hole {
+  readonly value: Expr;
+  readonly quoting: Quoting;
+}
+
+export const EFFECTS = ["allow", "warn", "ask", "deny", "guide"] as const;
+export const MATCHERS = ["write", "delete", "read", "exec", "sql", "tool"] as const;
+
+export interface Policy {
+  readonly name: string;
+  readonly rules: readonly Rule[];
+}
+
+export interface Rule {
+  readonly name: string;
+  readonly effect: (typeof EFFECTS)[number];
+  readonly match: { readonly [matcher in (typeof MATCHERS)[number]]?: readonly string[] };
+  readonly message?: string;
+}
