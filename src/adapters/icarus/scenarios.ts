@@ -1,0 +1,6 @@
+import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
+import type { ValueRecord } from "../../plan/value.js";
+
+export async function runScenarios(_args: ValueRecord, _host: AdapterHost): Promise<AdapterOutcome> {
+  return { verdict: "error", summary: "not available", findings: [], compared: 0, read: [], outputs: {} };
+}

@@ -1,0 +1,26 @@
+import type { Adapter } from "../plan/adapter.js";
+import { icarusScenarios, tools, verilatorLint, yosysCheck, yosysSynth } from "./signatures.js";
+
+/** Every command loads this list, so an implementation is loaded only when it runs. */
+export const builtinAdapters: readonly Adapter[] = [
+  {
+    signature: verilatorLint,
+    tools: [tools.verilator],
+    run: async (args, host) => (await import("./verilator/lint.js")).lint(args, host),
+  },
+  {
+    signature: yosysCheck,
+    tools: [tools.yosys],
+    run: async (args, host) => (await import("./yosys/check.js")).check(args, host),
+  },
+  {
+    signature: icarusScenarios,
+    tools: [tools.iverilog, tools.vvp],
+    run: async (args, host) => (await import("./icarus/scenarios.js")).runScenarios(args, host),
+  },
+  {
+    signature: yosysSynth,
+    tools: [tools.yosys],
+    run: async (args, host) => (await import("./yosys/synth.js")).synthesize(args, host),
+  },
+];
