@@ -1,5 +1,12 @@
 import type { Adapter } from "../plan/adapter.js";
-import { icarusScenarios, tools, verilatorLint, yosysCheck, yosysSynth } from "./signatures.js";
+import {
+  icarusNetlist,
+  icarusScenarios,
+  tools,
+  verilatorLint,
+  yosysCheck,
+  yosysSynth,
+} from "./signatures.js";
 
 /** Every command loads this list, so an implementation is loaded only when it runs. */
 export const builtinAdapters: readonly Adapter[] = [
@@ -22,5 +29,10 @@ export const builtinAdapters: readonly Adapter[] = [
     signature: yosysSynth,
     tools: [tools.yosys],
     run: async (args, host) => (await import("./yosys/synth.js")).synthesize(args, host),
+  },
+  {
+    signature: icarusNetlist,
+    tools: [tools.yosys, tools.iverilog, tools.vvp],
+    run: async (args, host) => (await import("./icarus/netlist.js")).replayOnNetlist(args, host),
   },
 ];

@@ -31,12 +31,24 @@ const designArgs: Readonly<Record<string, Argument>> = {
   defines: {
     type: types.map(types.scalar),
     default: {},
-    doc: "Preprocessor macros. `true` defines a macro as 1, and `false` leaves it undefined.",
+    doc: "Preprocessor macros: numbers, booleans, Verilog literals or text.",
   },
   parameters: {
     type: types.map(types.scalar),
     default: {},
     doc: "Values for the top module's parameters: whole numbers, booleans, Verilog literals or text.",
+  },
+};
+
+const scenarioArgs: Readonly<Record<string, Argument>> = {
+  scenarios: {
+    type: types.list(types.glob),
+    doc: "Tables and WaveDrom diagrams that say how the design must behave.",
+  },
+  clock: {
+    type: types.optional(types.string),
+    default: null,
+    doc: "The clock input; none for a combinational design.",
   },
 };
 
@@ -62,18 +74,7 @@ export const icarusScenarios: AdapterSignature = {
   name: "icarus.scenarios",
   kind: "check",
   doc: "Simulates RTL on Icarus Verilog and compares its outputs with every scenario.",
-  args: {
-    ...designArgs,
-    scenarios: {
-      type: types.list(types.glob),
-      doc: "Tables and WaveDrom diagrams that say how the design must behave.",
-    },
-    clock: {
-      type: types.optional(types.string),
-      default: null,
-      doc: "The clock input; none for a combinational design.",
-    },
-  },
+  args: { ...designArgs, ...scenarioArgs },
   outputs: {},
   timeoutMs: 10 * MINUTE_MS,
 };
@@ -89,5 +90,14 @@ export const yosysSynth: AdapterSignature = {
     flip_flops: { type: types.number, doc: "How many of those cells are flip-flops." },
     cells_by_type: { type: types.map(types.number), doc: "How many cells it has of each type." },
   },
+  timeoutMs: 30 * MINUTE_MS,
+};
+
+export const icarusNetlist: AdapterSignature = {
+  name: "icarus.netlist",
+  kind: "check",
+  doc: "Runs the scenarios on a synthesized netlist, to catch RTL that simulates one way and builds another.",
+  args: { netlist: { type: types.file, doc: "The netlist that `yosys.synth` wrote." }, ...scenarioArgs },
+  outputs: {},
   timeoutMs: 30 * MINUTE_MS,
 };

@@ -1,6 +1,48 @@
+import { renameSync } from "node:fs";
+import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
+import { readDesign } from "../rtl/design.js";
+import { counted, isError, judge } from "../rtl/outcome.js";
+import { withStage } from "../rtl/stage.js";
+import { stageDesign } from "../rtl/staged-design.js";
+import { checkStructure } from "./check.js";
+import { isFlipFlop } from "./netlist.js";
+import { buildNetlist } from "./run-yosys.js";
 
-export async function synthesize(_args: ValueRecord, _host: AdapterHost): Promise<AdapterOutcome> {
-  return { verdict: "error", summary: "not available", findings: [], compared: 0, read: [], outputs: {} };
+/** Yosys's `synth`, except that memories stay whole, as an FPGA keeps them, and `z` stays `z`. */
+const SYNTHESIZE = [
+  "proc",
+  "flatten -wb",
+  "tribuf",
+  "delete t:$assert t:$assume t:$cover t:$check t:$print t:$scopeinfo",
+  "synth -run coarse:fine",
+  "opt -fast -full",
+  "techmap",
+  "opt -fast",
+  "abc -fast",
+  "opt -fast",
+];
+
+export function synthesize(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
+  return withStage(host, async (stage) => {
+    const design = stageDesign(readDesign(args), stage);
+    // Synthesis alone builds something from any of these faults.
+    const structure = await checkStructure(design);
+    if (structure.verdict === "fail") return structure;
+
+    const { netlist, file, findings } = await buildNetlist(design, SYNTHESIZE, "netlist.json");
+    const cells = Object.values(netlist.module.cells);
+    const flipFlops = cells.filter(isFlipFlop).length;
+    const summary = `${counted(cells.length, "cell")}, ${counted(flipFlops, "flip-flop")}`;
+    const judgement = judge([...structure.findings, ...findings], structure.compared, summary);
+    if (findings.some(isError)) return judgement;
+
+    const byType: Record<string, number> = {};
+    for (const type of cells.map((cell) => cell.type).sort()) byType[type] = (byType[type] ?? 0) + 1;
+    const kept = path.join(host.workDir, "netlist.json");
+    renameSync(file, kept);
+    const outputs = { netlist: kept, cells: cells.length, flip_flops: flipFlops, cells_by_type: byType };
+    return { ...judgement, outputs };
+  });
 }

@@ -1,0 +1,58 @@
+import type { Finding } from "../../plan/adapter.js";
+import { Halt, toolBroke } from "../rtl/outcome.js";
+import { runTool } from "../rtl/run-tool.js";
+import type { Stage } from "../rtl/stage.js";
+import { HARNESS, type StagedDesign, writeHarness } from "../rtl/staged-design.js";
+import { MISSING_FILE, toFinding } from "./diagnostic.js";
+import { type Netlist, readNetlist } from "./netlist.js";
+
+const BLOCKING_WARNING = /is implicitly declared/;
+/** How Yosys went about its work, and faults that `findStructureFaults` reports with a line. */
+const NOISE = /Replacing memory|limited support for tri-state|Latch inferred|network is combinational/;
+
+/** Runs a script. It returns the warnings, and halts on an error. */
+export async function runYosys(stage: Stage, commands: readonly string[]): Promise<Finding[]> {
+  const run = await runTool(stage, {
+    program: "yosys",
+    args: ["-q", "-s", stage.write("script.ys", `${commands.join("\n")}\n`)],
+    isError: /\bERROR: /,
+    isWarning: /\bWarning: /,
+    missingFile: MISSING_FILE,
+  });
+  const warnings = run.warnings
+    .filter((line) => !NOISE.test(line))
+    .map((line) => toFinding(line, BLOCKING_WARNING.test(line) ? "error" : "warning", stage));
+  if (run.errors.some((line) => /ERROR: (?:ABC|Assert)/.test(line)))
+    throw toolBroke("yosys", run.exitCode, run.output);
+  if (run.errors.length > 0) {
+    const errors = run.errors.map((line) => toFinding(line, "error", stage));
+    throw new Halt("fail", "Yosys rejects the design", [...errors, ...warnings]);
+  }
+  if (run.exitCode !== 0) throw toolBroke("yosys", run.exitCode, run.output);
+  return warnings;
+}
+
+/** Elaborates the design under its top, applies `commands`, and reads back the flat netlist. */
+export async function buildNetlist(
+  design: StagedDesign,
+  commands: readonly string[],
+  fileName: string,
+): Promise<{ netlist: Netlist; file: string; findings: Finding[] }> {
+  const { stage } = design;
+  const findings = await runYosys(stage, [
+    `read_verilog -defer -noblackbox${design.isSystemVerilog ? " -sv" : ""} ${design.files.join(" ")} ${writeHarness(design)}`,
+    `hierarchy -simcheck -top ${HARNESS}`,
+    `setattr -mod -set top 1 ${HARNESS}/dut %M`,
+    `delete ${HARNESS}`,
+    `rename -top \\${design.top}`,
+    "setattr -mod -unset keep_hierarchy",
+    // Flattening would mix an instance's line into those of all that is inside it.
+    "setattr -unset keep_hierarchy -unset src * %C",
+    ...commands,
+    `write_json ${stage.own(fileName)}`,
+  ]);
+  const file = stage.pathOf(stage.own(fileName));
+  const netlist = readNetlist(file);
+  if (!netlist) throw toolBroke("yosys", 0, "It wrote no flat netlist.");
+  return { netlist, file, findings };
+}

@@ -1,0 +1,95 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { execa } from "execa";
+import { onTestFinished, vi } from "vitest";
+import { builtinAdapters } from "../../src/adapters/index.js";
+import type { AdapterHost, AdapterOutcome } from "../../src/plan/adapter.js";
+import { mapValues, toText, type ValueRecord } from "../../src/plan/value.js";
+
+// A test here starts up to a dozen real programs, on a machine that may be busy.
+vi.setConfig({ testTimeout: 120_000 });
+
+export type Files = Readonly<Record<string, string>>;
+
+/** A project in a temporary folder, on which adapters run with the real tools. */
+export class Project {
+  readonly root: string;
+  /** The programs that were run, in order. */
+  readonly programs: string[] = [];
+
+  constructor(
+    private readonly files: Files,
+    folder = "project",
+  ) {
+    const parent = mkdtempSync(path.join(tmpdir(), "trellis-"));
+    onTestFinished(() => rmSync(parent, { recursive: true }));
+    this.root = path.join(parent, folder);
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(path.join(this.root, name)), { recursive: true });
+      writeFileSync(path.join(this.root, name), text);
+    }
+  }
+
+  /** By default the top is `top`, and the sources and scenarios are all files with such an ending. */
+  run(name: string, args: ValueRecord = {}): Promise<AdapterOutcome> {
+    const adapter = builtinAdapters.find(({ signature }) => signature.name === name)!;
+    const ending = (pattern: RegExp) => Object.keys(this.files).filter((file) => pattern.test(file));
+    const given: ValueRecord = {
+      top: "top",
+      sources: ending(/\.s?v$/),
+      scenarios: ending(/\.(csv|json5)$/),
+      ...args,
+    };
+    return adapter.run(
+      mapValues(adapter.signature.args, (argument, key) => given[key] ?? argument.default ?? null),
+      this.host(),
+    );
+  }
+
+  /** Synthesizes, then runs the scenarios on the netlist. */
+  async replay(args: ValueRecord = {}): Promise<AdapterOutcome> {
+    const synth = await this.run("yosys.synth", args);
+    const netlist = synth.outputs["netlist"];
+    return netlist === undefined ? synth : this.run("icarus.netlist", { ...args, netlist: toText(netlist) });
+  }
+
+  read(file: string): string {
+    return readFileSync(path.resolve(this.root, file), "utf8");
+  }
+
+  /** Everything in and beside the project, less the work folders. */
+  listing(): string[] {
+    return readdirSync(path.dirname(this.root), { recursive: true, encoding: "utf8" })
+      .filter((file) => !file.includes(".trellis"))
+      .sort();
+  }
+
+  private host(): AdapterHost {
+    mkdirSync(path.join(this.root, ".trellis"), { recursive: true });
+    return {
+      root: this.root,
+      workDir: mkdtempSync(path.join(this.root, ".trellis", "work-")),
+      exec: async (program, args, { cwd = this.root, env, onLine } = {}) => {
+        this.programs.push(program);
+        const result = await execa(program, args, { cwd, env, all: true, stdin: "ignore", reject: false });
+        if (result.code === "ENOENT") throw new Error(`${program} is not installed`);
+        if (onLine) for (const line of `${result.stdout}\n${result.stderr}`.split("\n")) onLine(line);
+        return { exitCode: result.exitCode ?? null, output: result.all };
+      },
+    };
+  }
+}
+
+/** The verdict with the findings behind it, so that a failed expectation shows why. */
+export function told({ verdict, findings }: AdapterOutcome): string {
+  const lines = findings.map(({ severity, file, line, message }) => `${severity} ${file}:${line} ${message}`);
+  return [verdict, ...lines].join("\n");
+}
+
+export function filesIn(folder: string): Files {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /^[^.].*\.(s?vh?|csv|json5)$/.test(name),
+  );
+  return Object.fromEntries(names.map((name) => [name, readFileSync(path.join(folder, name), "utf8")]));
+}
