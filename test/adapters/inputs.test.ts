@@ -92,15 +92,16 @@ describe("memory images", () => {
 describe("defines and parameters", () => {
   test("mean the same to every tool", async () => {
     const conditions = [
-      ...[
-        "N < 0",
-        "N / 2 == -2",
-        "B == 1",
-        'S == "fast"',
-        "W == 72'hff0000000000000001",
-        "L == 64'd1099511627776",
-      ],
-      ...["`N < 0", '`S == "a/b"', "`W == 40'hff00000001", "`OFF == 0"],
+      "N < 0",
+      "N / 2 == -2",
+      "B == 1",
+      'S == "fast"',
+      "W == 72'hff0000000000000001",
+      "L == 64'd1099511627776",
+      "`N < 0",
+      '`S == "a/b"',
+      "`W == 40'hff00000001",
+      "`OFF == 0",
     ];
     const body = `\`ifdef UNSET\nabsent u();\n\`endif
       if (${conditions.join(" && ")}) begin : yes assign y = 42; end else begin : no absent u(); end`;

@@ -134,7 +134,7 @@ describe("values", () => {
 describe("a design whose outputs are right still fails on", () => {
   test.each([
     ["$finish", "always @(posedge clk) if (!d) $finish;", /ended before/],
-    ["$finish at once", "initial $finish;", /ended before|did not start/],
+    ["$finish at once", "initial $finish;", /ended before/],
     ["$stop", "always @(posedge clk) if (!d) $stop;", /ended before/],
     ["$error", 'always @(posedge clk) if (!d) $error("no");', /top.v:2 While running s.csv: no/],
     ["$error on an open line", 'initial begin $write("x"); $error("no"); end', /top.v:2 .*no/],

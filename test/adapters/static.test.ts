@@ -8,7 +8,7 @@ const INVERTER = "module inv(input wire i, output wire o); assign o = ~i; endmod
 /** Each fault is on line 2. */
 const FAULTS: Record<string, [source: string, message: RegExp]> = {
   latch: [top("reg q; always @* if (a) q = b; assign y = q;"), /latch/i],
-  loop: [top("wire p, q; assign p = q & a; assign q = p | b; assign y = q;"), /loop|circular/i],
+  loop: [top("wire p, q; assign p = q & a; assign q = p | b; assign y = q ^ clk;"), /loop|circular/i],
   "undriven wire": [top("wire w; assign y = w & a;"), /drive/],
   "misspelt wire": [top("wire sum; assign sun = a; assign y = sum;"), /implicit/],
   "missing module": [top("absent u(.i(a), .o(y));"), /absent/],
@@ -99,6 +99,16 @@ describe("yosys.check", () => {
     expect(report).toMatch(/^fail/);
     expect(report).toMatch(message);
   });
+});
+
+test.each([
+  [0, "warn"],
+  [1, "fail"],
+])("an open input of a feature whose parameter is %i is a %s", async (enabled, verdict) => {
+  const core =
+    "module core #(parameter ON = 0)(input i, extra, output o); assign o = i || (ON && extra); endmodule";
+  const project = new Project({ "top.v": top(`core #(${enabled}) u(.i(a), .o(y));`, core) });
+  expect((await project.run("yosys.check")).verdict).toBe(verdict);
 });
 
 describe("verilator.lint", () => {

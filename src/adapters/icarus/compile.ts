@@ -22,7 +22,12 @@ export async function compile(
     program: "iverilog",
     args: [
       design.isSystemVerilog ? "-g2012" : "-g2005",
-      ...["-c", stage.write("options.txt", "+timescale+1ns/1ps\n"), "-s", root.module, "-o", program],
+      "-c",
+      stage.write("options.txt", "+timescale+1ns/1ps\n"),
+      "-s",
+      root.module,
+      "-o",
+      program,
       ...design.files,
       root.file,
     ],

@@ -84,6 +84,7 @@ export class Simulator {
     if (run.exitCode !== 0 && run.exitCode !== 1) throw toolBroke("vvp", run.exitCode, run.output);
     const file = this.pathOf(FILES.trace);
     if (!existsSync(file)) {
+      if (run.exitCode === 0) return { findings };
       // Nothing ran at all, as when the design calls a system task that Icarus does not have.
       const detail = this.stage.restore(run.output.trim());
       return {

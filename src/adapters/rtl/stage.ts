@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, type Stats, statSync, writeFileSyn
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import { Halt, invalidCall, type Judgement } from "./outcome.js";
-import { blank, findMentions, type Mention, withoutComments } from "./verilog-text.js";
+import { findMentions, type Mention, withoutComments } from "./verilog-text.js";
 
 export interface StagedFile {
   /** Relative to the stage, and safe in any script. */
@@ -203,7 +203,8 @@ export class Stage {
   /** A name that is not found stays missing: that is an error only if the tool gets there. */
   private replacement(mention: Exclude<Mention, { kind: "computed" }>, text: string, folder: string): string {
     // The design's own dump would write where it likes, with no cap.
-    if (mention.kind === "dump") return blank(text.slice(mention.start, mention.end));
+    if (mention.kind === "dump")
+      return `$write("")${text.slice(mention.start, mention.end).replace(/./g, "")}`;
     if (mention.kind === "include") {
       const file = this.find(mention.name, [folder, ...this.includeFolders, this.host.root]);
       return `"${file === undefined ? this.reserveName(mention.name) : this.copyVerilog(file).name}"`;

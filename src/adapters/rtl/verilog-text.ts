@@ -34,7 +34,7 @@ export type Mention =
   | { readonly kind: "computed" };
 
 /** Keeps every line and column where it is. */
-export function blank(text: string): string {
+function blank(text: string): string {
   return text.replace(/[^\n]/g, " ");
 }
 

@@ -1,30 +1,55 @@
 import { rmSync } from "node:fs";
-import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
+import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { readDesign } from "../rtl/design.js";
 import { counted, judge, type Judgement } from "../rtl/outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign, type StagedDesign } from "../rtl/staged-design.js";
+import type { Module } from "./netlist.js";
 import { buildNetlist } from "./run-yosys.js";
 import { findStructureFaults } from "./structure.js";
 
 /** Nothing is optimised and each assignment becomes a buffer, so that no driver is merged away. */
 const EXPOSE_STRUCTURE = ["proc -noopt", "insbuf", "flatten -wb", "insbuf"];
+const FOLD_CONSTANTS = [
+  "proc -noopt",
+  "flatten -wb",
+  "simplemap t:$logic_*",
+  "opt_expr",
+  "opt_muxtree",
+  "opt_clean",
+];
 
 export function check(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => checkStructure(stageDesign(readDesign(args), stage)));
 }
 
 export async function checkStructure(design: StagedDesign): Promise<Judgement> {
-  const { netlist, file, findings } = await buildNetlist(design, EXPOSE_STRUCTURE, "structure.json");
-  rmSync(file);
-  const faults = findStructureFaults(netlist.module, design.stage);
-  if (Object.values(netlist.module.ports).every(({ direction }) => direction === "input")) {
-    faults.push({
-      severity: "error",
-      message: `${design.top} has no outputs, so synthesis would leave nothing.`,
-    });
+  const { module, findings } = await elaborate(design, EXPOSE_STRUCTURE);
+  const faults = await excuseUnreachedWires(findStructureFaults(module, design.stage), design);
+  if (Object.values(module.ports).every(({ direction }) => direction === "input")) {
+    const message = `${design.top} has no outputs, so synthesis would leave nothing.`;
+    faults.push({ severity: "error", message });
   }
-  const signals = Object.values(netlist.module.netnames).filter((wire) => !wire.hide_name).length;
+  const signals = Object.values(module.netnames).filter((wire) => !wire.hide_name).length;
   return judge([...faults, ...findings], signals, counted(signals, "signal"));
+}
+
+async function elaborate(
+  design: StagedDesign,
+  commands: readonly string[],
+): Promise<{ module: Module; findings: Finding[] }> {
+  const { netlist, file, findings } = await buildNetlist(design, commands, "structure.json");
+  rmSync(file);
+  return { module: netlist.module, findings };
+}
+
+/** A configurable core is often left with open inputs for the features that its parameters turn off. */
+async function excuseUnreachedWires(faults: Finding[], design: StagedDesign): Promise<Finding[]> {
+  const isOpen = ({ rule }: Finding): boolean => rule === "undriven-inside";
+  if (!faults.some(isOpen)) return faults;
+  const { module } = await elaborate(design, FOLD_CONSTANTS);
+  if (findStructureFaults(module, design.stage).some(({ rule }) => rule?.startsWith("undriven")))
+    return faults;
+  return faults.map((fault) => (isOpen(fault) ? { ...fault, severity: "warning" } : fault));
 }

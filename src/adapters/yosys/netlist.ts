@@ -17,7 +17,8 @@ export interface Wire {
   readonly hide_name: number;
   readonly bits: readonly Bit[];
   readonly signed?: number;
-  readonly attributes: { readonly src?: string; readonly init?: string };
+  /** Only a wire from inside an instance has an `hdlname`. */
+  readonly attributes: { readonly src?: string; readonly init?: string; readonly hdlname?: string };
 }
 
 /** The part of a module in Yosys's JSON format that Trellis reads. */

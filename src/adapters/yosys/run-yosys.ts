@@ -22,7 +22,7 @@ export async function runYosys(stage: Stage, commands: readonly string[]): Promi
   const warnings = run.warnings
     .filter((line) => !NOISE.test(line))
     .map((line) => toFinding(line, BLOCKING_WARNING.test(line) ? "error" : "warning", stage));
-  if (run.errors.some((line) => /ERROR: (?:ABC|Assert)/.test(line)))
+  if (run.errors.some((line) => /ERROR: (?:ABC|Assert|Command syntax|No such command)/.test(line)))
     throw toolBroke("yosys", run.exitCode, run.output);
   if (run.errors.length > 0) {
     const errors = run.errors.map((line) => toFinding(line, "error", stage));

@@ -68,7 +68,8 @@ export function findStructureFaults(module: Module, stage: Stage): Finding[] {
     if (!wire || graph.drivers.has(bit) || inputs.has(bit) || inouts.has(bit)) return [];
     const initial = wire.attributes.init?.at(-1 - wire.bits.indexOf(bit));
     if (initial === "0" || initial === "1") return [];
-    return fault("undriven", `${wire.name} is used, but nothing drives it.`, [bit]);
+    const rule = wire.attributes.hdlname === undefined ? "undriven" : "undriven-inside";
+    return fault(rule, `${wire.name} is used, but nothing drives it.`, [bit]);
   });
 
   const loops = graph.loops(MAX_LOOPS).map((loop) => {

@@ -20,7 +20,7 @@ const SYNTHESIZE = [
   "opt -fast -full",
   "techmap",
   "opt -fast",
-  "abc -fast",
+  "abc",
   "opt -fast",
 ];
 
