@@ -16,6 +16,7 @@ export function isIrreversible(risk: Risk): boolean {
 /** One workflow under one profile and one set of params. It holds no source position and no secret. */
 export interface Plan {
   readonly format: typeof PLAN_FORMAT;
+  /** @pattern ^[\p{ID_Start}_][\p{ID_Continue}-]*$ */
   readonly workflow: string;
   readonly profile: { readonly name: string; readonly level: Level };
   readonly params: ValueRecord;
@@ -28,7 +29,8 @@ export interface Plan {
 
 export type Step = Phase | Gate | Action;
 
-interface StepBase {
+export interface StepLinks {
+  /** @pattern ^[\p{ID_Start}_] */
   readonly id: string;
   readonly needs: readonly string[];
   /** The handlers to run if this step fails for good. */
@@ -38,7 +40,7 @@ interface StepBase {
   readonly leftOut?: string;
 }
 
-export interface Phase extends StepBase {
+export interface Phase extends StepLinks {
   readonly kind: "phase";
   readonly mandatory: boolean;
   readonly task?: Task;
@@ -50,34 +52,42 @@ export interface Phase extends StepBase {
 export interface Task {
   readonly text: Expr;
   readonly writes?: Expr;
+  /** @minimum 1 */
   readonly attempts: number;
   readonly agent?: readonly string[];
   readonly maxSteps?: number;
 }
 
-export interface Gate extends StepBase {
+export interface Gate extends StepLinks {
   readonly kind: "gate";
   readonly approval: boolean;
   readonly publish: Readonly<Record<string, Expr>>;
 }
 
-export interface Action extends StepBase {
+export interface Action extends StepLinks {
   readonly kind: "action";
   readonly risk: Risk;
   readonly impact: readonly string[];
   readonly irreversible?: string;
   readonly assessment?: string;
   readonly preview?: Command;
-  readonly timeoutMs?: number;
+  readonly timeoutMs?: Timeout;
   readonly work: CommandWork | AdapterWork;
 }
+
+/**
+ * In milliseconds.
+ * @minimum 1
+ * @maximum 2073600000
+ */
+type Timeout = number;
 
 export interface Check {
   /** The id of its phase, a dot, and its name. */
   readonly id: string;
   readonly blocking: boolean;
   readonly covers: readonly string[];
-  readonly timeoutMs?: number;
+  readonly timeoutMs?: Timeout;
   readonly work: Work;
 }
 

@@ -1,0 +1,102 @@
+import { constant, type Expr } from "../../plan/expr.js";
+import type { Command } from "../../plan/plan.js";
+import { exprOf } from "../check/attributes.js";
+import type { Context } from "../check/context.js";
+import { branchesOf, check, checkHole } from "../check/expressions.js";
+import { valueOf, type Typed } from "../check/scope.js";
+import { describeType, required } from "../check/types.js";
+import { LIMITS } from "../limits.js";
+import { inspectWords, type CodeUse, type CommandFacts } from "../shell/code-positions.js";
+import { analyseTemplate } from "../shell/template.js";
+import { plainText, type Expression, type ExpressionOf } from "../syntax/ast.js";
+
+/** Stands in after a mistake. */
+export const NO_COMMAND: Command = { kind: "shell", parts: [], programs: [], scripts: [] };
+
+/** A command is code, so it must be written out: values only fill its holes. */
+export function lowerCommand(expression: Expression, context: Context): Command {
+  const { reporter } = context.session;
+  const { span } = expression;
+  if (expression.kind === "if") {
+    const { branches } = branchesOf(expression, { session: context.session, scope: context.scope });
+    const commands = branches.map((branch) => lowerCommand(branch.expression, { ...context, scope: branch.context.scope }));
+    return commands[branches.findIndex(({ possible }) => possible)] ?? NO_COMMAND;
+  }
+  const isEmpty = expression.kind === "list" ? expression.items.length === 0 : /^(?:\s|#.*(?:\n|$))*$/.test(plainText(expression) ?? "-");
+  if (isEmpty) {
+    reporter.report("bad-value", span, { problem: "This command is empty", help: "An empty command would pass without checking anything." });
+  } else if (span.end - span.start > LIMITS.commandCharacters) {
+    reporter.report("too-large", span, { what: "characters in one command", limit: LIMITS.commandCharacters });
+  } else if (expression.kind === "string") {
+    return lowerShell(expression, context);
+  } else if (expression.kind === "list") {
+    return lowerArgv(expression, context);
+  } else {
+    const { type } = check(expression, context);
+    const help = "Write the command out, with values in its `${ }` holes. Use `if` to choose between commands.";
+    if (expression.kind === "reference" && type.kind !== "unknown") reporter.report("value-as-code", span, { place: "as a whole command", help });
+    else if (type.kind !== "unknown") reporter.report("type-mismatch", span, { expected: "a command", found: describeType(type), help });
+  }
+  return NO_COMMAND;
+}
+
+function lowerShell({ parts, span }: ExpressionOf<"string">, context: Context): Command {
+  const holes = parts.filter((part) => typeof part !== "string");
+  const values = holes.map((hole) => checkHole(hole, context));
+  const texts = parts.filter((part) => typeof part === "string");
+  context.session.reporter.spend((span.end - span.start) * 10, span);
+  const template = analyseTemplate(
+    texts,
+    values.map((value) => ({ isNumber: ["number", "unknown"].includes(value.type.kind), spreads: spreads(value) })),
+  );
+  if (template.syntaxError !== undefined) {
+    context.session.reporter.report("shell-syntax", span, { problem: template.syntaxError });
+    return NO_COMMAND;
+  }
+  reportCodeUses(template.codeUses, holes, context);
+  const exprs = values.map(argumentExpr);
+  const filled = template.parts.map((part) => (typeof part === "string" ? part : { value: exprs[part.hole] ?? constant(null), quoting: part.quoting }));
+  // Otherwise only the last line of a script would decide whether it passed.
+  const prologue = span.file.text.startsWith('"""', span.start) ? ["set -e\n"] : [];
+  return { kind: "shell", parts: [...prologue, ...filled], ...namesIn(template) };
+}
+
+function lowerArgv({ items }: ExpressionOf<"list">, context: Context): Command {
+  const values = items.map((item) => checkHole(item, context));
+  const facts: CommandFacts = { programs: [], scripts: [], codeUses: [] };
+  const words = items.map((item, position) => {
+    const literal = item.kind === "number" ? item.text : plainText(item);
+    const [start] = item.kind === "string" ? item.parts : [literal];
+    const value = values[position];
+    return {
+      literal,
+      prefix: typeof start === "string" ? start : "",
+      hole: literal === undefined ? position : undefined,
+      spreads: value !== undefined && spreads(value),
+    };
+  });
+  inspectWords(words, facts);
+  reportCodeUses(facts.codeUses, items, context);
+  return { kind: "argv", program: words[0]?.literal ?? "", args: values.slice(1).map(argumentExpr), ...namesIn(facts) };
+}
+
+function reportCodeUses(uses: readonly CodeUse[], holes: readonly Expression[], { session }: Context): void {
+  const [first] = uses;
+  const hole = first && holes[first.hole];
+  if (hole) session.reporter.report("value-as-code", hole.span, first);
+}
+
+function namesIn({ programs, scripts }: CommandFacts): Pick<Command, "programs" | "scripts"> {
+  return { programs: [...new Set(programs)], scripts: [...new Set(scripts)] };
+}
+
+function spreads({ type }: Typed): boolean {
+  return type.kind === "list" || type.kind === "optional" || type.kind === "glob";
+}
+
+/** A glob, or a file that the author named, gives the files that it matches, and they become inputs. */
+function argumentExpr(typed: Typed): Expr {
+  const { kind } = typed.type.kind === "list" ? required(typed.type.of) : required(typed.type);
+  const namesFiles = kind === "glob" || (kind === "file" && valueOf(typed) !== undefined);
+  return namesFiles ? { op: "files", args: [exprOf(typed)] } : exprOf(typed);
+}

@@ -1,0 +1,67 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { WorkProblem } from "../problem.js";
+import { absolute, statOf, walk } from "./walk.js";
+
+const matchers = new Map<string, (path: string) => boolean>();
+
+export function normalise(path: string): string {
+  const normal = posix.normalize(path).replace(/(?<=.)\/$/, "");
+  return normal === "." ? "" : normal;
+}
+
+/** Whether a glob covers a path. A plain path covers itself and, as a folder, all inside it. */
+export function covers(pattern: string, path: string): boolean {
+  const glob = normalise(pattern);
+  if (glob === "" || path === glob || path.startsWith(`${glob}/`)) return true;
+  return /[*?[{(]/.test(glob) && matcherFor(glob)(path);
+}
+
+/** The files that one glob matches, sorted. A file with that very name wins, whatever characters it has. */
+export function matchGlob(root: string, pattern: string): string[] {
+  if (pattern === "" || pattern.includes("\0")) return [];
+  const path = normalise(pattern);
+  const found = statOf(absolute(root, path));
+  if (found) return found.isDirectory() ? walk(root, path, { followLinks: true }) : [path];
+  const { base, glob, isGlob } = picomatch.scan(path, { unescape: true });
+  if (!isGlob) return [];
+  const depth = glob.includes("**") ? Infinity : glob.split("/").length - 1;
+  const matches = matcherFor(glob);
+  const skipped = base === "" || base.endsWith("/") ? base.length : base.length + 1;
+  return walk(root, base, { depth, followLinks: true }).filter((file) => matches(file.slice(skipped)));
+}
+
+export interface ExpandOptions {
+  readonly mayBeEmpty?: boolean;
+  /** Globs of files that do not count. */
+  readonly except?: readonly string[];
+}
+
+/** The files of several globs in their order, less those that a `!glob` matches. Each glob must give one. */
+export function expandGlobs(root: string, globs: readonly string[], options: ExpandOptions = {}): string[] {
+  const excluded = [...globs.filter(isExclusion).map((glob) => glob.slice(1)), ...(options.except ?? [])];
+  const included = globs.filter((glob) => !isExclusion(glob));
+  if (included.length === 0 && globs.length > 0 && !options.mayBeEmpty) {
+    throw new WorkProblem("fail", `\`${globs[0]}\` only excludes, so no file is matched`);
+  }
+  const files = included.flatMap((glob) => {
+    const matched = matchGlob(root, glob).filter((path) => !excluded.some((pattern) => covers(pattern, path)));
+    if (matched.length === 0 && !options.mayBeEmpty) throw new WorkProblem("fail", `\`${glob}\` matches no file`);
+    return matched;
+  });
+  return [...new Set(files)];
+}
+
+export function isExclusion(glob: string): boolean {
+  return glob.startsWith("!") && !glob.startsWith("!(");
+}
+
+function matcherFor(glob: string): (path: string) => boolean {
+  let matcher = matchers.get(glob);
+  if (!matcher) {
+    // `posix` makes `[!a]` a negation, as in the shell.
+    const expression = picomatch.makeRe(glob, { dot: true, posix: true, flags: "s" });
+    matchers.set(glob, (matcher = (path) => expression.test(path)));
+  }
+  return matcher;
+}

@@ -1,0 +1,39 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CappedText } from "./capped-text.js";
+import type { Secrets } from "./secrets.js";
+
+/** The output of one check or action, masked and capped. Its start reaches the disk as it comes. */
+export class Log {
+  private readonly text = new CappedText();
+  private exists = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly path: string,
+    private readonly secrets: Secrets,
+  ) {}
+
+  write(lines: string): void {
+    this.store(this.text.append(this.secrets.mask(lines)));
+  }
+
+  lastLines(count: number): string {
+    const lines = this.text.toString().trimEnd().split("\n").slice(-count);
+    return lines.map((line) => (line.length > 500 ? `${line.slice(0, 500)}…` : line)).join("\n");
+  }
+
+  /** Gives its path from the root, if anything was written. */
+  close(): string | undefined {
+    this.store(this.text.rest());
+    return this.exists ? this.path : undefined;
+  }
+
+  private store(text: string): void {
+    if (text === "") return;
+    const file = join(this.root, this.path);
+    if (!this.exists) mkdirSync(dirname(file), { recursive: true });
+    appendFileSync(file, text);
+    this.exists = true;
+  }
+}

@@ -1,0 +1,51 @@
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { CheckResult, Digest, Manifest } from "../../plan/journal.js";
+import { digestOf } from "../files/digest.js";
+import { parseJson, PATHS, readText, writeAtomically } from "./layout.js";
+
+/** Passed results by the key of all that they belong to. Anything here may be deleted; damage is a miss. */
+export class Cache {
+  private readonly storedManifests = new Set<Digest>();
+
+  constructor(private readonly root: string) {}
+
+  result(key: Digest): CheckResult | undefined {
+    const entry = this.read<{ readonly result: CheckResult; readonly seal: Digest }>(PATHS.result(key));
+    return entry?.result?.evidence?.key === key && entry.seal === digestOf(entry.result) ? entry.result : undefined;
+  }
+
+  storeResult(key: Digest, result: CheckResult): void {
+    writeAtomically(join(this.root, PATHS.result(key)), JSON.stringify({ result, seal: digestOf(result) }));
+  }
+
+  /** A check that runs again must earn its pass again. */
+  forgetResult(key: Digest): void {
+    rmSync(join(this.root, PATHS.result(key)), { force: true });
+  }
+
+  /** Manifests serve only to name the files that differ. */
+  manifest(digest: Digest): Manifest | undefined {
+    return this.read(PATHS.manifest(digest));
+  }
+
+  storeManifest(manifest: Manifest, digest = digestOf(manifest)): Digest {
+    if (!this.storedManifests.has(digest)) writeAtomically(join(this.root, PATHS.manifest(digest)), JSON.stringify(manifest));
+    this.storedManifests.add(digest);
+    return digest;
+  }
+
+  /** Copies an adapter's output to a path that only its content and name decide. */
+  storeOutput(file: string, digest: Digest): string {
+    const path = PATHS.output(digest, basename(file));
+    const target = join(this.root, path);
+    mkdirSync(dirname(target), { recursive: true });
+    rmSync(target, { force: true });
+    copyFileSync(file, target);
+    return path;
+  }
+
+  private read<T>(path: string): T | undefined {
+    return parseJson(readText(join(this.root, path)));
+  }
+}

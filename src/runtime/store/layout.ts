@@ -1,0 +1,72 @@
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Digest } from "../../plan/journal.js";
+import { digestOf } from "../files/digest.js";
+import { unlessMissing } from "../problem.js";
+
+export const STATE_FOLDER = ".trellis";
+
+/** Where state lives, from the project's root. */
+export const PATHS = {
+  latestRuns: `${STATE_FOLDER}/latest`,
+  latestRun: (workflow: string): string => `${STATE_FOLDER}/latest/${fileName(workflow)}`,
+  plan: (digest: Digest): string => `${STATE_FOLDER}/plans/${digest}.json`,
+  journal: (run: string): string => `${STATE_FOLDER}/runs/${run}/journal.jsonl`,
+  /** A check may run more than once in a run; `serial` tells the tries apart. */
+  work: (run: string, id: string, serial: number): string => `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
+  result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.json`,
+  manifest: (digest: Digest): string => `${STATE_FOLDER}/cache/manifests/${digest}.json`,
+  output: (digest: Digest, name: string): string => `${STATE_FOLDER}/cache/files/${digest}/${name}`,
+  releases: (workflow: string): string => `${STATE_FOLDER}/release/${fileName(workflow)}`,
+  release: (workflow: string, gate: string): string => `${PATHS.releases(workflow)}/${fileName(gate)}`,
+  scratch: `${STATE_FOLDER}/tmp`,
+  spareGit: `${STATE_FOLDER}/cache/git`,
+} as const;
+
+/** A name as one part of a path: a loop value in an id may hold anything. */
+export function fileName(name: string): string {
+  const escaped = name.replace(/[%/\\\p{Cc}]|^\./gu, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  if (escaped !== "" && Buffer.byteLength(escaped) <= 200) return escaped;
+  return `${plainName(name)}-${digestOf(name).slice(0, 16)}`;
+}
+
+function plainName(name: string): string {
+  return name.replace(/[^\w.-]+/g, "_").slice(0, 60).replace(/^\./, "_");
+}
+
+export function createStateFolder(root: string): void {
+  const ignoreFile = join(root, STATE_FOLDER, ".gitignore");
+  if (!existsSync(ignoreFile)) writeAtomically(ignoreFile, "*\n");
+}
+
+/** A reader sees the old file or the new one, never a part. */
+export function writeAtomically(file: string, text: string): void {
+  const partial = `${file}.partial`;
+  if (unlessMissing(() => (writeFileSync(partial, text), true)) === undefined) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(partial, text);
+  }
+  renameSync(partial, file);
+}
+
+export function readText(file: string): string | undefined {
+  return unlessMissing(() => readFileSync(file, "utf8"));
+}
+
+export function syncToDisk(path: string): void {
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Gives `undefined` for state that is missing or damaged. */
+export function parseJson<T>(text: string | undefined): T | undefined {
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as T);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,131 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
+import { formatDuration } from "../../plan/duration.js";
+import type { WorkResult } from "../../plan/journal.js";
+import { isSystemError, WorkProblem } from "../problem.js";
+import { CappedText } from "../process/capped-text.js";
+import { SHELL_NAME } from "../process/command.js";
+import { Log } from "../process/log.js";
+import { spawn, type Supervision } from "../process/spawn.js";
+import { withTimeout } from "../process/timeout.js";
+import { PATHS } from "../store/layout.js";
+import type { Call, CommandCall } from "./call.js";
+import type { Workspace } from "./workspace.js";
+
+export interface Execution extends WorkResult {
+  /** Files that an adapter found it depends on. */
+  readonly read: readonly string[];
+  /** The folder that an adapter worked in, absolute. */
+  readonly workDir: string;
+}
+
+export interface ExecutionOptions {
+  readonly timeoutMs: number | undefined;
+  readonly isAction: boolean;
+  readonly keepsStdout?: boolean;
+}
+
+const SHOWN_LINES = 20;
+const MAX_FINDINGS = 1000;
+const NOT_FOUND = new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(?:exec: )?(.+): (?:command )?not found$`, "m");
+
+/** Carries out a call. Only a cancelled run makes it reject. */
+export async function execute(id: string, call: Call, options: ExecutionOptions, workspace: Workspace): Promise<Execution> {
+  const { root, secrets, signal: cancelled } = workspace.surroundings;
+  const place = PATHS.work(workspace.run.id, id, workspace.run.length);
+  const log = new Log(root, `${place}.log`, secrets);
+  const workDir = join(root, place);
+  const started = performance.now();
+  const timeUp = new WorkProblem("fail", `it timed out after ${formatDuration(options.timeoutMs ?? 0)}`);
+  const outcome = await withTimeout(options.timeoutMs, cancelled, timeUp, (signal) => {
+    const supervision: Supervision = { signal, mayLeaveChildren: options.isAction, onOutput: (lines) => log.write(lines) };
+    if (call.kind === "command") return runCommand(call, supervision, options.keepsStdout === true);
+    mkdirSync(workDir, { recursive: true });
+    return call.adapter.run(call.args, adapterHost(root, workDir, supervision));
+  }).catch((error: unknown): AdapterOutcome => {
+    cancelled.throwIfAborted();
+    const problem = asProblem(error) ?? new WorkProblem("error", `its adapter broke: ${String(error)}`);
+    return { verdict: problem.verdict, summary: problem.message, findings: [], compared: 0, read: [], outputs: {} };
+  });
+
+  let { verdict, summary } = outcome;
+  const passed = verdict === "pass" || verdict === "warn";
+  if (passed && outcome.findings.some(({ severity }) => severity === "error")) verdict = "fail";
+  if (passed && !(outcome.compared > 0)) [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
+  const tail = passed || outcome.findings.length > 0 ? "" : log.lastLines(SHOWN_LINES);
+  const findings: readonly Finding[] = tail === "" ? outcome.findings : [{ severity: "error", message: "Its output ends:", detail: tail }];
+  const shown = { summary, findings: errorsFirst(findings), outputs: outcome.outputs };
+  return {
+    verdict,
+    ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) => (typeof value === "string" && key !== "severity" ? secrets.mask(value) : value)) as typeof shown),
+    durationMs: Math.round(performance.now() - started),
+    log: log.close(),
+    read: outcome.read,
+    workDir,
+  };
+}
+
+/** The problem behind an error that the user can mend. Any other error is a bug. */
+export function asProblem(error: unknown): WorkProblem | undefined {
+  if (error instanceof WorkProblem) return error;
+  return isSystemError(error) ? new WorkProblem("error", error.message) : undefined;
+}
+
+/** The result of work that a problem ended. Any other error is thrown on. */
+export function resultOfProblem(error: unknown): WorkResult {
+  const problem = asProblem(error);
+  if (!problem) throw error;
+  return { verdict: problem.verdict, summary: problem.message, findings: [], outputs: {}, durationMs: 0 };
+}
+
+function errorsFirst(findings: readonly Finding[]): readonly Finding[] {
+  if (findings.length <= MAX_FINDINGS) return findings;
+  const sorted = findings.toSorted((a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"));
+  return [...sorted.slice(0, MAX_FINDINGS), { severity: "warning", message: `${findings.length - MAX_FINDINGS} more findings are left out` }];
+}
+
+async function runCommand({ invocation, expect }: CommandCall, supervision: Supervision, keepsStdout: boolean): Promise<AdapterOutcome> {
+  const stdout = new CappedText();
+  const recent = { stdout: "", stderr: "" };
+  let seen = expect === undefined;
+  let missingProgram: string | undefined;
+  const { exitCode, signal } = await spawn(invocation, {
+    ...supervision,
+    onOutput: (lines, stream) => {
+      supervision.onOutput(lines, stream);
+      if (keepsStdout && stream === "stdout") stdout.append(lines);
+      // In `missing | tee log` the exit code is that of `tee`; only the shell's message tells.
+      missingProgram ??= NOT_FOUND.exec(lines)?.[1];
+      if (seen || !expect) return;
+      const text = recent[stream] + lines;
+      seen = text.includes(expect);
+      recent[stream] = text.slice(-expect.length);
+    },
+  });
+  if (missingProgram !== undefined) throw new WorkProblem("error", `\`${missingProgram}\` was not found. Install it, or put it on PATH`);
+  if (exitCode === 126 || exitCode === 127) throw new WorkProblem("error", `a program is missing or cannot be run (exit code ${exitCode})`);
+  if (exitCode !== 0) throw new WorkProblem("fail", exitCode === null ? `it was ended by ${signal}` : `it exited with code ${exitCode}`);
+  if (!seen) throw new WorkProblem("fail", `it exited with code 0, but never printed ${JSON.stringify(expect)}`);
+  if (!stdout.isWhole) throw new WorkProblem("fail", "its standard output is too long to be a value; write it to a file");
+  const outputs = keepsStdout ? { stdout: stdout.toString().replace(/\n+$/, "") } : undefined;
+  return { verdict: "pass", summary: "", findings: [], compared: 1, read: [], outputs: outputs ?? {} };
+}
+
+function adapterHost(root: string, workDir: string, supervision: Supervision): AdapterHost {
+  return {
+    root,
+    workDir,
+    async exec(program, args, { cwd = root, env = {}, onLine } = {}) {
+      const output = new CappedText();
+      supervision.onOutput(`$ ${[program, ...args].join(" ")}\n`, "stderr");
+      const onOutput: Supervision["onOutput"] = (lines, stream) => {
+        supervision.onOutput(lines, stream);
+        output.append(lines);
+        if (onLine) for (const line of lines.replace(/\r?\n$/, "").split(/\r?\n/)) onLine(line);
+      };
+      const { exitCode } = await spawn({ program, args, cwd, env }, { ...supervision, onOutput });
+      return { exitCode, output: output.toString() };
+    },
+  };
+}

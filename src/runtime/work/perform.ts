@@ -1,0 +1,63 @@
+import type { CheckResult, RunEvent } from "../../plan/journal.js";
+import type { Check, ConfirmWork, Phase } from "../../plan/plan.js";
+import type { Intent } from "../interpreter/assess.js";
+import { TrellisError } from "../problem.js";
+import { runAction } from "./action.js";
+import { runCheck } from "./check.js";
+import { resultOfProblem } from "./execute.js";
+import { findStale } from "./freshness.js";
+import { runGate } from "./gate.js";
+import { confirmQuestion, taskQuestion, type Question } from "./requests.js";
+import type { Workspace } from "./workspace.js";
+
+/** Does what the interpreter asks, and records what came of it. */
+export async function perform(intent: Intent, force: boolean, record: (event: RunEvent) => void, workspace: Workspace): Promise<void> {
+  const { id } = intent;
+  const ask = ({ request, files }: Question): void => {
+    workspace.cache.storeManifest(files, request.files);
+    record({ type: "approval.requested", request });
+  };
+  switch (intent.do) {
+    case "check": {
+      const { phase, check } = intent;
+      const { work } = check;
+      const onStart = (): void => record({ type: "check.started", id });
+      const result = work.kind === "confirm" ? await confirm(phase, check, work, workspace) : await runCheck(check, work, { force, onStart }, workspace);
+      return "request" in result ? ask(result) : record({ type: "check.finished", id, result });
+    }
+    case "task":
+      try {
+        return ask(taskQuestion(intent.phase, workspace));
+      } catch (error) {
+        throw new TrellisError("stale", `The task of ${id} cannot be set: ${resultOfProblem(error).summary}.`);
+      }
+    case "gate": {
+      const result = await runGate(intent.gate, workspace);
+      return "request" in result ? ask(result) : record({ type: "gate.finished", id, result });
+    }
+    case "action": {
+      const question = await runAction(intent.action, record, workspace);
+      return question && ask(question);
+    }
+    case "reopen":
+      return record({ type: "task.reopened", id, cause: intent.cause });
+    case "revalidate": {
+      const { byAction } = intent;
+      const forced = [...workspace.state.checks.keys()].map((each) => [each, "--force"] as const);
+      const stale = force && !byAction ? Object.fromEntries(forced) : await findStale(workspace);
+      return record({ type: "run.revalidated", stale, byAction });
+    }
+  }
+}
+
+async function confirm(phase: Phase, check: Check, work: ConfirmWork, workspace: Workspace): Promise<CheckResult | Question> {
+  try {
+    const question = await confirmQuestion(phase, check, work, workspace);
+    const { subject, files } = question.request;
+    if (workspace.state.approvals.get(check.id) !== subject) return question;
+    const evidence = { key: subject, inputs: files, tools: {}, discovered: {}, written: {} };
+    return { verdict: "pass", summary: "ticked", findings: [], outputs: {}, durationMs: 0, cached: false, evidence };
+  } catch (error) {
+    return { ...resultOfProblem(error), cached: false };
+  }
+}

@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import type { Adapter } from "../../plan/adapter.js";
+import type { Manifest } from "../../plan/journal.js";
+import type { Plan } from "../../plan/plan.js";
+import { toWords, type ValueRecord } from "../../plan/value.js";
+import { covers, isExclusion } from "../files/globs.js";
+import { WorkTree } from "../files/work-tree.js";
+import type { RunState } from "../interpreter/state.js";
+import { succeeded } from "../interpreter/verdicts.js";
+import { WorkProblem } from "../problem.js";
+import type { Secrets } from "../process/secrets.js";
+import { Toolbox } from "../process/tools.js";
+import { Cache } from "../store/cache.js";
+import { PATHS } from "../store/layout.js";
+import type { RunRecord } from "../store/run-record.js";
+
+export interface Surroundings {
+  readonly root: string;
+  readonly adapters: readonly Adapter[];
+  readonly secrets: Secrets;
+  /** Cancels the run. */
+  readonly signal: AbortSignal;
+  /** Adapters are part of Trellis, so results belong to its version. */
+  readonly version: string;
+}
+
+/** What a check or a gate gave. */
+export interface Product {
+  readonly outputs: ValueRecord;
+  readonly files: Manifest;
+}
+
+/** One run on one machine: what every piece of its work needs. */
+export class Workspace {
+  readonly tree: WorkTree;
+  readonly cache: Cache;
+  readonly toolbox: Toolbox;
+  readonly plan: Plan;
+  readonly state: RunState;
+  /** The phases that hold a command with `outputs`. */
+  readonly writers: bigint;
+  private readonly declaredOutputs: readonly (readonly string[])[];
+
+  constructor(
+    readonly run: RunRecord,
+    readonly surroundings: Surroundings,
+  ) {
+    const { root, signal } = surroundings;
+    this.tree = new WorkTree(root, join(root, PATHS.spareGit));
+    this.cache = new Cache(root);
+    this.toolbox = new Toolbox(root, signal);
+    this.plan = run.plan;
+    this.state = run.state;
+    const writing = [...run.state.index.checks.values()].flatMap(({ check: { work }, phase }) =>
+      work.kind === "command" ? Object.values(work.outputs).map((globs) => ({ phase, globs: toWords(globs) })) : [],
+    );
+    this.writers = run.state.index.ancestry.maskOf(writing.map(({ phase }) => phase.id));
+    this.declaredOutputs = writing.map(({ globs }) => globs);
+  }
+
+  get root(): string {
+    return this.surroundings.root;
+  }
+
+  adapter(name: string): Adapter {
+    const adapter = this.surroundings.adapters.find(({ signature }) => signature.name === name);
+    if (!adapter) throw new WorkProblem("error", `this Trellis has no adapter \`${name}\``);
+    return adapter;
+  }
+
+  product(id: string): Product {
+    const [gate, check] = [this.state.gates.get(id), this.state.checks.get(id)];
+    if (gate?.open) return { outputs: gate.outputs, files: gate.published };
+    if (check?.evidence && succeeded(check.verdict)) return { outputs: check.outputs, files: check.evidence.written };
+    throw new WorkProblem("fail", `it reads an output of ${id}, which did not pass`);
+  }
+
+  /** What a command with no `inputs` belongs to. */
+  async wholeTree(): Promise<string[]> {
+    const files = await this.tree.allFiles();
+    return files.filter((path) => !this.declaredOutputs.some((globs) => isAmong(globs, path)));
+  }
+}
+
+export function isAmong(globs: readonly string[], path: string): boolean {
+  const matches = (glob: string): boolean => covers(isExclusion(glob) ? glob.slice(1) : glob, path);
+  return globs.some((glob) => !isExclusion(glob) && matches(glob)) && !globs.some((glob) => isExclusion(glob) && matches(glob));
+}
