@@ -28,9 +28,16 @@ export const ATTRIBUTES = {
   },
   timeout: { type: types.duration, doc: "How long it may run before it is ended and fails." },
   covers: { type: strings, doc: "The ids of the requirements that it verifies." },
-  run: { type: "command", runtime: true, doc: "A POSIX shell command, or a list of a program and its arguments." },
+  run: {
+    type: "command",
+    runtime: true,
+    doc: "A POSIX shell command, or a list of a program and its arguments.",
+  },
   inputs: { type: types.list(types.glob), runtime: true, doc: "The files that it depends on." },
-  outputs: { type: "outputs", doc: "The files that it writes: a list of globs, or a record that names them." },
+  outputs: {
+    type: "outputs",
+    doc: "The files that it writes: a list of globs, or a record that names them.",
+  },
   version: { type: "command", doc: "A command that prints the tool's version." },
   expect: { type: types.string, runtime: true, doc: "Text that the command must print." },
   dir: { type: types.path, doc: "The folder that the command runs in." },
@@ -103,7 +110,13 @@ export const BLOCKS = {
     loops: true,
     mayBeMandatory: true,
   },
-  check: { doc: "One verdict, from an adapter or a command.", holds: [], attributes: CHECK, target: "adapter", loops: true },
+  check: {
+    doc: "One verdict, from an adapter or a command.",
+    holds: [],
+    attributes: CHECK,
+    target: "adapter",
+    loops: true,
+  },
   checklist: {
     doc: "A phase made of items.",
     holds: ["item"],
@@ -135,15 +148,28 @@ export const BLOCKS = {
     target: "adapter",
     loops: true,
   },
-  policy: { doc: "Rules for the file, workflow or phase that it stands in.", holds: EFFECTS, attributes: ["options"] },
+  policy: {
+    doc: "Rules for the file, workflow or phase that it stands in.",
+    holds: EFFECTS,
+    attributes: ["options"],
+  },
   allow: rule("Permits what it matches."),
   warn: rule("Permits what it matches, with a warning."),
   ask: rule("Has a person decide on what it matches."),
   deny: rule("Refuses what it matches."),
   guide: rule("Advice for an agent."),
-  profile: { doc: "A named variant of a profile that sets params.", holds: [], attributes: [], target: "profile" },
+  profile: {
+    doc: "A named variant of a profile that sets params.",
+    holds: [],
+    attributes: [],
+    target: "profile",
+  },
 } as const satisfies Record<string, BlockSpec>;
 
 export type BlockKind = keyof typeof BLOCKS;
 
-export const FILE: BlockSpec = { doc: "A file.", holds: ["import", "workflow", "policy", "profile"], attributes: [] };
+export const FILE: BlockSpec = {
+  doc: "A file.",
+  holds: ["import", "workflow", "policy", "profile"],
+  attributes: [],
+};

@@ -33,10 +33,19 @@ export interface Compilation {
 export type GlobProbe = (pattern: string, written: readonly string[]) => boolean;
 
 /** Checks every workflow under every profile. */
-export function checkSource(entry: SourceFile, host: CompilerHost, matches?: GlobProbe): readonly Diagnostic[] {
+export function checkSource(
+  entry: SourceFile,
+  host: CompilerHost,
+  matches?: GlobProbe,
+): readonly Diagnostic[] {
   return inSession(entry, host, (session) => {
     checkProgram(session, undefined);
-    if (matches) warnOfEmptyGlobs(session.globs.read, (pattern) => matches(pattern, session.globs.written), session.reporter);
+    if (matches)
+      warnOfEmptyGlobs(
+        session.globs.read,
+        (pattern) => matches(pattern, session.globs.written),
+        session.reporter,
+      );
     return {};
   }).diagnostics;
 }
@@ -49,18 +58,27 @@ export function compile(entry: SourceFile, host: CompilerHost, selection: Select
     const profiles = profilesFor(workflow, session);
     const profileName = selection.profile ?? "standard";
     const profile = profiles.get(profileName);
-    if (!profile) return refuse(`There is no profile \`${profileName}\`. ${suggest(profileName, [...profiles.keys()])}`, session);
+    if (!profile)
+      return refuse(
+        `There is no profile \`${profileName}\`. ${suggest(profileName, [...profiles.keys()])}`,
+        session,
+      );
     const given = new Map(Object.entries(selection.params ?? {}));
     const params = workflow.params.map(({ name }) => name.text);
     checkProgram(session, workflow);
     session.secrets.clear();
     const unknown = [...given.keys()].find((name) => !params.includes(name) && !name.includes("."));
     if (unknown !== undefined) {
-      return refuse(`\`${workflow.name.text}\` has no param \`${unknown}\`. ${suggest(unknown, params) ?? "It takes none."}`, session);
+      return refuse(
+        `\`${workflow.name.text}\` has no param \`${unknown}\`. ${suggest(unknown, params) ?? "It takes none."}`,
+        session,
+      );
     }
     const plan = lowerWorkflow(workflow, profile, session, given);
     const inner = [...given.keys()].find((name) => name.includes(".") && !plan?.secrets.includes(name));
-    return plan && inner !== undefined ? refuse(`\`${inner}\` is set by its \`use\`, not by \`--param\`.`, session) : { plan };
+    return plan && inner !== undefined
+      ? refuse(`\`${inner}\` is set by its \`use\`, not by \`--param\`.`, session)
+      : { plan };
   });
 }
 
@@ -105,22 +123,36 @@ function checkProgram(session: Session, selected: Outline | undefined): void {
 }
 
 function usedNames(workflows: readonly Outline[]): Set<string | undefined> {
-  return new Set(workflows.flatMap((workflow) => childrenOf(workflow, "use").map(({ target }) => target?.text)));
+  return new Set(
+    workflows.flatMap((workflow) => childrenOf(workflow, "use").map(({ target }) => target?.text)),
+  );
 }
 
 function selectWorkflow({ workflows, entry }: Program, name: string | undefined): Outline | string {
   if (name !== undefined) {
-    return workflows.get(name) ?? `There is no workflow \`${name}\`. ${suggest(name, [...workflows.keys()]) ?? ""}`.trim();
+    return (
+      workflows.get(name) ??
+      `There is no workflow \`${name}\`. ${suggest(name, [...workflows.keys()]) ?? ""}`.trim()
+    );
   }
   const used = usedNames([...workflows.values()]);
-  const own = [...workflows.values()].filter((workflow) => workflow.name.span.file === entry && !used.has(workflow.name.text));
+  const own = [...workflows.values()].filter(
+    (workflow) => workflow.name.span.file === entry && !used.has(workflow.name.text),
+  );
   const [only, second] = own;
   if (only && !second) return only;
   if (!only) return `${entry.path} declares no workflow.`;
-  return `Name the workflow: ${listed(own.map((workflow) => workflow.name.text), "or")}.`;
+  return `Name the workflow: ${listed(
+    own.map((workflow) => workflow.name.text),
+    "or",
+  )}.`;
 }
 
-function warnOfEmptyGlobs(uses: readonly GlobUse[], matches: (pattern: string) => boolean, reporter: Reporter): void {
+function warnOfEmptyGlobs(
+  uses: readonly GlobUse[],
+  matches: (pattern: string) => boolean,
+  reporter: Reporter,
+): void {
   // A glob is met again wherever its param is passed on; the first place is where it was written.
   const seen = new Set<string>();
   for (const { pattern, span } of uses) {

@@ -27,7 +27,7 @@ export class SourceFile {
   position(offset: number): Position {
     const starts = this.starts();
     let low = 0;
-    for (let high = starts.length - 1; low < high; ) {
+    for (let high = starts.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
@@ -41,7 +41,10 @@ export class SourceFile {
   }
 
   private starts(): number[] {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    this.lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
     return this.lineStarts;
   }
 }

@@ -19,7 +19,8 @@ export function parseDuration(text: string): number | undefined {
   const terms = [...text.matchAll(TERM)];
   if (terms.length === 0 || terms.map(([term]) => term).join("") !== text) return undefined;
   const nanoseconds = terms.reduce(
-    (sum, [, amount, unit]) => sum + Math.round(Number(amount) * NANOSECONDS[unit as keyof typeof NANOSECONDS]),
+    (sum, [, amount, unit]) =>
+      sum + Math.round(Number(amount) * NANOSECONDS[unit as keyof typeof NANOSECONDS]),
     0,
   );
   return nanoseconds < 1e20 ? nanoseconds / 1e6 : undefined;

@@ -75,7 +75,11 @@ export type RunEvent =
   /** A later command goes on with the run: failed checks and all gates are tried again. */
   | { readonly type: "run.resumed" }
   /** Results that no longer hold, each with the reason. `byAction` if this run's own action moved the files. */
-  | { readonly type: "run.revalidated"; readonly stale: Readonly<Record<string, string>>; readonly byAction: boolean }
+  | {
+      readonly type: "run.revalidated";
+      readonly stale: Readonly<Record<string, string>>;
+      readonly byAction: boolean;
+    }
   /** Nothing more can be done now. An `open` run goes on with the next command. */
   | { readonly type: "run.stopped"; readonly status: Status; readonly open: boolean }
   | { readonly type: "check.started"; readonly id: string }
@@ -87,9 +91,19 @@ export type RunEvent =
   /** The failure of `cause` sends the run back to the task of phase `id`. */
   | { readonly type: "task.reopened"; readonly id: string; readonly cause: string }
   /** Spends the approval. It is on disk before the process starts. */
-  | { readonly type: "action.started"; readonly id: string; readonly subject: Digest; readonly command: string }
+  | {
+      readonly type: "action.started";
+      readonly id: string;
+      readonly subject: Digest;
+      readonly command: string;
+    }
   /** `by` is the person who recorded an outcome that was unknown. */
-  | { readonly type: "action.finished"; readonly id: string; readonly result: WorkResult; readonly by?: string }
+  | {
+      readonly type: "action.finished";
+      readonly id: string;
+      readonly result: WorkResult;
+      readonly by?: string;
+    }
   /** The steps before a finished action were redone, and it would do the same again. */
   | { readonly type: "action.kept"; readonly id: string };
 

@@ -16,10 +16,7 @@ export interface Bypass {
  * Finds each step that can be reached around a stage. A step that only inherits the fault of a gate
  * or an action before it is not listed, and the search stops at `limit`.
  */
-export function findBypasses(
-  ancestry: Ancestry<Step>,
-  limit: number,
-): Bypass[] {
+export function findBypasses(ancestry: Ancestry<Step>, limit: number): Bypass[] {
   const mandatory = ancestry.maskWhere((node) => roleOf(node) === "mandatory");
   const publishing = ancestry.maskWhere((node) => roleOf(node) === "publishes");
   const bypasses: Bypass[] = [];
@@ -27,7 +24,9 @@ export function findBypasses(
     const role = roleOf(step);
     if (role !== "publishes" && role !== "risky") continue;
     const inherited = new Set(
-      bypasses.filter((found) => ancestry.isAncestor(found.step.id, step.id)).flatMap(({ missing }) => missing),
+      bypasses
+        .filter((found) => ancestry.isAncestor(found.step.id, step.id))
+        .flatMap(({ missing }) => missing),
     );
     const missing = ancestry
       .nonAncestors(step.id, role === "risky" ? mandatory | publishing : mandatory)

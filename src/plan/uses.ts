@@ -36,11 +36,15 @@ export function stepExprs(step: Step): Expr[] {
 
 /** The ids of the checks and gates whose outputs the expressions read. */
 export function producersRead(exprs: readonly Expr[]): string[] {
-  return [...new Set(exprs.flatMap(subexpressions).flatMap((expr) => (expr.op === "output" ? [expr.of] : [])))];
+  return [
+    ...new Set(exprs.flatMap(subexpressions).flatMap((expr) => (expr.op === "output" ? [expr.of] : []))),
+  ];
 }
 
 export function secretsRead(exprs: readonly Expr[]): string[] {
-  return [...new Set(exprs.flatMap(subexpressions).flatMap((expr) => (expr.op === "secret" ? [expr.name] : [])))];
+  return [
+    ...new Set(exprs.flatMap(subexpressions).flatMap((expr) => (expr.op === "secret" ? [expr.name] : []))),
+  ];
 }
 
 /** Every piece of work in the step, with the id of the check or action that it belongs to. */

@@ -14,7 +14,9 @@ export function validatePlan(data: unknown, adapters: readonly AdapterSignature[
   if (nestsDeeper(data, MAX_DEPTH)) return { problem: `it nests more than ${MAX_DEPTH} deep` };
   const format = typeof data === "object" && data !== null && "format" in data ? data.format : undefined;
   if (typeof format === "number" && format > PLAN_FORMAT) {
-    return { problem: `it has format ${format}, and this Trellis reads format ${PLAN_FORMAT}; upgrade Trellis` };
+    return {
+      problem: `it has format ${format}, and this Trellis reads format ${PLAN_FORMAT}; upgrade Trellis`,
+    };
   }
   if (!matchesSchema(data)) {
     const paths = (matchesSchema.errors ?? []).map((error) => error.instancePath);
@@ -77,7 +79,8 @@ function mayBeHandler(step: Step): boolean {
 
 function* actionProblems({ id, risk, impact, irreversible, assessment }: Action): Generator<string> {
   if (isIrreversible(risk) && impact.length === 0) yield `${id} is ${risk} and states no impact`;
-  if (risk === "L3" && !(irreversible && assessment)) yield `${id} is L3 and lacks irreversible or assessment`;
+  if (risk === "L3" && !(irreversible && assessment))
+    yield `${id} is L3 and lacks irreversible or assessment`;
 }
 
 function* adapterProblems(step: Step, work: Work, adapters: readonly AdapterSignature[]): Generator<string> {
@@ -86,7 +89,8 @@ function* adapterProblems(step: Step, work: Work, adapters: readonly AdapterSign
   const signature = adapters.find((adapter) => adapter.name === work.adapter && adapter.kind === kind);
   if (!signature) return yield `${step.id} uses ${work.adapter}, which is no ${kind} adapter of this Trellis`;
   for (const [name, argument] of Object.entries(signature.args)) {
-    if (argument.default === undefined && !(name in work.args)) yield `${step.id} gives ${work.adapter} no ${name}`;
+    if (argument.default === undefined && !(name in work.args))
+      yield `${step.id} gives ${work.adapter} no ${name}`;
   }
   if (step.kind === "action" && RISKS.indexOf(step.risk) < RISKS.indexOf(signature.riskFloor ?? "L0")) {
     yield `${step.id} states ${step.risk}, and ${work.adapter} is at least ${signature.riskFloor}`;

@@ -10,12 +10,21 @@ import { unknownOutcomes } from "./summary.js";
 import { resolveCommand } from "./work/call.js";
 import { resultOfProblem } from "./work/execute.js";
 import { requireFresh } from "./work/freshness.js";
-import { actionQuestion, confirmQuestion, gateQuestion, taskQuestion, type Question } from "./work/requests.js";
+import {
+  actionQuestion,
+  confirmQuestion,
+  gateQuestion,
+  taskQuestion,
+  type Question,
+} from "./work/requests.js";
 import { Values } from "./work/values.js";
 import { Workspace, type Surroundings } from "./work/workspace.js";
 
 /** What a person sees before agreeing. */
-export interface Proposal extends Pick<Request, "id" | "kind" | "subject" | "text" | "risk">, Partial<Pick<Action, "impact" | "irreversible" | "assessment">> {
+export interface Proposal
+  extends
+    Pick<Request, "id" | "kind" | "subject" | "text" | "risk">,
+    Partial<Pick<Action, "impact" | "irreversible" | "assessment">> {
   readonly workflow: string;
   readonly run: string;
   readonly files: Manifest;
@@ -47,20 +56,38 @@ export async function propose(target: Target, surroundings: Surroundings): Promi
 export function accept(proposal: Proposal, by: string, surroundings: Surroundings): Promise<void> {
   return withLock(surroundings.root, async () => {
     const run = findRun(proposal, surroundings.root, waitingIds, "an approval");
-    const { id, subject, kind } = (await currentQuestion(proposal.id, new Workspace(run, surroundings))).request;
+    const { id, subject, kind } = (await currentQuestion(proposal.id, new Workspace(run, surroundings)))
+      .request;
     if (run.id !== proposal.run || subject !== proposal.subject) {
-      throw new TrellisError("stale", `${id} changed while you were reading, so nothing was approved. Look at it again.`);
+      throw new TrellisError(
+        "stale",
+        `${id} changed while you were reading, so nothing was approved. Look at it again.`,
+      );
     }
-    appendOne(run, kind === "task" ? { type: "task.finished", id, by } : { type: "approval.given", id, subject, by });
+    appendOne(
+      run,
+      kind === "task" ? { type: "task.finished", id, by } : { type: "approval.given", id, subject, by },
+    );
   });
 }
 
 /** Records what a person found to have become of an action whose outcome was unknown. */
-export function recordOutcome(target: Target, outcome: "done" | "failed", by: string, root: string): Promise<void> {
+export function recordOutcome(
+  target: Target,
+  outcome: "done" | "failed",
+  by: string,
+  root: string,
+): Promise<void> {
   return withLock(root, () => {
     const run = findRun(target, root, ({ state }) => unknownOutcomes(state), "its outcome");
     const verdict = outcome === "done" ? "pass" : "fail";
-    const result = { verdict, summary: `${by} recorded it as ${outcome}`, findings: [], outputs: {}, durationMs: 0 } as const;
+    const result = {
+      verdict,
+      summary: `${by} recorded it as ${outcome}`,
+      findings: [],
+      outputs: {},
+      durationMs: 0,
+    } as const;
     appendOne(run, { type: "action.finished", id: target.id, result, by });
   });
 }
@@ -79,16 +106,30 @@ function waitingIds({ state }: RunRecord): string[] {
   return [...state.requests.keys(), ...unspent];
 }
 
-function findRun({ id, workflow }: Target, root: string, waiting: (run: RunRecord) => string[], what: string): RunRecord {
-  const runs = (workflow === undefined ? RunRecord.workflowsWithRuns(root) : [workflow]).flatMap((name) => RunRecord.latest(root, name, true) ?? []);
+function findRun(
+  { id, workflow }: Target,
+  root: string,
+  waiting: (run: RunRecord) => string[],
+  what: string,
+): RunRecord {
+  const runs = (workflow === undefined ? RunRecord.workflowsWithRuns(root) : [workflow]).flatMap(
+    (name) => RunRecord.latest(root, name, true) ?? [],
+  );
   const [run, second] = runs.filter((each) => waiting(each).includes(id));
   if (run && !second) return run;
   if (run && second) {
-    throw new TrellisError("invalid", `${id} waits in both ${run.plan.workflow} and ${second.plan.workflow}. Choose with --workflow.`);
+    throw new TrellisError(
+      "invalid",
+      `${id} waits in both ${run.plan.workflow} and ${second.plan.workflow}. Choose with --workflow.`,
+    );
   }
   const others = [...new Set(runs.flatMap(waiting))];
   const unknown = runs.some(({ state }) => unknownOutcomes(state).includes(id));
-  const help = unknown ? `Its outcome is unknown: record it with \`trellis resolve\`.` : others.length > 0 ? `Waiting now: ${others.join(", ")}.` : "`trellis run` says what is waiting.";
+  const help = unknown
+    ? `Its outcome is unknown: record it with \`trellis resolve\`.`
+    : others.length > 0
+      ? `Waiting now: ${others.join(", ")}.`
+      : "`trellis run` says what is waiting.";
   throw new TrellisError("invalid", `Nothing called ${id} is waiting for ${what}. ${help}`);
 }
 
@@ -101,11 +142,15 @@ async function currentQuestion(id: string, workspace: Workspace): Promise<Questi
     // A task changes files by its nature, so it is asked for whatever has become of them.
     if (!item && step.kind === "phase") return taskQuestion(step, workspace);
     await requireFresh(index.ancestry.ancestors(step.id), workspace);
-    if (item?.check.work.kind === "confirm") return await confirmQuestion(item.phase, item.check, item.check.work, workspace);
+    if (item?.check.work.kind === "confirm")
+      return await confirmQuestion(item.phase, item.check, item.check.work, workspace);
     if (step.kind === "phase") throw new Error(`${id} takes no approval`);
     return step.kind === "gate" ? await gateQuestion(step, workspace) : actionQuestion(step, workspace);
   } catch (error) {
-    throw new TrellisError("stale", `${id} cannot be approved: ${resultOfProblem(error).summary}. Run the workflow again first.`);
+    throw new TrellisError(
+      "stale",
+      `${id} cannot be approved: ${resultOfProblem(error).summary}. Run the workflow again first.`,
+    );
   }
 }
 
@@ -114,9 +159,18 @@ async function previewOf({ preview, work }: Action, workspace: Workspace): Promi
   const { secrets, signal } = workspace.surroundings;
   const output = new CappedText();
   try {
-    const { invocation } = resolveCommand(preview, work.kind === "command" ? work : { env: {} }, new Values(workspace, "real"), workspace);
-    const { exitCode } = await withTimeout(PREVIEW_TIMEOUT_MS, signal, new WorkProblem("fail", "it timed out"), (limited) =>
-      spawn(invocation, { signal: limited, onOutput: (lines) => output.append(secrets.mask(lines)) }),
+    const { invocation } = resolveCommand(
+      preview,
+      work.kind === "command" ? work : { env: {} },
+      new Values(workspace, "real"),
+      workspace,
+    );
+    const { exitCode } = await withTimeout(
+      PREVIEW_TIMEOUT_MS,
+      signal,
+      new WorkProblem("fail", "it timed out"),
+      (limited) =>
+        spawn(invocation, { signal: limited, onOutput: (lines) => output.append(secrets.mask(lines)) }),
     );
     if (exitCode !== 0) throw new WorkProblem("fail", `it exited with code ${exitCode}`);
   } catch (error) {

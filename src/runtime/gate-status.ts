@@ -19,16 +19,26 @@ export interface GateStatus {
 /** Whether the latest run opened a gate, for this very plan and today's files. It runs no step. */
 export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundings): Promise<GateStatus> {
   const run = RunRecord.latest(surroundings.root, plan.workflow);
-  const closed = (reason: string): GateStatus => ({ id: gate.id, open: false, reason, run: run?.id, published: {} });
+  const closed = (reason: string): GateStatus => ({
+    id: gate.id,
+    open: false,
+    reason,
+    run: run?.id,
+    published: {},
+  });
   if (!run) return closed(`${plan.workflow} has not been run`);
   if (run.plan.profile.name !== plan.profile.name) {
     return closed(`the latest run had the profile ${run.plan.profile.name}, not ${plan.profile.name}`);
   }
-  if (run.planDigest !== digestOf(plan)) return closed("the workflow or its params have changed since the latest run");
+  if (run.planDigest !== digestOf(plan))
+    return closed("the workflow or its params have changed since the latest run");
   const view = assess(run.state, { running: new Set(), verifyOnly: false }).steps.get(gate.id);
   if (view?.status !== "passed") return closed(view?.reason ?? "the latest run has not reached it");
   try {
-    await requireFresh([...run.state.index.ancestry.ancestors(gate.id), gate], new Workspace(run, surroundings));
+    await requireFresh(
+      [...run.state.index.ancestry.ancestors(gate.id), gate],
+      new Workspace(run, surroundings),
+    );
   } catch (error) {
     return closed(resultOfProblem(error).summary);
   }

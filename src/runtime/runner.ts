@@ -29,7 +29,8 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
   return withLock(root, async () => {
     const waiting = openRun(root, plan.workflow, options.fresh);
     // Until a person says what became of an action, no run of its workflow may start.
-    if (waiting && unknownOutcomes(waiting.state).length > 0) return summarise(waiting, false, new Set(waiting.state.checks.keys()));
+    if (waiting && unknownOutcomes(waiting.state).length > 0)
+      return summarise(waiting, false, new Set(waiting.state.checks.keys()));
     const resumes = waiting !== undefined && !options.fresh && waiting.planDigest === digestOf(plan);
     const run = resumes ? waiting : RunRecord.create(root, plan, version);
     try {
@@ -49,7 +50,12 @@ function openRun(root: string, workflow: string, toleratesDamage: boolean): RunR
   }
 }
 
-async function drive(run: RunRecord, resumes: boolean, options: RunnerOptions, surroundings: Surroundings): Promise<RunSummary> {
+async function drive(
+  run: RunRecord,
+  resumes: boolean,
+  options: RunnerOptions,
+  surroundings: Surroundings,
+): Promise<RunSummary> {
   const { state, plan } = run;
   const { verifyOnly } = options;
   const stop = new AbortController();
@@ -59,7 +65,11 @@ async function drive(run: RunRecord, resumes: boolean, options: RunnerOptions, s
   surroundings.signal.addEventListener("abort", cancel);
   const workspace = new Workspace(run, { ...surroundings, signal: stop.signal });
   const carriedOver = new Set(state.checks.keys());
-  const heldRequests = verifyOnly && [...state.requests.values(), ...[...state.approvals.keys()].map((id) => ({ id }))].some(({ id }) => state.index.step(id)?.kind === "action");
+  const heldRequests =
+    verifyOnly &&
+    [...state.requests.values(), ...[...state.approvals.keys()].map((id) => ({ id }))].some(
+      ({ id }) => state.index.step(id)?.kind === "action",
+    );
   const record = (event: RunEvent): void => {
     run.append(event);
     if (event.type === "check.finished") carriedOver.delete(event.id);
@@ -67,7 +77,11 @@ async function drive(run: RunRecord, resumes: boolean, options: RunnerOptions, s
   };
   const withdrawClosed = (kept: readonly string[]): void => {
     const { steps } = assess(state, { running: new Set(running.keys()), verifyOnly });
-    withdrawAllBut(surroundings.root, plan.workflow, [...steps].flatMap(([id, { status }]) => (kept.includes(status) ? id : [])));
+    withdrawAllBut(
+      surroundings.root,
+      plan.workflow,
+      [...steps].flatMap(([id, { status }]) => (kept.includes(status) ? id : [])),
+    );
   };
   const running = new Map<string, Promise<void>>();
   const start = (intent: Intent): void => {
@@ -76,14 +90,18 @@ async function drive(run: RunRecord, resumes: boolean, options: RunnerOptions, s
       const verdict = state.checks.get(intent.id)?.verdict;
       if (verdict !== undefined && !succeeded(verdict)) withdrawClosed(["passed", "pending"]);
     });
-    running.set(intent.id, work.catch((error: unknown) => stop.abort(error)).finally(() => running.delete(intent.id)));
+    running.set(
+      intent.id,
+      work.catch((error: unknown) => stop.abort(error)).finally(() => running.delete(intent.id)),
+    );
   };
 
   try {
     if (resumes) record({ type: "run.resumed" });
     let queue: Intent[] = [];
     for (;;) {
-      if (queue.length === 0) queue = assess(state, { running: new Set(running.keys()), verifyOnly }).next.toReversed();
+      if (queue.length === 0)
+        queue = assess(state, { running: new Set(running.keys()), verifyOnly }).next.toReversed();
       while (running.size < options.jobs && !stop.signal.aborted) {
         const intent = queue.pop();
         if (!intent) break;
@@ -98,7 +116,11 @@ async function drive(run: RunRecord, resumes: boolean, options: RunnerOptions, s
   }
   stop.signal.throwIfAborted();
   const summary = summarise(run, verifyOnly, carriedOver);
-  record({ type: "run.stopped", status: summary.status, open: (summary.requests.length > 0 || heldRequests) && !isSpent(state) });
+  record({
+    type: "run.stopped",
+    status: summary.status,
+    open: (summary.requests.length > 0 || heldRequests) && !isSpent(state),
+  });
   return summary;
 }
 

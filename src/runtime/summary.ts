@@ -47,7 +47,11 @@ export interface RunSummary {
 }
 
 /** The run as it stands, with nothing running. `carriedOver` are the checks that passed in an earlier command. */
-export function summarise({ id, plan, state }: RunRecord, verifyOnly: boolean, carriedOver: ReadonlySet<string>): RunSummary {
+export function summarise(
+  { id, plan, state }: RunRecord,
+  verifyOnly: boolean,
+  carriedOver: ReadonlySet<string>,
+): RunSummary {
   const views = assess(state, { running: new Set(), verifyOnly }).steps;
   const steps = plan.steps.flatMap((step) => {
     const view = views.get(step.id);
@@ -55,11 +59,24 @@ export function summarise({ id, plan, state }: RunRecord, verifyOnly: boolean, c
   });
   const verdict = worst(steps.flatMap((step) => step.verdict ?? []));
   const unknown = unknownOutcomes(state);
-  const isWaiting = unknown.length > 0 || [...views.values()].some(({ status }) => status === "waiting" || status === "pending");
+  const isWaiting =
+    unknown.length > 0 ||
+    [...views.values()].some(({ status }) => status === "waiting" || status === "pending");
   const status = statusOf(verdict) === "passed" && isWaiting ? "waiting" : statusOf(verdict);
   const waiting = new Set(steps.filter((step) => step.status === "waiting").map((step) => step.id));
-  const requests = [...state.requests.values()].filter((request) => waiting.has(state.index.checks.get(request.id)?.phase.id ?? request.id));
-  return { status, run: id, workflow: plan.workflow, profile: plan.profile.name, verdict, steps, requests, unknownOutcomes: unknown };
+  const requests = [...state.requests.values()].filter((request) =>
+    waiting.has(state.index.checks.get(request.id)?.phase.id ?? request.id),
+  );
+  return {
+    status,
+    run: id,
+    workflow: plan.workflow,
+    profile: plan.profile.name,
+    verdict,
+    steps,
+    requests,
+    unknownOutcomes: unknown,
+  };
 }
 
 export function unknownOutcomes({ actions, index }: RunState): string[] {
@@ -69,7 +86,12 @@ export function unknownOutcomes({ actions, index }: RunState): string[] {
   });
 }
 
-function summariseStep(step: Step, view: StepView, state: RunState, carriedOver: ReadonlySet<string>): StepSummary {
+function summariseStep(
+  step: Step,
+  view: StepView,
+  state: RunState,
+  carriedOver: ReadonlySet<string>,
+): StepSummary {
   const status = view.status === "pending" || view.status === "omitted" ? "blocked" : view.status;
   const reason = view.status === "pending" ? "the run has not reached it" : view.reason || undefined;
   const common = { id: step.id, kind: step.kind, status, verdict: view.verdict, cached: false, reason };
@@ -90,8 +112,24 @@ function summariseStep(step: Step, view: StepView, state: RunState, carriedOver:
 function summariseCheck(check: Check, state: RunState, carriedOver: ReadonlySet<string>): CheckSummary {
   const { id } = check;
   const result = state.checks.get(id);
-  if (!result) return { id, status: state.requests.has(id) ? "waiting" : "blocked", cached: false, findings: [], outputs: {} };
+  if (!result)
+    return {
+      id,
+      status: state.requests.has(id) ? "waiting" : "blocked",
+      cached: false,
+      findings: [],
+      outputs: {},
+    };
   const { summary, findings, outputs, log } = result;
   const verdict = effectiveVerdict(check, result.verdict);
-  return { id, status: statusOf(verdict), verdict, cached: result.cached || carriedOver.has(id), summary, findings, outputs, log };
+  return {
+    id,
+    status: statusOf(verdict),
+    verdict,
+    cached: result.cached || carriedOver.has(id),
+    summary,
+    findings,
+    outputs,
+    log,
+  };
 }

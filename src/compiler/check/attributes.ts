@@ -59,7 +59,8 @@ export class Attributes {
   count(name: AttributeName): number | undefined {
     const value = this.value(name);
     if (typeof value !== "number") return undefined;
-    if (!Number.isInteger(value) || value < 1) this.refuse(name, `\`${name}\` must be a whole number from 1`, ATTRIBUTES[name].doc);
+    if (!Number.isInteger(value) || value < 1)
+      this.refuse(name, `\`${name}\` must be a whole number from 1`, ATTRIBUTES[name].doc);
     return value;
   }
 
@@ -86,7 +87,8 @@ export class Attributes {
     if (absent.length === 0) return;
     const misspelt = absent.some((name) => closest(name, outline.arguments.keys()) !== undefined);
     if (outline.damaged || misspelt) context.session.reporter.mistakes++;
-    else context.session.reporter.report("missing-attribute", outline.name.span, { owner, names: absent, help });
+    else
+      context.session.reporter.report("missing-attribute", outline.name.span, { owner, names: absent, help });
   }
 
   refuse(name: AttributeName, problem: string, help: string): void {
@@ -107,7 +109,11 @@ interface Slot {
 }
 
 /** Checks that a block sets its target's params or arguments: none that it lacks, and all that it must. */
-export function checkArgumentNames(outline: Outline, slots: ReadonlyMap<string, Slot>, { session }: Context): void {
+export function checkArgumentNames(
+  outline: Outline,
+  slots: ReadonlyMap<string, Slot>,
+  { session }: Context,
+): void {
   const owner = `\`${outline.target?.text}\``;
   const known = [...slots.keys(), ...BLOCKS[outline.kind].attributes];
   const meant = new Set<string | undefined>();
@@ -115,9 +121,15 @@ export function checkArgumentNames(outline: Outline, slots: ReadonlyMap<string, 
     if (slots.has(name) || session.program.lostNames.has(name)) continue;
     const match = closest(name, known);
     meant.add(match);
-    session.reporter.report("unknown-attribute", attribute.name.span, { owner, name, known: match ? known : [...slots.keys()] });
+    session.reporter.report("unknown-attribute", attribute.name.span, {
+      owner,
+      name,
+      known: match ? known : [...slots.keys()],
+    });
   }
-  const names = [...slots].flatMap(([name, { optional }]) => (optional || outline.arguments.has(name) || meant.has(name) ? [] : name));
+  const names = [...slots].flatMap(([name, { optional }]) =>
+    optional || outline.arguments.has(name) || meant.has(name) ? [] : name,
+  );
   if (names.length > 0 && !outline.damaged) {
     const help = `Set it inside the braces, as in \`${names[0]} = ...\`.`;
     session.reporter.report("missing-attribute", outline.name.span, { owner, names, help });

@@ -27,7 +27,12 @@ class Expander {
 
   constructor(private readonly session: Session) {}
 
-  workflow(outline: Outline, params: ParamSource, usedBy: UseDraft | undefined, members: Map<string, Entity>): WorkflowDraft {
+  workflow(
+    outline: Outline,
+    params: ParamSource,
+    usedBy: UseDraft | undefined,
+    members: Map<string, Entity>,
+  ): WorkflowDraft {
     const blocks = childrenOf(outline, "use", "phase", "checklist", "gate", "action");
     const names = new Map<string, Entity | undefined>(blocks.map(({ name }) => [name.text, undefined]));
     const scope = new Scope(undefined, usedBy?.scope.live, names);
@@ -46,7 +51,12 @@ class Expander {
     return within;
   }
 
-  private repeat(outline: Outline, prefix: string, outer: Scope, create: (id: string, scope: Scope) => Instance): Entity {
+  private repeat(
+    outline: Outline,
+    prefix: string,
+    outer: Scope,
+    create: (id: string, scope: Scope) => Instance,
+  ): Entity {
     const loop: LoopDraft = { kind: "loop", id: prefix + outline.name.text, instances: new Map() };
     for (const { key, name, scope } of iterate(outline, { session: this.session, scope: outer })) {
       const instance = create(prefix + name, scope);
@@ -95,7 +105,15 @@ class Expander {
       }
       const signature = findAdapter(outline, "check", this.session);
       const entity = this.repeat(outline, `${step.id}.`, outer, (id, scope) => {
-        const check: CheckDraft = { kind: "check", id, outline, scope, step, signature, threshold: this.threshold(outline, scope) };
+        const check: CheckDraft = {
+          kind: "check",
+          id,
+          outline,
+          scope,
+          step,
+          signature,
+          threshold: this.threshold(outline, scope),
+        };
         step.checks.push(check);
         return check;
       });
@@ -104,7 +122,14 @@ class Expander {
   }
 
   private use(outline: Outline, id: string, scope: Scope, within: WorkflowDraft): UseDraft {
-    const use: UseDraft = { kind: "use", id, outline, scope, within, threshold: this.threshold(outline, scope, within) };
+    const use: UseDraft = {
+      kind: "use",
+      id,
+      outline,
+      scope,
+      within,
+      threshold: this.threshold(outline, scope, within),
+    };
     const workflow = this.workflowOf(outline);
     if (!workflow) {
       this.session.reporter.mistakes++;
@@ -112,7 +137,11 @@ class Expander {
     }
     const context = { session: this.session, scope };
     const slots = workflow.params.map(
-      (param) => [param.name.text, { optional: param.default !== undefined || param.type.kind === "optional" }] as const,
+      (param) =>
+        [
+          param.name.text,
+          { optional: param.default !== undefined || param.type.kind === "optional" },
+        ] as const,
     );
     checkArgumentNames(outline, new Map(slots), context);
     const params: ParamSource = (param, type, slot) => {
@@ -130,12 +159,16 @@ class Expander {
     const { reporter, program } = this.session;
     if (!target) {
       const problem = `\`use ${name.text}\` does not say which workflow to use`;
-      reporter.report("bad-value", name.span, { problem, help: `Name one after a colon, as in \`use ${name.text}: std.fpga\`.` });
+      reporter.report("bad-value", name.span, {
+        problem,
+        help: `Name one after a colon, as in \`use ${name.text}: std.fpga\`.`,
+      });
       return undefined;
     }
     const workflow = program.findWorkflow(target);
     const position = workflow ? this.openWorkflows.indexOf(workflow) : -1;
-    if (this.openWorkflows.length > LIMITS.useDepth) reporter.abort("too-deep", target.span, { limit: LIMITS.useDepth });
+    if (this.openWorkflows.length > LIMITS.useDepth)
+      reporter.abort("too-deep", target.span, { limit: LIMITS.useDepth });
     if (position < 0) return workflow;
     // Each workflow of the cycle meets it in turn, so it is always told from the same one.
     const cycle = this.openWorkflows.slice(position).map((each) => each.name);
@@ -159,11 +192,17 @@ class Expander {
       if (targets.length === 0) {
         const known = [...members].flatMap(([each, entity]) => (ofKind(entity).length > 0 ? each : []));
         const owner = `\`${use.outline.target?.text}\``;
-        this.session.reporter.report("unknown-member", name.span, { owner, what: kind, name: name.text, known });
+        this.session.reporter.report("unknown-member", name.span, {
+          owner,
+          what: kind,
+          name: name.text,
+          known,
+        });
       }
       for (const target of targets) {
         if (target.kind === "use") this.extend(target, extension, scope);
-        else if (target.kind === "step" && kind === "gate") target.publishers.push({ outline: extension, scope });
+        else if (target.kind === "step" && kind === "gate")
+          target.publishers.push({ outline: extension, scope });
         else if (target.kind === "step") this.addChecks(target, extension, scope);
       }
     }
@@ -171,7 +210,11 @@ class Expander {
 }
 
 /** The adapter that follows a block's colon. Reports if there is no such adapter. */
-export function findAdapter({ target }: Outline, kind: AdapterSignature["kind"], { program, reporter }: Session): AdapterSignature | undefined {
+export function findAdapter(
+  { target }: Outline,
+  kind: AdapterSignature["kind"],
+  { program, reporter }: Session,
+): AdapterSignature | undefined {
   if (!target) return undefined;
   const adapters = program.host.adapters.filter((adapter) => adapter.kind === kind);
   const signature = adapters.find(({ name }) => name === target.text);

@@ -18,7 +18,10 @@ const EXPRESSION_COST = 100;
 export function check(expression: Expression, context: Context, expected?: Type): Typed {
   const typed = infer(expression, context, expected);
   const value = valueOf(typed);
-  context.session.reporter.spend(EXPRESSION_COST + (value === undefined ? 0 : sizeOf(value)), expression.span);
+  context.session.reporter.spend(
+    EXPRESSION_COST + (value === undefined ? 0 : sizeOf(value)),
+    expression.span,
+  );
   if (!expected) return typed;
   if (expected.kind === "glob" && typeof value === "string" && context.scope.live) {
     context.session.globs.read.push({ pattern: value, span: expression.span });
@@ -51,9 +54,14 @@ export function checkHole(expression: Expression, context: Context): Typed {
   const typed = check(expression, context);
   const { kind } = typed.type.kind === "list" ? required(typed.type.of) : required(typed.type);
   if (!["none", "record", "map", "list"].includes(kind)) return typed;
-  const help = kind === "none" ? 'Say what stands for it: `if x == none then "" else x`.' : "Pick one of its parts.";
+  const help =
+    kind === "none" ? 'Say what stands for it: `if x == none then "" else x`.' : "Pick one of its parts.";
   const found = describeType(typed.type);
-  context.session.reporter.report("type-mismatch", expression.span, { expected: "text, a number or a list of them", found, help });
+  context.session.reporter.report("type-mismatch", expression.span, {
+    expected: "text, a number or a list of them",
+    found,
+    help,
+  });
   return UNKNOWN;
 }
 
@@ -66,11 +74,15 @@ function infer(expression: Expression, context: Context, expected: Type | undefi
       return UNKNOWN;
     case "literal":
       if (expression.value !== null) return known(types.bool, expression.value);
-      return wanted?.kind === "choice" && wanted.options.includes("none") ? known(wanted, "none") : known(types.none, null);
+      return wanted?.kind === "choice" && wanted.options.includes("none")
+        ? known(wanted, "none")
+        : known(types.none, null);
     case "number":
       return checkNumber(expression, context);
     case "string": {
-      const parts = expression.parts.map((part) => (typeof part === "string" ? known(types.string, part) : checkHole(part, context)));
+      const parts = expression.parts.map((part) =>
+        typeof part === "string" ? known(types.string, part) : checkHole(part, context),
+      );
       return apply("text", parts, types.string);
     }
     case "list":
@@ -95,13 +107,18 @@ function infer(expression: Expression, context: Context, expected: Type | undefi
 
 function conform(typed: Typed, expected: Type, span: Span, { session, scope }: Context): Typed {
   const [wanted, value] = [required(expected), valueOf(typed)];
-  if (isAssignable(typed.type, expected)) return { ...typed, type: expected.kind === "unknown" ? typed.type : expected };
+  if (isAssignable(typed.type, expected))
+    return { ...typed, type: expected.kind === "unknown" ? typed.type : expected };
   let help = conversionHelp(typed.type, expected);
   let found = describeType(typed.type);
   if (wanted.kind === "choice" && (typed.type.kind === "string" || typed.type.kind === "choice")) {
     if (typeof value === "string" && wanted.options.includes(value)) return { ...typed, type: expected };
     if (!typed.expr || (!scope.live && typed.type.kind === "choice")) return { type: expected };
-    if (typeof value === "string") [found, help] = [JSON.stringify(value), closest(value, wanted.options) && suggest(value, wanted.options)];
+    if (typeof value === "string")
+      [found, help] = [
+        JSON.stringify(value),
+        closest(value, wanted.options) && suggest(value, wanted.options),
+      ];
   }
   session.reporter.report("type-mismatch", span, { expected: describeType(wanted), found, help });
   return { type: expected };
@@ -117,7 +134,10 @@ function checkNumber({ text, span }: ExpressionOf<"number">, { session }: Contex
     "bad-value",
     span,
     Number.isNaN(value)
-      ? { problem: `\`${text}\` is neither a number nor a duration`, help: "The units are ns, us, ms, s, min, h and d. Text stands in quotes." }
+      ? {
+          problem: `\`${text}\` is neither a number nor a duration`,
+          help: "The units are ns, us, ms, s, min, h and d. Text stands in quotes.",
+        }
       : { problem: `\`${text}\` is too large to be exact`, help: "Write it as a string." },
   );
   return UNKNOWN;
@@ -134,7 +154,11 @@ function checkList({ items }: ExpressionOf<"list">, context: Context, expected: 
   return apply("list", elements, types.list(elementType));
 }
 
-function checkRecord({ fields, span }: ExpressionOf<"record">, context: Context, expected: Type | undefined): Typed {
+function checkRecord(
+  { fields, span }: ExpressionOf<"record">,
+  context: Context,
+  expected: Type | undefined,
+): Typed {
   const { reporter } = context.session;
   const declared = expected?.kind === "record" ? expected.fields : undefined;
   const found = new Map<string, { readonly name: Name; readonly typed: Typed }>();
@@ -145,17 +169,27 @@ function checkRecord({ fields, span }: ExpressionOf<"record">, context: Context,
     if (first) reportDuplicate(reporter, name, first.name);
     else if (declared && !fieldType) {
       strays = true;
-      reporter.report("unknown-attribute", name.span, { owner: "This record", name: name.text, known: Object.keys(declared) });
+      reporter.report("unknown-attribute", name.span, {
+        owner: "This record",
+        name: name.text,
+        known: Object.keys(declared),
+      });
     } else found.set(name.text, { name, typed: check(value, context, fieldType) });
   }
-  const names = Object.entries(declared ?? {}).flatMap(([name, { kind }]) => (kind === "optional" || found.has(name) ? [] : name));
-  if (names.length > 0 && !strays) reporter.report("missing-attribute", span, { owner: "This record", names, help: "Add what is missing." });
+  const names = Object.entries(declared ?? {}).flatMap(([name, { kind }]) =>
+    kind === "optional" || found.has(name) ? [] : name,
+  );
+  if (names.length > 0 && !strays)
+    reporter.report("missing-attribute", span, { owner: "This record", names, help: "Add what is missing." });
   if (names.length > 0) return UNKNOWN;
   const parts = Object.fromEntries([...found].map(([name, { typed }]) => [name, typed]));
   const type = types.record(mapValues(parts, (part) => part.type));
   const exprs = Object.values(parts).map(({ expr }) => expr);
   if (exprs.includes(undefined)) return { type };
-  return { type, expr: fold({ op: "record", fields: mapValues(parts, ({ expr }) => expr ?? constant(null)) }, exprs) };
+  return {
+    type,
+    expr: fold({ op: "record", fields: mapValues(parts, ({ expr }) => expr ?? constant(null)) }, exprs),
+  };
 }
 
 /** What follows a deciding operand is never reached, as in `x != none && x.fast`. */
@@ -174,7 +208,11 @@ function checkEquality({ left, right }: ExpressionOf<"equal" | "unequal">, conte
   const first = check(left, context);
   const second = check(right, context, first.type.kind === "choice" ? types.optional(first.type) : undefined);
   const comparable = commonType(first.type, second.type) !== undefined;
-  return apply("equal", [first, comparable ? second : conform(second, first.type, right.span, context)], types.bool);
+  return apply(
+    "equal",
+    [first, comparable ? second : conform(second, first.type, right.span, context)],
+    types.bool,
+  );
 }
 
 function checkIf(expression: ExpressionOf<"if">, context: Context, expected: Type | undefined): Typed {

@@ -31,7 +31,8 @@ export function link(steps: readonly StepDraft[], session: Session, mistakesBefo
   const { order, cycles } = orderByNeeds(steps);
   for (const cycle of cycles) linker.reportCycle(cycle);
   const damaged = steps.some((step) => [step, ...usesAround(step)].some(({ outline }) => outline.damaged));
-  const ancestry = cycles.length > 0 || damaged || reporter.mistakes > mistakesBefore ? undefined : new Ancestry(order);
+  const ancestry =
+    cycles.length > 0 || damaged || reporter.mistakes > mistakesBefore ? undefined : new Ancestry(order);
   const retryTargets = new Map<StepDraft, StepDraft>();
   const actions = ancestry?.maskWhere(({ outline }) => outline.kind === "action") ?? 0n;
   for (const step of order) {
@@ -62,13 +63,16 @@ class Linker {
   linkNeeds(step: StepDraft): void {
     const { reporter } = this.session;
     // A `use` puts its needs before the steps that have none.
-    const targets = [step, ...usesAround(step)].map((owner) => this.targets(owner, "needs")).find((each) => each.length > 0);
+    const targets = [step, ...usesAround(step)]
+      .map((owner) => this.targets(owner, "needs"))
+      .find((each) => each.length > 0);
     if (step.handler) {
       step.onFailure = [];
       for (const name of ["needs", "on_failure", "retry_from"] as const) {
         const attribute = step.outline.attributes.get(name);
         const isEmpty = attribute?.value.kind === "list" && attribute.value.items.length === 0;
-        if (attribute && !isEmpty) reporter.report("bad-handler", attribute.name.span, { id: step.id, rule: `have \`${name}\`` });
+        if (attribute && !isEmpty)
+          reporter.report("bad-handler", attribute.name.span, { id: step.id, rule: `have \`${name}\`` });
       }
       return;
     }
@@ -77,7 +81,8 @@ class Linker {
       const { entity, span } = target;
       const all = stepsOf(entity);
       const needed = all.filter(({ handler }) => !handler);
-      if (all[0] && needed.length === 0) reporter.report("bad-handler", span, { id: all[0].id, rule: "be needed" });
+      if (all[0] && needed.length === 0)
+        reporter.report("bad-handler", span, { id: all[0].id, rule: "be needed" });
       if (all.length === 0) this.refuseEmptyUse(entity, span);
       reporter.spend(all.length * 20, span);
       for (const { id } of needed) if (id !== step.id || !target.guessed) edges.set(id, target);
@@ -92,15 +97,28 @@ class Linker {
     const labels = cycle.map((step, position) => {
       const { id } = cycle[position + 1] ?? first;
       const edge = this.edges.get(step)?.get(id);
-      return { span: edge?.span ?? siteOf(step), text: `\`${step.id}\` needs \`${id}\``, guessed: edge?.guessed && step.scope.live };
+      return {
+        span: edge?.span ?? siteOf(step),
+        text: `\`${step.id}\` needs \`${id}\``,
+        guessed: edge?.guessed && step.scope.live,
+      };
     });
     if (labels.some(({ guessed }) => guessed)) return;
     const [main, ...related] = labels.filter(({ span }) => !span.file.isStdlib);
     const chain = [...cycle, first].map(({ id }) => id);
-    this.session.reporter.report("cycle", main?.span ?? siteOf(first), { what: "steps", chain }, related.slice(0, 5));
+    this.session.reporter.report(
+      "cycle",
+      main?.span ?? siteOf(first),
+      { what: "steps", chain },
+      related.slice(0, 5),
+    );
   }
 
-  retryTarget(step: StepDraft, ancestry: Ancestry<StepDraft> | undefined, actions: bigint): StepDraft | undefined {
+  retryTarget(
+    step: StepDraft,
+    ancestry: Ancestry<StepDraft> | undefined,
+    actions: bigint,
+  ): StepDraft | undefined {
     if (step.handler || step.outline.kind === "gate" || step.outline.kind === "action") return undefined;
     const [found] = [step, ...usesAround(step)].flatMap((owner) => this.singleSteps(owner, "retry_from"));
     if (!found || !ancestry) return undefined;
@@ -117,13 +135,21 @@ class Linker {
   /** Needing a `use` with no steps would also drop what that `use` needs. */
   private refuseEmptyUse(entity: Entity, span: Span): void {
     if (entity.kind === "use" && !entity.members) this.session.reporter.mistakes++;
-    else this.session.reporter.report("bad-value", span, { problem: `\`${entity.id}\` has no steps to wait for`, help: "Remove it from `needs`." });
+    else
+      this.session.reporter.report("bad-value", span, {
+        problem: `\`${entity.id}\` has no steps to wait for`,
+        help: "Remove it from `needs`.",
+      });
   }
 
   private singleSteps(owner: StepDraft | UseDraft, name: AttributeName): { step: StepDraft; span: Span }[] {
     return this.targets(owner, name).flatMap(({ entity, span }) => {
       if (entity.kind === "step") return { step: entity, span };
-      this.session.reporter.report("type-mismatch", span, { expected: "one step", found: `a ${entity.kind}`, help: "Name one of its steps." });
+      this.session.reporter.report("type-mismatch", span, {
+        expected: "one step",
+        found: `a ${entity.kind}`,
+        help: "Name one of its steps.",
+      });
       return [];
     });
   }
@@ -138,31 +164,56 @@ class Linker {
     return targets;
   }
 
-  private resolve(expression: Expression, context: Context, owner: StepDraft | UseDraft, wantsList: boolean): Target[] {
+  private resolve(
+    expression: Expression,
+    context: Context,
+    owner: StepDraft | UseDraft,
+    wantsList: boolean,
+  ): Target[] {
     const { reporter } = this.session;
     const { span } = expression;
     if (expression.kind === "if") {
       const { condition, branches } = branchesOf(expression, context);
       return branches.flatMap((branch) => {
         const targets = this.resolve(branch.expression, branch.context, owner, wantsList);
-        return branch.possible ? targets.map((target) => (condition.expr ? target : { ...target, guessed: true })) : [];
+        return branch.possible
+          ? targets.map((target) => (condition.expr ? target : { ...target, guessed: true }))
+          : [];
       });
     }
-    if (expression.kind === "list" && wantsList) return expression.items.flatMap((item) => this.resolve(item, context, owner, false));
+    if (expression.kind === "list" && wantsList)
+      return expression.items.flatMap((item) => this.resolve(item, context, owner, false));
     if (expression.kind === "literal" && expression.value === null) return [];
     if (expression.kind === "missing") reporter.mistakes++;
     else if (expression.kind !== "reference" || wantsList || context.scope.value(expression.head.text)) {
-      const help = wantsList ? "Write it as `needs = [a, b]`." : "Write the step's name, with no quotes and no brackets.";
+      const help = wantsList
+        ? "Write it as `needs = [a, b]`."
+        : "Write the step's name, with no quotes and no brackets.";
       const found = expression.kind === "reference" && wantsList ? "one name" : "a value";
-      reporter.report("type-mismatch", span, { expected: wantsList ? "a list of steps" : "a step", found, help });
+      reporter.report("type-mismatch", span, {
+        expected: wantsList ? "a list of steps" : "a step",
+        found,
+        help,
+      });
     } else if (!context.scope.hasStep(expression.head.text)) {
-      reportUnknownName(expression.head, "step", context.scope.stepNames().filter((name) => name !== owner.outline.name.text), context);
+      reportUnknownName(
+        expression.head,
+        "step",
+        context.scope.stepNames().filter((name) => name !== owner.outline.name.text),
+        context,
+      );
     } else {
       const found = followSteps(expression, context, check);
       const [first] = found?.entities ?? [];
       if (!found || !first) reporter.mistakes++;
-      else if (found.rest.length === 0 && !isCheck(first)) return found.entities.map((entity) => ({ entity, span, guessed: !found.exact }));
-      else reporter.report("type-mismatch", span, { expected: "a step", found: "a part of one", help: "Name the whole phase or gate." });
+      else if (found.rest.length === 0 && !isCheck(first))
+        return found.entities.map((entity) => ({ entity, span, guessed: !found.exact }));
+      else
+        reporter.report("type-mismatch", span, {
+          expected: "a step",
+          found: "a part of one",
+          help: "Name the whole phase or gate.",
+        });
     }
     return [];
   }

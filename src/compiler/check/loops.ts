@@ -30,7 +30,11 @@ export function iterate(outline: Outline, context: Context): Iteration[] {
   const list = check(over, context);
   if (list.type.kind !== "list" && list.type.kind !== "unknown") {
     const help = 'A loop goes over a list, as in `for name in ["a", "b"]`.';
-    session.reporter.report("type-mismatch", over.span, { expected: "a list", found: describeType(list.type), help });
+    session.reporter.report("type-mismatch", over.span, {
+      expected: "a list",
+      found: describeType(list.type),
+      help,
+    });
   }
   const type = list.type.kind === "list" ? list.type.of : types.unknown;
   const scopeWith = (value: Typed, live: boolean): Scope => {
@@ -41,15 +45,18 @@ export function iterate(outline: Outline, context: Context): Iteration[] {
   const values = valueOf(list);
   if (!isList(values) || values.length === 0) {
     const isStage = outline.mandatory || outline.kind === "gate" || outline.kind === "use";
-    if (isList(values) && isStage && scope.live) session.reporter.report("empty-loop", over.span, { name: name.text });
+    if (isList(values) && isStage && scope.live)
+      session.reporter.report("empty-loop", over.span, { name: name.text });
     return [{ name: `${name.text}[${variable.text}]`, scope: scopeWith({ type }, !isList(values)) }];
   }
   session.reporter.spend(BLOCK_COST * values.length, name.span);
   const iterations = new Map<string, Iteration>();
   for (const value of values) {
     const key = canonicalJson(value);
-    if (iterations.has(key)) session.reporter.report("duplicate", over.span, { what: `The loop value ${key}` });
-    else iterations.set(key, { key, name: `${name.text}[${key}]`, scope: scopeWith(known(type, value), true) });
+    if (iterations.has(key))
+      session.reporter.report("duplicate", over.span, { what: `The loop value ${key}` });
+    else
+      iterations.set(key, { key, name: `${name.text}[${key}]`, scope: scopeWith(known(type, value), true) });
   }
   return [...iterations.values()];
 }

@@ -78,12 +78,17 @@ export class Outliner {
     const spec: BlockSpec = extension ? { doc: "", ...extension } : BLOCKS[kind];
     const what = `${article(kind)} \`${kind}\`${extension ? " inside a `use`" : ""}`;
     const refuse = (part: string, span: Name["span"], help: string): void =>
-      this.reporter.report("misplaced", span, { what: part, where: `on ${what}`, help: extension ? ONLY_ADDS : help });
+      this.reporter.report("misplaced", span, {
+        what: part,
+        where: `on ${what}`,
+        help: extension ? ONLY_ADDS : help,
+      });
     if (block.mandatory && !spec.mayBeMandatory) {
       refuse("`mandatory`", block.mandatory, "Only a phase or a checklist can be mandatory.");
     }
     if (block.target && !spec.target) refuse("`:` and a name", block.target.span, "Remove it.");
-    if (block.loop && !spec.loops) refuse("`for`", block.loop.variable.span, "Loop over the blocks inside it.");
+    if (block.loop && !spec.loops)
+      refuse("`for`", block.loop.variable.span, "Loop over the blocks inside it.");
     for (const name of [block.name, block.loop?.variable]) if (name) this.refuseValueWord(name);
     return {
       ...this.contents(block.body, spec, `in ${what}`, block),
@@ -97,17 +102,24 @@ export class Outliner {
 
   private param(param: Param): Param {
     const { text: name, span } = param.name;
-    if (isAttributeName(name)) this.reporter.report("reserved-name", span, { name, why: "it is an attribute" });
+    if (isAttributeName(name))
+      this.reporter.report("reserved-name", span, { name, why: "it is an attribute" });
     this.refuseValueWord(param.name);
     return param;
   }
 
   private refuseValueWord({ text: name, span }: Name): void {
-    if (VALUE_WORDS.has(name)) this.reporter.report("reserved-name", span, { name, why: "it starts a value" });
+    if (VALUE_WORDS.has(name))
+      this.reporter.report("reserved-name", span, { name, why: "it starts a value" });
   }
 
   /** Whether a name that is no attribute of the block can be meant for its target. Reports if not. */
-  private passesToTarget({ text: name, span }: Name, spec: BlockSpec, where: string, owner: Block | undefined): boolean {
+  private passesToTarget(
+    { text: name, span }: Name,
+    spec: BlockSpec,
+    where: string,
+    owner: Block | undefined,
+  ): boolean {
     const hasTarget = spec.target !== undefined && (owner?.target !== undefined || spec.target !== "adapter");
     if (hasTarget && !isAttributeName(name)) return true;
     if (!owner || spec.doc === "") {
@@ -126,14 +138,14 @@ export class Outliner {
     const isKind = member.kind !== "block" || own(BLOCKS, kind) !== undefined;
     if (isKind && spec.holds.includes(kind)) return true;
     if (!isKind) {
-      
       this.reporter.report("unknown-block", span, { name: kind, known: spec.holds });
       return false;
     }
     const parents = Object.entries(BLOCKS)
       .filter(([parent, { holds }]: [string, BlockSpec]) => parent !== "use" && holds.includes(kind))
       .map(([parent]) => parent);
-    const help = parents.length > 0 ? `It belongs in a ${listed(parents, "or")}.` : "It belongs at the top of a file.";
+    const help =
+      parents.length > 0 ? `It belongs in a ${listed(parents, "or")}.` : "It belongs at the top of a file.";
     this.reporter.report("misplaced", span, { what: `${article(kind, "A")} \`${kind}\``, where, help });
     return false;
   }
@@ -149,7 +161,9 @@ export class Outliner {
 const ONLY_ADDS = "A `use` can add checks to a phase and files to a gate. It cannot change anything else.";
 
 export function reportDuplicate(reporter: Reporter, name: Name, first: Name): void {
-  reporter.report("duplicate", name.span, { what: `\`${name.text}\`` }, [{ span: first.span, text: "first here" }]);
+  reporter.report("duplicate", name.span, { what: `\`${name.text}\`` }, [
+    { span: first.span, text: "first here" },
+  ]);
 }
 
 export function childrenOf(contents: Contents, ...kinds: BlockKind[]): Outline[] {

@@ -13,12 +13,19 @@ import { describeType, isText, required, resolveType } from "./types.js";
 export type ParamSource = (param: Param, type: Type, slot: string) => Typed | undefined;
 
 /** Binds a workflow's params in `scope`, in order, so that a default can use the params above it. */
-export function bindParams(params: readonly Param[], prefix: string, source: ParamSource, { session, scope }: Context): void {
+export function bindParams(
+  params: readonly Param[],
+  prefix: string,
+  source: ParamSource,
+  { session, scope }: Context,
+): void {
   for (const param of params) {
     const type = resolveType(param.type, session.reporter);
     const slot = prefix + param.name.text;
     const given = source(param, type, slot);
-    const fallback = param.default && checkSetting(param.default, type, slot, { session, scope: given ? scope.dead() : scope });
+    const fallback =
+      param.default &&
+      checkSetting(param.default, type, slot, { session, scope: given ? scope.dead() : scope });
     const absent = type.kind === "optional" ? known(type, null) : { type };
     scope.values.set(param.name.text, given ?? fallback ?? absent);
   }
@@ -50,20 +57,33 @@ export function readParamText(text: string, { name }: Param, type: Type, session
     if (isText(wanted) || wanted.kind === "scalar") return literal(text);
     const isBareList = wanted.kind === "list" && !text.trimStart().startsWith("[");
     if (isBareList && isText(wanted.of)) {
-      return { kind: "list", items: text === "" ? [] : text.split(",").map((item) => literal(item.trim())), span };
+      return {
+        kind: "list",
+        items: text === "" ? [] : text.split(",").map((item) => literal(item.trim())),
+        span,
+      };
     }
-    const [member, ...more] = parse(isBareList ? new SourceFile(file.path, `value = [${text}]`) : file, reporter).body.members;
+    const [member, ...more] = parse(
+      isBareList ? new SourceFile(file.path, `value = [${text}]`) : file,
+      reporter,
+    ).body.members;
     return member?.kind === "attribute" && more.length === 0 ? member.value : undefined;
   };
   try {
     const expression = read();
-    const context = { session: { ...session, reporter, globs: { read: [], written: [] } }, scope: new Scope() };
+    const context = {
+      session: { ...session, reporter, globs: { read: [], written: [] } },
+      scope: new Scope(),
+    };
     const typed = expression && check(expression, context, type);
     if (typed?.expr && !reporter.failed) return typed;
   } catch (error) {
     if (!(error instanceof Aborted)) throw error;
   }
   const help = `Mend \`--param ${name.text}=${text.slice(0, 80)}\`. Write the value as you would in the file.`;
-  session.reporter.report("bad-value", name.span, { problem: `The value given for \`${name.text}\` is not ${describeType(wanted)}`, help });
+  session.reporter.report("bad-value", name.span, {
+    problem: `The value given for \`${name.text}\` is not ${describeType(wanted)}`,
+    help,
+  });
   return { type };
 }

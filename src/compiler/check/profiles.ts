@@ -18,7 +18,9 @@ export function profilesFor(workflow: Outline | undefined, session: Session): Ma
     if (first) reportDuplicate(session.reporter, profile.name, first.name);
     declared.set(profile.name.text, profile);
   }
-  const profiles = new Map<string, Profile>(LEVELS.map((level) => [level, { name: level, level, settings: new Map() }]));
+  const profiles = new Map<string, Profile>(
+    LEVELS.map((level) => [level, { name: level, level, settings: new Map() }]),
+  );
   for (const profile of declared.values()) {
     const resolved = resolve(profile, declared, session);
     if (resolved) profiles.set(resolved.name, resolved);
@@ -27,36 +29,52 @@ export function profilesFor(workflow: Outline | undefined, session: Session): Ma
 }
 
 /** Follows the bases down to a level. A profile named after a level sets that level's params. */
-function resolve(profile: Outline, declared: ReadonlyMap<string, Outline>, { reporter, program }: Session): Profile | undefined {
+function resolve(
+  profile: Outline,
+  declared: ReadonlyMap<string, Outline>,
+  { reporter, program }: Session,
+): Profile | undefined {
   const chain = new Set<Outline>();
-  const refuse = (span: Span, problem: string, help: string): undefined => void reporter.report("bad-value", span, { problem, help });
+  const refuse = (span: Span, problem: string, help: string): undefined =>
+    void reporter.report("bad-value", span, { problem, help });
   const finish = (level: Level): Profile => ({
     name: profile.name.text,
     level,
     settings: new Map([...chain].reverse().flatMap((link) => [...link.arguments])),
   });
-  for (let link = profile; ; ) {
+  for (let link = profile; ;) {
     const { name, target } = link;
     chain.add(link);
     reporter.spend(100, name.span);
     const ownLevel = LEVELS.find((level) => level === name.text);
     if (ownLevel && target && target.text !== ownLevel) {
-      return refuse(target.span, `\`${ownLevel}\` cannot be a variant of \`${target.text}\``, "Give the profile a name of its own.");
+      return refuse(
+        target.span,
+        `\`${ownLevel}\` cannot be a variant of \`${target.text}\``,
+        "Give the profile a name of its own.",
+      );
     }
     if (ownLevel) return finish(ownLevel);
-    if (!target) return refuse(name.span, `The profile \`${name.text}\` has no base`, `Name one, as in \`profile ${name.text}: standard\`.`);
+    if (!target)
+      return refuse(
+        name.span,
+        `The profile \`${name.text}\` has no base`,
+        `Name one, as in \`profile ${name.text}: standard\`.`,
+      );
     const base = declared.get(target.text);
     const level = LEVELS.find((each) => each === target.text);
     if (!base && level) return finish(level);
     if (!base) {
       const known = [...LEVELS, ...declared.keys()];
-      if (!program.lostNames.has(target.text)) reporter.report("unknown-name", target.span, { what: "profile", name: target.text, known });
+      if (!program.lostNames.has(target.text))
+        reporter.report("unknown-name", target.span, { what: "profile", name: target.text, known });
       return undefined;
     }
     if (chain.has(base)) {
       const names = [...chain].map((each) => each.name.text);
       const leads = base === profile && names.every((each) => each >= profile.name.text);
-      if (leads) reporter.report("cycle", base.name.span, { what: "profiles", chain: [...names, base.name.text] });
+      if (leads)
+        reporter.report("cycle", base.name.span, { what: "profiles", chain: [...names, base.name.text] });
       return undefined;
     }
     link = base;
@@ -64,7 +82,11 @@ function resolve(profile: Outline, declared: ReadonlyMap<string, Outline>, { rep
 }
 
 /** A profile may serve several workflows, so a setting is a mistake only if none of them has the param. */
-export function checkProfileSettings(profile: Outline, workflows: readonly Outline[], { reporter, program }: Session): void {
+export function checkProfileSettings(
+  profile: Outline,
+  workflows: readonly Outline[],
+  { reporter, program }: Session,
+): void {
   const known = [...new Set(workflows.flatMap(({ params }) => params.map(({ name }) => name.text)))];
   for (const [name, attribute] of profile.arguments) {
     if (known.includes(name) || program.lostNames.has(name)) continue;

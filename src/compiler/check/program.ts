@@ -62,7 +62,8 @@ export class Program {
     const contents = this.read(file);
     for (const member of contents.imports) this.import(member, [...importers, file.path]);
     for (const child of contents.children) {
-      const table = child.kind === "workflow" ? this.workflows : child.kind === "profile" ? this.profiles : this.policies;
+      const table =
+        child.kind === "workflow" ? this.workflows : child.kind === "profile" ? this.profiles : this.policies;
       const first = table.get(child.name.text);
       if (first) reportDuplicate(this.reporter, child.name, first.name);
       else table.set(child.name.text, child);
@@ -80,16 +81,22 @@ export class Program {
     const written = plainText(expression);
     const fail = (why: string): void => {
       this.complete = false;
-      this.reporter.report("import-failed", span, { path: span.file.text.slice(span.start + 1, span.end - 1), why });
+      this.reporter.report("import-failed", span, {
+        path: span.file.text.slice(span.start + 1, span.end - 1),
+        why,
+      });
     };
     if (written === undefined) return fail("a path cannot hold `${ }`");
     const path = this.host.resolve(written, span.file.path);
     if (importers.includes(path)) {
-      return this.reporter.report("import-cycle", span, { chain: [...importers.slice(importers.indexOf(path)), path] });
+      return this.reporter.report("import-cycle", span, {
+        chain: [...importers.slice(importers.indexOf(path)), path],
+      });
     }
     if (this.loaded.has(path)) return;
     if (importers.length > LIMITS.nesting) this.reporter.abort("too-deep", span, { limit: LIMITS.nesting });
-    if (this.loaded.size >= LIMITS.files) this.reporter.abort("too-large", span, { what: "files", limit: LIMITS.files });
+    if (this.loaded.size >= LIMITS.files)
+      this.reporter.abort("too-large", span, { what: "files", limit: LIMITS.files });
     const read = this.host.read(path);
     if ("problem" in read) fail(read.problem);
     else this.load(new SourceFile(path, read.text), importers);

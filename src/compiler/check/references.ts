@@ -22,7 +22,11 @@ export interface EntityPath {
 }
 
 /** Follows a reference through `use`s, loops and phases. Reports and gives nothing where it breaks. */
-export function followSteps({ head, path }: Reference, context: Context, checkKey: KeyChecker): EntityPath | undefined {
+export function followSteps(
+  { head, path }: Reference,
+  context: Context,
+  checkKey: KeyChecker,
+): EntityPath | undefined {
   const { reporter, program } = context.session;
   const first = context.scope.step(head.text);
   if (!first) return undefined;
@@ -40,24 +44,39 @@ export function followSteps({ head, path }: Reference, context: Context, checkKe
       const name = key === undefined ? "" : canonicalJson(key);
       const certain = key !== undefined && context.scope.live && !entity.sample?.scope.live;
       if (certain && !entity.instances.has(name)) {
-        reporter.report("unknown-member", selector.key.span, { owner, what: "instance", name, known: [...entity.instances.keys()] });
+        reporter.report("unknown-member", selector.key.span, {
+          owner,
+          what: "instance",
+          name,
+          known: [...entity.instances.keys()],
+        });
         return undefined;
       }
       exact &&= certain;
-      entities = entities.flatMap((each) => (certain && each.kind === "loop" ? (each.instances.get(name) ?? []) : instancesOf(each)));
+      entities = entities.flatMap((each) =>
+        certain && each.kind === "loop" ? (each.instances.get(name) ?? []) : instancesOf(each),
+      );
       reporter.spend(entities.length, selector.span);
     } else if (entity.kind === "loop" || selector.kind === "index") {
       const example = entity.kind === "loop" ? ([...entity.instances.keys()][0] ?? "value") : "";
       reporter.report("bad-value", selector.span, {
         problem: entity.kind === "loop" ? `${owner} is a loop` : `${owner} is no loop`,
-        help: entity.kind === "loop" ? `Pick an instance first, as in \`${entity.id}[${example}]\`.` : "Remove the `[ ]`.",
+        help:
+          entity.kind === "loop"
+            ? `Pick an instance first, as in \`${entity.id}[${example}]\`.`
+            : "Remove the `[ ]`.",
       });
       return undefined;
     } else {
       const name = selector.name.text;
       if (entity.members && !entity.members.has(name) && !program.lostNames.has(name)) {
         const what = entity.kind === "use" ? "step" : "check";
-        reporter.report("unknown-member", selector.span, { owner, what, name, known: [...entity.members.keys()] });
+        reporter.report("unknown-member", selector.span, {
+          owner,
+          what,
+          name,
+          known: [...entity.members.keys()],
+        });
       }
       entities = entities.flatMap((each) => ("members" in each ? (each.members?.get(name) ?? []) : []));
     }
@@ -65,7 +84,12 @@ export function followSteps({ head, path }: Reference, context: Context, checkKe
   return entities.length > 0 ? { entities, rest: [], exact } : undefined;
 }
 
-export function checkReference(reference: Reference, context: Context, checkKey: KeyChecker, expected?: Type): Typed {
+export function checkReference(
+  reference: Reference,
+  context: Context,
+  checkKey: KeyChecker,
+  expected?: Type,
+): Typed {
   const { head, path } = reference;
   const { scope, session } = context;
   const choice = expected && required(expected);
@@ -86,11 +110,23 @@ export function checkReference(reference: Reference, context: Context, checkKey:
   if (scope.hasStep(head.text)) return checkOutput(reference, context, checkKey);
   const names = [...scope.valueNames(), ...(context.readOutputs ? scope.stepNames() : [])];
   const mayBeText = closest(head.text, names) === undefined && choice !== undefined && isText(choice);
-  reportUnknownName(head, "param, loop variable or step", names, context, mayBeText ? 'If it is text, put it in "quotes".' : undefined);
+  reportUnknownName(
+    head,
+    "param, loop variable or step",
+    names,
+    context,
+    mayBeText ? 'If it is text, put it in "quotes".' : undefined,
+  );
   return UNKNOWN;
 }
 
-export function reportUnknownName(name: Name, what: string, known: readonly string[], { session }: Context, help?: string): void {
+export function reportUnknownName(
+  name: Name,
+  what: string,
+  known: readonly string[],
+  { session }: Context,
+  help?: string,
+): void {
   if (session.program.lostNames.has(name.text)) session.reporter.mistakes++;
   else session.reporter.report("unknown-name", name.span, { what, name: name.text, known, help });
 }
@@ -98,7 +134,9 @@ export function reportUnknownName(name: Name, what: string, known: readonly stri
 function checkOutput(reference: Reference, context: Context, checkKey: KeyChecker): Typed {
   const { reporter } = context.session;
   if (!context.readOutputs) {
-    reporter.report("not-constant", reference.span, { what: `What the step \`${reference.head.text}\` gives` });
+    reporter.report("not-constant", reference.span, {
+      what: `What the step \`${reference.head.text}\` gives`,
+    });
     return UNKNOWN;
   }
   const found = followSteps(reference, context, checkKey);
@@ -107,8 +145,14 @@ function checkOutput(reference: Reference, context: Context, checkKey: KeyChecke
   const [selector, ...rest] = found.rest;
   if (selector?.kind !== "field" || source.kind === "use" || source.kind === "loop") {
     const names = source.kind === "check" || source.kind === "step" ? Object.keys(source.outputs ?? {}) : [];
-    const help = names[0] ? `Name one of its outputs, as in \`${source.id}.${names[0]}\`.` : "An output is named as `phase.check.output`.";
-    reporter.report("type-mismatch", reference.span, { expected: "a value", found: `a ${source.kind}`, help });
+    const help = names[0]
+      ? `Name one of its outputs, as in \`${source.id}.${names[0]}\`.`
+      : "An output is named as `phase.check.output`.";
+    reporter.report("type-mismatch", reference.span, {
+      expected: "a value",
+      found: `a ${source.kind}`,
+      help,
+    });
     return UNKNOWN;
   }
   if (!found.exact) return UNKNOWN;
@@ -116,7 +160,12 @@ function checkOutput(reference: Reference, context: Context, checkKey: KeyChecke
   const name = selector.name.text;
   const type = outputs && own(outputs, name);
   if (outputs && !type) {
-    reporter.report("unknown-member", selector.span, { owner: `\`${source.id}\``, what: "output", name, known: Object.keys(outputs) });
+    reporter.report("unknown-member", selector.span, {
+      owner: `\`${source.id}\``,
+      what: "output",
+      name,
+      known: Object.keys(outputs),
+    });
   }
   if (!type) return UNKNOWN;
   const output: Typed = { type, expr: { op: "output", of: source.id, name } };
@@ -124,12 +173,19 @@ function checkOutput(reference: Reference, context: Context, checkKey: KeyChecke
 }
 
 /** Applies `.field` and `[key]` to a value. */
-function select(start: Typed, span: Span, path: readonly Selector[], context: Context, checkKey: KeyChecker): Typed {
+function select(
+  start: Typed,
+  span: Span,
+  path: readonly Selector[],
+  context: Context,
+  checkKey: KeyChecker,
+): Typed {
   const { reporter } = context.session;
   let current = narrow(start, context);
   for (const selector of path) {
     const { type, expr } = current;
-    const key = selector.kind === "field" ? known(types.string, selector.name.text) : checkKey(selector.key, context);
+    const key =
+      selector.kind === "field" ? known(types.string, selector.name.text) : checkKey(selector.key, context);
     const [container, keyValue] = [valueOf(current), valueOf(key)];
     if (type.kind === "unknown" || key.type.kind === "unknown") return UNKNOWN;
     const takesKey = type.kind === "list" ? key.type.kind === "number" : isText(key.type);
@@ -139,16 +195,25 @@ function select(start: Typed, span: Span, path: readonly Selector[], context: Co
       return UNKNOWN;
     }
     const name = keyValue === undefined ? undefined : toText(keyValue);
-    const partType = type.kind !== "record" ? type.of : name === undefined ? types.unknown : own(type.fields, name);
+    const partType =
+      type.kind !== "record" ? type.of : name === undefined ? types.unknown : own(type.fields, name);
     const part = container === undefined || keyValue === undefined ? undefined : element(container, keyValue);
-    const absent = container !== undefined && name !== undefined && part === undefined && type.kind !== "record";
+    const absent =
+      container !== undefined && name !== undefined && part === undefined && type.kind !== "record";
     if (!partType || (absent && context.scope.live)) {
-      const keys = type.kind === "record" ? type.fields : isList(container) || isRecord(container) ? container : {};
+      const keys =
+        type.kind === "record" ? type.fields : isList(container) || isRecord(container) ? container : {};
       const what = type.kind === "list" ? "element" : "field";
-      reporter.report("unknown-member", selector.span, { owner: "This value", what, name: name ?? "", known: Object.keys(keys) });
+      reporter.report("unknown-member", selector.span, {
+        owner: "This value",
+        what,
+        name: name ?? "",
+        known: Object.keys(keys),
+      });
       return UNKNOWN;
     }
-    if (container !== undefined && keyValue !== undefined) current = absent ? { type: partType } : known(partType, part ?? null);
+    if (container !== undefined && keyValue !== undefined)
+      current = absent ? { type: partType } : known(partType, part ?? null);
     else current = { type: partType, expr: expr && key.expr && { op: "get", args: [expr, key.expr] } };
     current = narrow(current, context);
     span = joinSpans(span, selector.span);

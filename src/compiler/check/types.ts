@@ -22,7 +22,9 @@ export function resolveType(syntax: TypeSyntax, reporter: Reporter, outermost = 
     case "optional":
       return types.optional(inner(syntax.of));
     case "record":
-      return types.record(Object.fromEntries(syntax.fields.map(({ name, value }) => [name.text, inner(value)])));
+      return types.record(
+        Object.fromEntries(syntax.fields.map(({ name, value }) => [name.text, inner(value)])),
+      );
     case "choice": {
       const options = syntax.options.flatMap((option) => plainText(option) ?? []);
       if (options.length === syntax.options.length) return { kind: "choice", options };
@@ -35,7 +37,12 @@ export function resolveType(syntax: TypeSyntax, reporter: Reporter, outermost = 
         return refuse(`\`${name}\` needs the type of its elements`, `Write it as \`${name}<string>\`.`);
       }
       const type = own(NAMED, name);
-      if (!type) reporter.report("unknown-name", span, { what: "type", name, known: [...SIMPLE_TYPES, "list", "map"] });
+      if (!type)
+        reporter.report("unknown-name", span, {
+          what: "type",
+          name,
+          known: [...SIMPLE_TYPES, "list", "map"],
+        });
       else if (syntax.argument) return refuse(`\`${name}\` takes no \`< >\``, "Only `list` and `map` do.");
       else if (type.kind === "secret" && !outermost) {
         return refuse("A secret cannot be part of another type", "Give it a param of its own.");
@@ -68,13 +75,16 @@ export function isAssignable(from: Type, to: Type): boolean {
     case "list":
       return from.kind === "list" && isAssignable(from.of, to.of);
     case "map":
-      if (from.kind === "record") return Object.values(from.fields).every((field) => isAssignable(field, to.of));
+      if (from.kind === "record")
+        return Object.values(from.fields).every((field) => isAssignable(field, to.of));
       return from.kind === "map" && isAssignable(from.of, to.of);
     case "record":
       return (
         from.kind === "record" &&
         Object.keys(from.fields).every((name) => own(to.fields, name)) &&
-        Object.entries(to.fields).every(([name, field]) => isAssignable(own(from.fields, name) ?? types.none, field))
+        Object.entries(to.fields).every(([name, field]) =>
+          isAssignable(own(from.fields, name) ?? types.none, field),
+        )
       );
     default:
       return from.kind === to.kind;
@@ -84,7 +94,8 @@ export function isAssignable(from: Type, to: Type): boolean {
 /** The type that holds values of both, if there is one. */
 export function commonType(a: Type, b: Type): Type | undefined {
   if (a.kind === "unknown" || b.kind === "unknown") return a.kind === "unknown" ? b : a;
-  if (a.kind === "none" || b.kind === "none") return a.kind === b.kind ? a : types.optional(a.kind === "none" ? b : a);
+  if (a.kind === "none" || b.kind === "none")
+    return a.kind === b.kind ? a : types.optional(a.kind === "none" ? b : a);
   if (a.kind === "list" && b.kind === "list") {
     const element = commonType(a.of, b.of);
     return element && types.list(element);
@@ -109,11 +120,15 @@ export function describeType(type: Type): string {
 /** Advice for the usual slips. */
 export function conversionHelp(from: Type, to: Type): string | undefined {
   const wanted = required(to);
-  if (wanted.kind === "list" && from.kind !== "list" && isAssignable(from, wanted.of)) return "Put it in `[ ]`.";
+  if (wanted.kind === "list" && from.kind !== "list" && isAssignable(from, wanted.of))
+    return "Put it in `[ ]`.";
   if (wanted.kind === "duration") return "Write it with a unit and no quotes, as in `30s` or `5min`.";
-  if (wanted.kind === "bool") return "Write `true` or `false`, or compare with `==`: nothing else counts as true.";
-  if (wanted.kind === "map" || (wanted.kind === "record" && from.kind !== "record")) return "Write it as `{ name = value }`.";
+  if (wanted.kind === "bool")
+    return "Write `true` or `false`, or compare with `==`: nothing else counts as true.";
+  if (wanted.kind === "map" || (wanted.kind === "record" && from.kind !== "record"))
+    return "Write it as `{ name = value }`.";
   if (wanted.kind === "number" && isText(from)) return "Write the number without quotes.";
-  if (isText(wanted) && ["number", "bool", "duration"].includes(from.kind)) return 'Put it in quotes: "text" or "${value}".';
+  if (isText(wanted) && ["number", "bool", "duration"].includes(from.kind))
+    return 'Put it in quotes: "text" or "${value}".';
   return undefined;
 }

@@ -12,7 +12,11 @@ export interface Entry<Facts> {
 
 const entry =
   (severity: Severity) =>
-  <Facts = object>(summary: string, word: (facts: Facts) => Wording): Entry<Facts> => ({ severity, summary, word });
+  <Facts = object>(summary: string, word: (facts: Facts) => Wording): Entry<Facts> => ({
+    severity,
+    summary,
+    word,
+  });
 const error = entry("error");
 const warning = entry("warning");
 
@@ -23,7 +27,10 @@ interface Lookup {
 
 /** Every diagnostic of the compiler. A message says what is wrong, and its help what to do. */
 export const CATALOGUE = {
-  "not-text": error("The file is not UTF-8 text.", () => ["This is not UTF-8 text", "Save the file as UTF-8."]),
+  "not-text": error("The file is not UTF-8 text.", () => [
+    "This is not UTF-8 text",
+    "Save the file as UTF-8.",
+  ]),
   syntax: error(
     "The text does not follow the grammar.",
     ({ expected, found, help }: { expected: string; found: string; help: string | undefined }) => [
@@ -39,23 +46,32 @@ export const CATALOGUE = {
     "This `${` is never closed",
     "End it with `}`, or write `\\${` for the characters themselves.",
   ]),
-  "unclosed-block": error("A block has no `}`.", () => ["This block is never closed", "Add a `}` at its end."]),
+  "unclosed-block": error("A block has no `}`.", () => [
+    "This block is never closed",
+    "Add a `}` at its end.",
+  ]),
   "too-deep": error("Blocks, values or `use`s nest past the limit.", ({ limit }: { limit: number }) => [
     `This nests more than ${limit} deep`,
     "Flatten it, or name its parts with params.",
   ]),
-  "too-large": error("A file, or what it expands to, is past a limit.", (facts: { what: string; limit: number }) => [
-    `This is past the limit of ${facts.limit.toLocaleString("en-US")} ${facts.what}`,
-    "Split it into smaller parts.",
-  ]),
+  "too-large": error(
+    "A file, or what it expands to, is past a limit.",
+    (facts: { what: string; limit: number }) => [
+      `This is past the limit of ${facts.limit.toLocaleString("en-US")} ${facts.what}`,
+      "Split it into smaller parts.",
+    ],
+  ),
   "too-many-errors": error("The compiler stopped early.", ({ limit }: { limit: number }) => [
     `Stopped after ${limit} errors`,
     "Mend those above, then check again.",
   ]),
-  "import-failed": error("An imported file cannot be read.", ({ path, why }: { path: string; why: string }) => [
-    `Cannot import \`${path}\`: ${why}`,
-    "The path is relative to the file that imports it. `std.*` needs no import.",
-  ]),
+  "import-failed": error(
+    "An imported file cannot be read.",
+    ({ path, why }: { path: string; why: string }) => [
+      `Cannot import \`${path}\`: ${why}`,
+      "The path is relative to the file that imports it. `std.*` needs no import.",
+    ],
+  ),
   "import-cycle": error("Files import one another.", ({ chain }: { chain: readonly string[] }) => [
     `These files import one another: ${chain.join(" → ")}`,
     "Move what they share into a file of its own.",
@@ -66,7 +82,10 @@ export const CATALOGUE = {
   ]),
   misplaced: error(
     "A member, `mandatory`, `for` or `:` stands where it has no meaning.",
-    ({ what, where, help }: { what: string; where: string; help: string }) => [`${what} cannot stand ${where}`, help],
+    ({ what, where, help }: { what: string; where: string; help: string }) => [
+      `${what} cannot stand ${where}`,
+      help,
+    ],
   ),
   duplicate: error("A name, an attribute or a loop value occurs twice.", ({ what }: { what: string }) => [
     `${what} occurs twice`,
@@ -76,13 +95,19 @@ export const CATALOGUE = {
     `\`${name}\` is already a name here`,
     "Give the loop variable another name.",
   ]),
-  "reserved-name": error("A name is one that the language uses.", ({ name, why }: { name: string; why: string }) => [
-    `\`${name}\` is reserved: ${why}`,
-    "Choose another name.",
-  ]),
+  "reserved-name": error(
+    "A name is one that the language uses.",
+    ({ name, why }: { name: string; why: string }) => [
+      `\`${name}\` is reserved: ${why}`,
+      "Choose another name.",
+    ],
+  ),
   "unknown-attribute": error(
     "A block sets an attribute, a param or an argument that it does not have.",
-    ({ owner, name, known }: Lookup & { owner: string }) => [`${owner} has no \`${name}\` to set`, suggest(name, known)],
+    ({ owner, name, known }: Lookup & { owner: string }) => [
+      `${owner} has no \`${name}\` to set`,
+      suggest(name, known),
+    ],
   ),
   "missing-attribute": error(
     "A block lacks something that it must state.",
@@ -91,10 +116,13 @@ export const CATALOGUE = {
       help,
     ],
   ),
-  conflict: error("Two attributes exclude one another.", ({ name, other }: { name: string; other: string }) => [
-    `\`${name}\` cannot be used together with ${other}`,
-    "Remove one of them.",
-  ]),
+  conflict: error(
+    "Two attributes exclude one another.",
+    ({ name, other }: { name: string; other: string }) => [
+      `\`${name}\` cannot be used together with ${other}`,
+      "Remove one of them.",
+    ],
+  ),
   "unknown-name": error(
     "A name refers to nothing.",
     ({ what, name, known, help }: Lookup & { what: string; help?: string }) => [
@@ -116,10 +144,10 @@ export const CATALOGUE = {
       help,
     ],
   ),
-  "bad-value": error("A value has the right type but makes no sense.", (facts: { problem: string; help: string }) => [
-    facts.problem,
-    facts.help,
-  ]),
+  "bad-value": error(
+    "A value has the right type but makes no sense.",
+    (facts: { problem: string; help: string }) => [facts.problem, facts.help],
+  ),
   "not-constant": error(
     "An output or a secret is used where a constant is needed.",
     ({ what }: { what: string }) => [
@@ -163,14 +191,20 @@ export const CATALOGUE = {
       help,
     ],
   ),
-  "bad-handler": error("An `on_failure` target breaks a rule for handlers.", (facts: { id: string; rule: string }) => [
-    `\`${facts.id}\` is a handler, so it cannot ${facts.rule}`,
-    "A handler runs after a failure, outside the order that `needs` gives. Use a separate step for this.",
-  ]),
-  "bad-retry": error("A `retry_from` target is no earlier task.", ({ id, why }: { id: string; why: string }) => [
-    `Cannot retry from \`${id}\`: ${why}`,
-    "`retry_from` names an earlier phase that has a `task`, with no action in between.",
-  ]),
+  "bad-handler": error(
+    "An `on_failure` target breaks a rule for handlers.",
+    (facts: { id: string; rule: string }) => [
+      `\`${facts.id}\` is a handler, so it cannot ${facts.rule}`,
+      "A handler runs after a failure, outside the order that `needs` gives. Use a separate step for this.",
+    ],
+  ),
+  "bad-retry": error(
+    "A `retry_from` target is no earlier task.",
+    ({ id, why }: { id: string; why: string }) => [
+      `Cannot retry from \`${id}\`: ${why}`,
+      "`retry_from` names an earlier phase that has a `task`, with no action in between.",
+    ],
+  ),
   "risk-not-literal": error("An action's risk is computed.", () => [
     "A risk must be written out",
     "Write `L0` (reads), `L1` (can be undone), `L2` (cannot be undone) or `L3` (can do harm).",
@@ -190,14 +224,20 @@ export const CATALOGUE = {
     "A value would be run as a program or read as code.",
     ({ place, help }: { place: string; help: string }) => [`A value cannot stand ${place}`, help],
   ),
-  "no-blocking-check": warning("A mandatory phase can never pass.", ({ id, when }: { id: string; when: string }) => [
-    `The mandatory phase \`${id}\` has no blocking check ${when}, so it will fail`,
-    "Add a check that blocks, or leave the whole phase out with `from`.",
-  ]),
-  "no-effect": warning("An attribute does nothing where it stands.", (facts: { name: string; lacking: string }) => [
-    `\`${facts.name}\` has no effect without \`${facts.lacking}\``,
-    `Add \`${facts.lacking}\`, or remove \`${facts.name}\`.`,
-  ]),
+  "no-blocking-check": warning(
+    "A mandatory phase can never pass.",
+    ({ id, when }: { id: string; when: string }) => [
+      `The mandatory phase \`${id}\` has no blocking check ${when}, so it will fail`,
+      "Add a check that blocks, or leave the whole phase out with `from`.",
+    ],
+  ),
+  "no-effect": warning(
+    "An attribute does nothing where it stands.",
+    (facts: { name: string; lacking: string }) => [
+      `\`${facts.name}\` has no effect without \`${facts.lacking}\``,
+      `Add \`${facts.lacking}\`, or remove \`${facts.name}\`.`,
+    ],
+  ),
   "empty-glob": warning("A glob matches no file today.", ({ pattern }: { pattern: string }) => [
     `\`${pattern}\` matches no file`,
     "A check fails on a glob that matches nothing. Paths are relative to the project's root.",

@@ -47,6 +47,8 @@ export class Reporter {
   get diagnostics(): Diagnostic[] {
     const all = [...this.byPlace.values()];
     const files = [...new Set(all.map(({ span }) => span.file))];
-    return all.sort((a, b) => files.indexOf(a.span.file) - files.indexOf(b.span.file) || a.span.start - b.span.start);
+    return all.sort(
+      (a, b) => files.indexOf(a.span.file) - files.indexOf(b.span.file) || a.span.start - b.span.start,
+    );
   }
 }

@@ -21,7 +21,9 @@ export function closest(written: string, candidates: Iterable<string>): string |
 export function listed(names: readonly string[], conjunction = "and"): string {
   const quoted = names.slice(0, MAX_LISTED).map((name) => `\`${name}\``);
   if (names.length > MAX_LISTED) quoted.push(`${names.length - MAX_LISTED} more`);
-  return quoted.length < 2 ? quoted.join("") : `${quoted.slice(0, -1).join(", ")} ${conjunction} ${quoted.at(-1)}`;
+  return quoted.length < 2
+    ? quoted.join("")
+    : `${quoted.slice(0, -1).join(", ")} ${conjunction} ${quoted.at(-1)}`;
 }
 
 /** "Did you mean", or else what there is to choose from. */

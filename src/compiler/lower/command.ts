@@ -19,23 +19,37 @@ export function lowerCommand(expression: Expression, context: Context): Command 
   const { span } = expression;
   if (expression.kind === "if") {
     const { branches } = branchesOf(expression, { session: context.session, scope: context.scope });
-    const commands = branches.map((branch) => lowerCommand(branch.expression, { ...context, scope: branch.context.scope }));
+    const commands = branches.map((branch) =>
+      lowerCommand(branch.expression, { ...context, scope: branch.context.scope }),
+    );
     return commands[branches.findIndex(({ possible }) => possible)] ?? NO_COMMAND;
   }
-  const isEmpty = expression.kind === "list" ? expression.items.length === 0 : /^(?:\s|#.*(?:\n|$))*$/.test(plainText(expression) ?? "-");
+  const isEmpty =
+    expression.kind === "list"
+      ? expression.items.length === 0
+      : /^(?:\s|#.*(?:\n|$))*$/.test(plainText(expression) ?? "-");
   if (isEmpty) {
-    reporter.report("bad-value", span, { problem: "This command is empty", help: "An empty command would pass without checking anything." });
+    reporter.report("bad-value", span, {
+      problem: "This command is empty",
+      help: "An empty command would pass without checking anything.",
+    });
   } else if (span.end - span.start > LIMITS.commandCharacters) {
-    reporter.report("too-large", span, { what: "characters in one command", limit: LIMITS.commandCharacters });
+    reporter.report("too-large", span, {
+      what: "characters in one command",
+      limit: LIMITS.commandCharacters,
+    });
   } else if (expression.kind === "string") {
     return lowerShell(expression, context);
   } else if (expression.kind === "list") {
     return lowerArgv(expression, context);
   } else {
     const { type } = check(expression, context);
-    const help = "Write the command out, with values in its `${ }` holes. Use `if` to choose between commands.";
-    if (expression.kind === "reference" && type.kind !== "unknown") reporter.report("value-as-code", span, { place: "as a whole command", help });
-    else if (type.kind !== "unknown") reporter.report("type-mismatch", span, { expected: "a command", found: describeType(type), help });
+    const help =
+      "Write the command out, with values in its `${ }` holes. Use `if` to choose between commands.";
+    if (expression.kind === "reference" && type.kind !== "unknown")
+      reporter.report("value-as-code", span, { place: "as a whole command", help });
+    else if (type.kind !== "unknown")
+      reporter.report("type-mismatch", span, { expected: "a command", found: describeType(type), help });
   }
   return NO_COMMAND;
 }
@@ -47,7 +61,10 @@ function lowerShell({ parts, span }: ExpressionOf<"string">, context: Context): 
   context.session.reporter.spend((span.end - span.start) * 10, span);
   const template = analyseTemplate(
     texts,
-    values.map((value) => ({ isNumber: ["number", "unknown"].includes(value.type.kind), spreads: spreads(value) })),
+    values.map((value) => ({
+      isNumber: ["number", "unknown"].includes(value.type.kind),
+      spreads: spreads(value),
+    })),
   );
   if (template.syntaxError !== undefined) {
     context.session.reporter.report("shell-syntax", span, { problem: template.syntaxError });
@@ -55,7 +72,9 @@ function lowerShell({ parts, span }: ExpressionOf<"string">, context: Context): 
   }
   reportCodeUses(template.codeUses, holes, context);
   const exprs = values.map(argumentExpr);
-  const filled = template.parts.map((part) => (typeof part === "string" ? part : { value: exprs[part.hole] ?? constant(null), quoting: part.quoting }));
+  const filled = template.parts.map((part) =>
+    typeof part === "string" ? part : { value: exprs[part.hole] ?? constant(null), quoting: part.quoting },
+  );
   // Otherwise only the last line of a script would decide whether it passed.
   const prologue = span.file.text.startsWith('"""', span.start) ? ["set -e\n"] : [];
   return { kind: "shell", parts: [...prologue, ...filled], ...namesIn(template) };
@@ -77,7 +96,12 @@ function lowerArgv({ items }: ExpressionOf<"list">, context: Context): Command {
   });
   inspectWords(words, facts);
   reportCodeUses(facts.codeUses, items, context);
-  return { kind: "argv", program: words[0]?.literal ?? "", args: values.slice(1).map(argumentExpr), ...namesIn(facts) };
+  return {
+    kind: "argv",
+    program: words[0]?.literal ?? "",
+    args: values.slice(1).map(argumentExpr),
+    ...namesIn(facts),
+  };
 }
 
 function reportCodeUses(uses: readonly CodeUse[], holes: readonly Expression[], { session }: Context): void {

@@ -16,10 +16,13 @@ export function stepsAtLevel(lowered: ReadonlyMap<StepDraft, Step>, reads: Reads
       continue;
     }
     let leftOut: string | undefined;
-    if (threshold > rank) leftOut = threshold === NEVER ? "its `when` is false" : `it runs from ${LEVELS[threshold]} up`;
-    else if (full.kind === "gate" && full.needs.length > 0 && needs.length === 0) leftOut = "all before it is left out";
+    if (threshold > rank)
+      leftOut = threshold === NEVER ? "its `when` is false" : `it runs from ${LEVELS[threshold]} up`;
+    else if (full.kind === "gate" && full.needs.length > 0 && needs.length === 0)
+      leftOut = "all before it is left out";
     const step = { ...full, needs, leftOut };
-    if (step.kind === "phase") step.checks = step.checks.filter((_check, index) => (draft.checks[index]?.threshold ?? 0) <= rank);
+    if (step.kind === "phase")
+      step.checks = step.checks.filter((_check, index) => (draft.checks[index]?.threshold ?? 0) <= rank);
     steps.push(step);
   }
   return steps.map((step) => ({

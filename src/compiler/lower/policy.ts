@@ -20,11 +20,13 @@ function lowerRule(name: string, attributes: Attributes): Rule {
   const owner = `The rule \`${attributes.outline.name.text}\``;
   const matchers = MATCHERS.filter((matcher) => attributes.get(matcher));
   if (effect === "guide") attributes.require(["message"], owner, "Say what the agent should know.");
-  else if (matchers.length === 0) attributes.require(["write"], owner, "Or match on `delete`, `read`, `exec`, `sql` or `tool`.");
+  else if (matchers.length === 0)
+    attributes.require(["write"], owner, "Or match on `delete`, `read`, `exec`, `sql` or `tool`.");
   attributes.value("options");
   const match = matchers.map((matcher) => {
     const patterns = attributes.texts(matcher) ?? [];
-    if (patterns.some((pattern) => pattern.trim() === "")) attributes.refuse(matcher, "A pattern is empty", "Remove it.");
+    if (patterns.some((pattern) => pattern.trim() === ""))
+      attributes.refuse(matcher, "A pattern is empty", "Remove it.");
     return [matcher, patterns] as const;
   });
   return { name, effect, match: Object.fromEntries(match), message: attributes.text("message") };

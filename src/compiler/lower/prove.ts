@@ -29,7 +29,12 @@ export function proveNoWayRound(lowered: ReadonlyMap<StepDraft, Step>, reporter:
         return stage ? [[siteOf(stage), { span: siteOf(stage), text }] as const] : [];
       }),
     );
-    const facts = { step: step.id, missing: missing.map(({ id }) => id), path: path.map(({ id }) => id), help };
+    const facts = {
+      step: step.id,
+      missing: missing.map(({ id }) => id),
+      path: path.map(({ id }) => id),
+      help,
+    };
     reporter.report("way-round", siteOf(draft), facts, [...labels.values()].slice(0, MAX_LABELS));
   }
 }

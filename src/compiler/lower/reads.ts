@@ -5,7 +5,9 @@ import type { Graph } from "../check/link.js";
 
 /** A step that, when left out, blocks what is behind it. The rest are bridged over. */
 export function blocksWhenLeftOut({ outline, scope, handler }: StepDraft): boolean {
-  return scope.live && !handler && (outline.mandatory || outline.kind === "gate" || outline.kind === "action");
+  return (
+    scope.live && !handler && (outline.mandatory || outline.kind === "gate" || outline.kind === "action")
+  );
 }
 
 /** Tracks the levels at which each step runs, and lets only outputs be read that will be there. */
@@ -53,26 +55,39 @@ export class Reads {
       const names = { source: source.id, reader: reader.id };
       if (sourceStep === step) {
         const help = "Only a check that is written above this one can be read.";
-        if (!source.outputs && !this.isEarlierCheck(source, reader)) reporter.report("not-earlier", span, { ...names, help });
+        if (!source.outputs && !this.isEarlierCheck(source, reader))
+          reporter.report("not-earlier", span, { ...names, help });
       } else if (step.handler) {
-        const rule = sourceStep.outline.kind === "gate" ? "read what a gate publishes" : "read another step's outputs";
+        const rule =
+          sourceStep.outline.kind === "gate" ? "read what a gate publishes" : "read another step's outputs";
         reporter.report("bad-handler", span, { id: step.id, rule });
         return undefined;
       } else if (!this.graph.ancestry) {
         return undefined;
       } else if (live && !this.graph.ancestry.isAncestor(sourceStep.id, step.id)) {
-        reporter.report("not-earlier", span, { ...names, help: `Add \`${sourceStep.id}\` to the \`needs\` of \`${step.id}\`.` });
+        reporter.report("not-earlier", span, {
+          ...names,
+          help: `Add \`${sourceStep.id}\` to the \`needs\` of \`${step.id}\`.`,
+        });
         return undefined;
       }
       const level = this.runsFrom(source);
       if (!live || level <= this.runsFrom(reader)) return source.outputs;
       if (level === NEVER) {
-        reporter.report("left-out", span, { source: source.id, when: "by `when`", help: "Put the same condition on this, with `when` or `if`." });
+        reporter.report("left-out", span, {
+          source: source.id,
+          when: "by `when`",
+          help: "Put the same condition on this, with `when` or `if`.",
+        });
       } else if (reader.kind === "step" && reader.outline.kind !== "phase") {
         // A gate or an action is blocked where its files are not made.
         this.thresholds.set(reader, level);
       } else {
-        reporter.report("left-out", span, { source: source.id, when: `below \`${LEVELS[level]}\``, help: `Add \`from = ${LEVELS[level]}\` here too.` });
+        reporter.report("left-out", span, {
+          source: source.id,
+          when: `below \`${LEVELS[level]}\``,
+          help: `Add \`from = ${LEVELS[level]}\` here too.`,
+        });
       }
       return source.outputs;
     };

@@ -1,4 +1,12 @@
-import { LEVELS, type Check, type Phase, type Policy, type Step, type StepLinks, type Task } from "../../plan/plan.js";
+import {
+  LEVELS,
+  type Check,
+  type Phase,
+  type Policy,
+  type Step,
+  type StepLinks,
+  type Task,
+} from "../../plan/plan.js";
 import { Attributes } from "../check/attributes.js";
 import type { Context, Session } from "../check/context.js";
 import { NEVER, usesAround, type CheckDraft, type StepDraft, type WorkflowDraft } from "../check/drafts.js";
@@ -30,7 +38,9 @@ export class StepLowering {
     const links: StepLinks = { id, needs, onFailure: draft.onFailure.map((target) => target.id), handler };
     return this.reads.within(draft, () => {
       if (outline.kind === "gate") return lowerGate(draft, links, this.contextOf(draft, false), this.graph);
-      return outline.kind === "action" ? lowerAction(draft, links, this.contextOf(draft, true)) : this.phase(draft, links);
+      return outline.kind === "action"
+        ? lowerAction(draft, links, this.contextOf(draft, true))
+        : this.phase(draft, links);
     });
   }
 
@@ -51,11 +61,18 @@ export class StepLowering {
   }
 
   private policies(holder: Outline, scope: Scope): Policy[] {
-    return childrenOf(holder, "policy").map((policy) => lowerPolicy(policy, { session: this.session, scope }));
+    return childrenOf(holder, "policy").map((policy) =>
+      lowerPolicy(policy, { session: this.session, scope }),
+    );
   }
 
   private contextOf(draft: StepDraft | CheckDraft, allowsSecrets: boolean): Context {
-    return { session: this.session, scope: draft.scope, readOutputs: this.reads.readerFor(draft), allowsSecrets };
+    return {
+      session: this.session,
+      scope: draft.scope,
+      readOutputs: this.reads.readerFor(draft),
+      allowsSecrets,
+    };
   }
 
   private phase(draft: StepDraft, links: StepLinks): Phase {
@@ -69,10 +86,16 @@ export class StepLowering {
       task: this.task(draft),
       retryFrom: this.graph.retryTargets.get(draft)?.id,
       checks: draft.checks.map((each) => this.check(each)),
-      policies: [...workflows.flatMap((workflow) => this.settingsOf(workflow).policies), ...this.policies(outline, scope)],
+      policies: [
+        ...workflows.flatMap((workflow) => this.settingsOf(workflow).policies),
+        ...this.policies(outline, scope),
+      ],
     };
     const runsFrom = this.reads.runsFrom(draft);
-    const blockingFrom = draft.checks.reduce((level, each, index) => (phase.checks[index]?.blocking ? Math.min(level, each.threshold) : level), NEVER);
+    const blockingFrom = draft.checks.reduce(
+      (level, each, index) => (phase.checks[index]?.blocking ? Math.min(level, each.threshold) : level),
+      NEVER,
+    );
     if (outline.mandatory && !outline.damaged && runsFrom < blockingFrom) {
       const when = blockingFrom === NEVER ? "at all" : `below \`${LEVELS[blockingFrom]}\``;
       this.session.reporter.report("no-blocking-check", outline.name.span, { id: draft.id, when });
@@ -82,13 +105,18 @@ export class StepLowering {
 
   private task(draft: StepDraft): Task | undefined {
     const attributes = new Attributes(draft.outline, this.contextOf(draft, false));
-    const [text, writes, attempts = 1] = [attributes.expr("task"), attributes.expr("writes"), attributes.count("attempts")];
+    const [text, writes, attempts = 1] = [
+      attributes.expr("task"),
+      attributes.expr("writes"),
+      attributes.count("attempts"),
+    ];
     if (text) {
       const { agent, maxSteps } = this.settingsOf(draft.within);
       return { text, writes, attempts, agent, maxSteps };
     }
     const idle = attributes.get("writes") ?? attributes.get("attempts");
-    if (idle && !draft.outline.damaged) this.session.reporter.report("no-effect", idle.name.span, { name: idle.name.text, lacking: "task" });
+    if (idle && !draft.outline.damaged)
+      this.session.reporter.report("no-effect", idle.name.span, { name: idle.name.text, lacking: "task" });
     return undefined;
   }
 

@@ -21,20 +21,34 @@ export interface Lowered<W> {
 /** What every command check gives, beside the outputs that it names. */
 const COMMAND_OUTPUTS = { stdout: types.string, outputs: types.list(types.file) };
 
-export function lowerCheckWork(id: string, attributes: Attributes, signature: AdapterSignature | undefined): Lowered<Work> {
+export function lowerCheckWork(
+  id: string,
+  attributes: Attributes,
+  signature: AdapterSignature | undefined,
+): Lowered<Work> {
   const confirm = attributes.get("confirm");
   if (!confirm) return lowerWork(id, attributes, signature);
   const { reporter } = attributes.contextFor("confirm").session;
-  if (attributes.outline.target) reporter.report("conflict", confirm.name.span, { name: "confirm", other: "an adapter" });
+  if (attributes.outline.target)
+    reporter.report("conflict", confirm.name.span, { name: "confirm", other: "an adapter" });
   refuseAll(attributes, [...COMMAND_ATTRIBUTES, "timeout", "severity"], "`confirm`");
   return { work: { kind: "confirm", text: attributes.text("confirm") ?? "" }, outputs: {} };
 }
 
-export function lowerWork(id: string, attributes: Attributes, signature: AdapterSignature | undefined): Lowered<CommandWork | AdapterWork> {
+export function lowerWork(
+  id: string,
+  attributes: Attributes,
+  signature: AdapterSignature | undefined,
+): Lowered<CommandWork | AdapterWork> {
   const { outline } = attributes;
   if (outline.target) return lowerAdapter(id, attributes, signature);
-  const alternatives = outline.kind === "item" ? "an adapter after a colon, or `confirm`" : "an adapter after a colon";
-  attributes.require(["run"], `The ${outline.kind} \`${outline.name.text}\``, `Give it a command with \`run = "..."\`, or ${alternatives}.`);
+  const alternatives =
+    outline.kind === "item" ? "an adapter after a colon, or `confirm`" : "an adapter after a colon";
+  attributes.require(
+    ["run"],
+    `The ${outline.kind} \`${outline.name.text}\``,
+    `Give it a command with \`run = "..."\`, or ${alternatives}.`,
+  );
   const command = (name: "run" | "version"): CommandWork["command"] | undefined => {
     const attribute = attributes.get(name);
     return attribute && lowerCommand(attribute.value, attributes.contextFor(name));
@@ -50,25 +64,43 @@ export function lowerWork(id: string, attributes: Attributes, signature: Adapter
     dir: attributes.text("dir"),
     env: lowerEnvironment(attributes),
   };
-  if (work.expect?.op === "const" && work.expect.value === "") attributes.refuse("expect", "`expect` is empty", "Any output holds the empty text.");
+  if (work.expect?.op === "const" && work.expect.value === "")
+    attributes.refuse("expect", "`expect` is empty", "Any output holds the empty text.");
   const named = mapValues(outputs ?? {}, (globs) => (isList(globs) ? types.list(types.file) : types.file));
   return { work, outputs: outputs && !outline.damaged ? { ...named, ...COMMAND_OUTPUTS } : undefined };
 }
 
-function lowerAdapter(id: string, attributes: Attributes, signature: AdapterSignature | undefined): Lowered<AdapterWork> {
+function lowerAdapter(
+  id: string,
+  attributes: Attributes,
+  signature: AdapterSignature | undefined,
+): Lowered<AdapterWork> {
   const { outline } = attributes;
   const isAction = outline.kind === "action";
-  refuseAll(attributes, COMMAND_ATTRIBUTES.filter((name) => !isAction || name !== "inputs"), "an adapter");
+  refuseAll(
+    attributes,
+    COMMAND_ATTRIBUTES.filter((name) => !isAction || name !== "inputs"),
+    "an adapter",
+  );
   if (!signature) return { work: { kind: "adapter", adapter: "", args: {} }, outputs: undefined };
   const context = attributes.contextFor("run");
   const slots = Object.entries(signature.args);
-  checkArgumentNames(outline, new Map(slots.map(([name, argument]) => [name, { optional: argument.default !== undefined }])), context);
+  checkArgumentNames(
+    outline,
+    new Map(slots.map(([name, argument]) => [name, { optional: argument.default !== undefined }])),
+    context,
+  );
   const args = mapValues(signature.args, (argument, name) => {
     const given = outline.arguments.get(name);
-    return given ? exprOf(checkSetting(given.value, argument.type, `${id}.${name}`, context)) : constant(argument.default ?? null);
+    return given
+      ? exprOf(checkSetting(given.value, argument.type, `${id}.${name}`, context))
+      : constant(argument.default ?? null);
   });
   const inputs = isAction ? lowerInputs(attributes) : undefined;
-  return { work: { kind: "adapter", adapter: signature.name, args, inputs }, outputs: mapValues(signature.outputs, ({ type }) => type) };
+  return {
+    work: { kind: "adapter", adapter: signature.name, args, inputs },
+    outputs: mapValues(signature.outputs, ({ type }) => type),
+  };
 }
 
 /** An empty list declares nothing, so the check belongs to the whole work tree as if it had none. */
@@ -85,10 +117,19 @@ function lowerOutputs(attributes: Attributes): CommandWork["outputs"] | undefine
   const typed = check(attribute.value, context);
   const { type } = typed;
   const [one, many] = [types.path, types.list(types.path)];
-  const parts = type.kind === "record" ? Object.values(type.fields) : type.kind === "map" ? [type.of] : undefined;
-  if (parts ? !parts.every((part) => isAssignable(part, one) || isAssignable(part, many)) : !isAssignable(type, many)) {
+  const parts =
+    type.kind === "record" ? Object.values(type.fields) : type.kind === "map" ? [type.of] : undefined;
+  if (
+    parts
+      ? !parts.every((part) => isAssignable(part, one) || isAssignable(part, many))
+      : !isAssignable(type, many)
+  ) {
     const help = 'Write `["out/*.bin"]`, or name them: `{ image = "out/top.bin" }`.';
-    reporter.report("type-mismatch", attribute.value.span, { expected: "a list or a record of paths", found: describeType(type), help });
+    reporter.report("type-mismatch", attribute.value.span, {
+      expected: "a list or a record of paths",
+      found: describeType(type),
+      help,
+    });
     return undefined;
   }
   const value = valueOf(typed);
@@ -104,7 +145,8 @@ function lowerOutputs(attributes: Attributes): CommandWork["outputs"] | undefine
 function lowerEnvironment(attributes: Attributes): Record<string, Expr> {
   const variables = fieldsOf(attributes.expr("env"));
   const invalid = Object.keys(variables).find((name) => !/^[A-Za-z_]\w*$/.test(name));
-  if (invalid !== undefined) attributes.refuse("env", `\`${invalid}\` cannot name a variable`, "Use letters, digits and `_`.");
+  if (invalid !== undefined)
+    attributes.refuse("env", `\`${invalid}\` cannot name a variable`, "Use letters, digits and `_`.");
   return variables;
 }
 
@@ -120,5 +162,8 @@ export function fieldsOf(expr: Expr | undefined): Record<string, Expr> {
 
 function refuseAll(attributes: Attributes, names: readonly AttributeName[], other: string): void {
   const found = names.map((name) => attributes.get(name)).find((attribute) => attribute !== undefined);
-  if (found) attributes.contextFor("run").session.reporter.report("conflict", found.name.span, { name: found.name.text, other });
+  if (found)
+    attributes
+      .contextFor("run")
+      .session.reporter.report("conflict", found.name.span, { name: found.name.text, other });
 }

@@ -17,7 +17,12 @@ import { StepLowering } from "./steps.js";
  * Checks a workflow under a profile. With `given`, the texts of `--param`, every param must have a
  * value and a plan comes back. Without it, params that have no value are checked by their types alone.
  */
-export function lowerWorkflow(workflow: Outline, profile: Profile, session: Session, given?: ReadonlyMap<string, string>): Plan | undefined {
+export function lowerWorkflow(
+  workflow: Outline,
+  profile: Profile,
+  session: Session,
+  given?: ReadonlyMap<string, string>,
+): Plan | undefined {
   const { reporter, program } = session;
   const mistakesBefore = reporter.mistakes;
   const { root, steps: drafts } = expand(workflow, rootParams(profile, session, given), session);
@@ -38,13 +43,20 @@ export function lowerWorkflow(workflow: Outline, profile: Profile, session: Sess
     profile: { name: profile.name, level: profile.level },
     params: Object.fromEntries(params.map(([name, typed]) => [name, valueOf(typed) ?? null])),
     secrets: secretsOf(steps),
-    policies: [...[...program.policies.values()].map((policy) => lowerPolicy(policy, { session, scope: new Scope() })), ...policies],
+    policies: [
+      ...[...program.policies.values()].map((policy) => lowerPolicy(policy, { session, scope: new Scope() })),
+      ...policies,
+    ],
     steps,
   };
 }
 
 /** `--param` beats the profile, which beats the default. */
-function rootParams(profile: Profile, session: Session, given: ReadonlyMap<string, string> | undefined): ParamSource {
+function rootParams(
+  profile: Profile,
+  session: Session,
+  given: ReadonlyMap<string, string> | undefined,
+): ParamSource {
   return (param, type, slot) => {
     const { text: name, span } = param.name;
     const setting = profile.settings.get(name);
@@ -53,12 +65,15 @@ function rootParams(profile: Profile, session: Session, given: ReadonlyMap<strin
     if (type.kind === "secret") return fromProfile ?? (param.default ? undefined : secretNamed(slot));
     const text = given?.get(name);
     if (text !== undefined) return readParamText(text, param, type, session);
-    if (given && !setting && !param.default && type.kind !== "optional") session.reporter.report("missing-param", span, { name });
+    if (given && !setting && !param.default && type.kind !== "optional")
+      session.reporter.report("missing-param", span, { name });
     return fromProfile;
   };
 }
 
 function secretsOf(steps: readonly Step[]): string[] {
-  const exprs = steps.flatMap((step) => (step.kind === "phase" ? step.checks.flatMap(({ work }) => workExprs(work)) : stepExprs(step)));
+  const exprs = steps.flatMap((step) =>
+    step.kind === "phase" ? step.checks.flatMap(({ work }) => workExprs(work)) : stepExprs(step),
+  );
   return secretsRead(exprs).sort();
 }

@@ -62,7 +62,11 @@ const SHELL_CODE_OPTION = /^-[a-zA-Z]*c/;
 
 /** Interpreters, each with the options that take program text and those that take another value. */
 const INTERPRETERS: readonly { name: RegExp; code: RegExp; valued: readonly string[] }[] = [
-  { name: /^node(?:js)?$/, code: /^(?:-[ep]+$|--eval|--print)/, valued: ["-r", "--require", "--import", "--input-type"] },
+  {
+    name: /^node(?:js)?$/,
+    code: /^(?:-[ep]+$|--eval|--print)/,
+    valued: ["-r", "--require", "--import", "--input-type"],
+  },
   { name: /^python[\d.]*$/, code: /^-[bBdEiIOqsSuv]*c/, valued: ["-W", "-X"] },
   { name: /^(?:perl|ruby)$/, code: /^-[0-9alnpsw]*[eE]/, valued: ["-I", "-r"] },
   { name: /^php$/, code: /^-r/, valued: ["-d", "-c"] },
@@ -87,7 +91,8 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts): void 
   const [first, ...args] = words;
   if (!first) return;
   const refuse = (suspects: readonly (Word | undefined)[], place: string, help = AS_ARGUMENT): void => {
-    for (const word of suspects) if (word?.hole !== undefined) facts.codeUses.push({ hole: word.hole, place, help });
+    for (const word of suspects)
+      if (word?.hole !== undefined) facts.codeUses.push({ hole: word.hole, place, help });
   };
   const spreading = (count: number): Word[] => args.slice(0, count).filter(({ spreads }) => spreads);
   refuse([first], "as the program", "Write the program's name out, and use `if` to choose between commands.");
@@ -101,31 +106,48 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts): void 
 
   if (wrapper) {
     if (name === "command" && /^-[vV]/.test(args[0]?.prefix ?? "")) return;
-    if (name === "env" && args.some(({ prefix }) => /^(?:-S|--split-string)/.test(prefix))) refuse(args, "inside `env -S`");
+    if (name === "env" && args.some(({ prefix }) => /^(?:-S|--split-string)/.test(prefix)))
+      refuse(args, "inside `env -S`");
     let position = skipOptions(args, wrapper.valued) + (wrapper.operands ?? 0);
     while (/^\w+=/.test(args[position]?.prefix ?? "")) position++;
-    refuse(spreading(position), `before the program that \`${name}\` starts, if it is a list`, "Put it in quotes to make it one word.");
+    refuse(
+      spreading(position),
+      `before the program that \`${name}\` starts, if it is a list`,
+      "Put it in quotes to make it one word.",
+    );
     inspectWords(args.slice(position), facts);
   } else if (["eval", "watch", "alias", "let"].includes(name)) {
     refuse(args, `inside \`${name}\``);
   } else if (["trap", ".", "source"].includes(name)) {
     refuse([args[skipOptions(args)]], `inside \`${name}\``);
   } else if (name === "ssh") {
-    refuse(args.slice(skipOptions(args, SSH_VALUED) + 1), "in a command for `ssh`, whose shell reads it again", "Send it on standard input.");
+    refuse(
+      args.slice(skipOptions(args, SSH_VALUED) + 1),
+      "in a command for `ssh`, whose shell reads it again",
+      "Send it on standard input.",
+    );
   } else if (/^[gmn]?awk$/.test(name)) {
     const program = args[skipOptions(args, ["-v", "-F", "-f"])];
-    if (!args.some(({ prefix }) => prefix.startsWith("-f"))) refuse([program], "in an `awk` program", "Pass it with `-v name=...`.");
+    if (!args.some(({ prefix }) => prefix.startsWith("-f")))
+      refuse([program], "in an `awk` program", "Pass it with `-v name=...`.");
   } else if (SHELL.test(name) || interpreter) {
-    const position = skipOptions(args, interpreter?.valued ?? ["-o", "+o", "-O", "-eo", "-euo", "-euxo", "-exo"]);
+    const position = skipOptions(
+      args,
+      interpreter?.valued ?? ["-o", "+o", "-O", "-eo", "-euo", "-euxo", "-exo"],
+    );
     const [options, operand] = [args.slice(0, position), args[position]];
     const codeOption = options.find(({ prefix }) => (interpreter?.code ?? SHELL_CODE_OPTION).test(prefix));
     const takesStdin = options.some(({ literal }) => literal === "-" || (!interpreter && literal === "-s"));
     if (codeOption) {
       const repeated = interpreter ? optionValues(args, interpreter.code) : [];
-      refuse([codeOption, operand, ...repeated], `inside \`${name} ${/^-+\w*/.exec(codeOption.prefix)?.[0]}\``);
+      refuse(
+        [codeOption, operand, ...repeated],
+        `inside \`${name} ${/^-+\w*/.exec(codeOption.prefix)?.[0]}\``,
+      );
     } else if (!operand || takesStdin) facts.stdinReader = name;
     else if (operand.literal !== undefined) facts.scripts.push(operand.literal);
-    else if (!interpreter && operand.spreads) refuse([operand], `as the script of \`${name}\`, if it is a list`);
+    else if (!interpreter && operand.spreads)
+      refuse([operand], `as the script of \`${name}\`, if it is a list`);
   } else if (name !== "echo" && name !== "printf") {
     inspectNestedCommand(name, args, facts);
   }
@@ -137,7 +159,7 @@ function inspectNestedCommand(name: string, args: readonly Word[], facts: Comman
   for (const [position, word] of args.entries()) {
     if (position < from) continue;
     if (name === "find" && /^-(?:exec|ok)(?:dir)?$/.test(word.literal ?? "")) {
-      for (from = position + 1; from < args.length && !/^[;+]$/.test(args[from]?.literal ?? ""); ) from++;
+      for (from = position + 1; from < args.length && !/^[;+]$/.test(args[from]?.literal ?? "");) from++;
       inspectWords(args.slice(position + 1, from), facts);
     } else if (SHELL.test(baseName(word)) && args[position + 1]?.prefix.startsWith("-")) {
       return inspectWords(args.slice(position), { ...facts, programs: [], scripts: [] });

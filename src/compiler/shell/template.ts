@@ -1,4 +1,11 @@
-import { forEachChild, parse, type Command, type CommandArgument, type HereDoc, type SyntaxNode } from "unbash";
+import {
+  forEachChild,
+  parse,
+  type Command,
+  type CommandArgument,
+  type HereDoc,
+  type SyntaxNode,
+} from "unbash";
 import type { Quoting } from "../../plan/plan.js";
 import { inspectWords, type CodeUse, type CommandFacts, type Word } from "./code-positions.js";
 
@@ -24,8 +31,10 @@ const MAX_DEPTH = 400;
 export function analyseTemplate(texts: readonly string[], holes: readonly HoleShape[]): Template {
   const marked = texts.reduce((script, text, index) => `${script}\ue000${index - 1}\ue001${text}`);
   let analysis = new Analysis(marked, holes);
-  if (analysis.quotedHereDocs.length > 0) analysis = new Analysis(unquoteHereDocs(marked, analysis.quotedHereDocs), holes);
-  if (texts.some((text) => /[\ue000\ue001]/.test(text))) analysis.syntaxError = "it holds the character U+E000 or U+E001";
+  if (analysis.quotedHereDocs.length > 0)
+    analysis = new Analysis(unquoteHereDocs(marked, analysis.quotedHereDocs), holes);
+  if (texts.some((text) => /[\ue000\ue001]/.test(text)))
+    analysis.syntaxError = "it holds the character U+E000 or U+E001";
   return analysis.template();
 }
 
@@ -59,13 +68,18 @@ class Analysis {
   }
 
   private refusal(hole: number, position: Position, before: string): CodeUse | undefined {
-    if (typeof position === "object") return { hole, place: position.refused, help: "Move it out, or use plain quotes." };
+    if (typeof position === "object")
+      return { hole, place: position.refused, help: "Move it out, or use plain quotes." };
     if (position === "arithmetic" && !this.holes[hole]?.isNumber) {
       return { hole, place: "in shell arithmetic unless it is a number", help: "Give it the type `number`." };
     }
     const unescaped = before.replace(/\\[^]/g, "");
     if (position === "single" || !/[\\$]$/.test(unescaped)) return undefined;
-    return { hole, place: `right after \`${unescaped.at(-1)}\``, help: "Put that character in single quotes." };
+    return {
+      hole,
+      place: `right after \`${unescaped.at(-1)}\``,
+      help: "Put that character in single quotes.",
+    };
   }
 
   /** `feed` is a hole whose value reaches the node's standard input. */
@@ -103,13 +117,20 @@ class Analysis {
 
   private command(node: Command, feed: number | undefined): void {
     const words = node.name ? [node.name, ...node.args] : [];
-    inspectWords(words.map((word) => this.word(word)), this.facts);
+    inspectWords(
+      words.map((word) => this.word(word)),
+      this.facts,
+    );
     const text = words.map((word) => word.text).join(" ");
     if (node.name?.value === "set") this.carry("@*123456789".split(""), text);
     const hole = feed ?? this.holeReaching(node.redirects.map(stdinText).join(" "));
     const reader = this.facts.stdinReader;
     if (reader !== undefined && hole !== undefined) {
-      this.facts.codeUses.push({ hole, place: `in text that \`${reader}\` runs`, help: "Pass it as an argument to a script." });
+      this.facts.codeUses.push({
+        hole,
+        place: `in text that \`${reader}\` runs`,
+        help: "Pass it as an argument to a script.",
+      });
     }
     this.facts.stdinReader = undefined;
   }
@@ -117,7 +138,10 @@ class Analysis {
   private word(word: CommandArgument): Word {
     const value = word.type === "Word" ? word.value : word.text;
     const hole = this.holeReaching(word.text);
-    const bareText = word.type === "Word" && word.parts ? word.parts.map((part) => (part.type === "Literal" ? part.text : "")).join("") : word.text;
+    const bareText =
+      word.type === "Word" && word.parts
+        ? word.parts.map((part) => (part.type === "Literal" ? part.text : "")).join("")
+        : word.text;
     return {
       literal: hole === undefined && !/[$`]/.test(value) ? value : undefined,
       prefix: value.split("\ue000")[0] ?? "",
@@ -129,7 +153,10 @@ class Analysis {
   private holeReaching(text: string): number | undefined {
     const unquoted = text.replace(/^'[^']*'$/, "");
     const variables = [...unquoted.matchAll(/\$\{?([A-Za-z_]\w*|[\d@*])/g)];
-    return holesIn(text)[0] ?? variables.map(([, name]) => this.carriers.get(name ?? "")).find((hole) => hole !== undefined);
+    return (
+      holesIn(text)[0] ??
+      variables.map(([, name]) => this.carriers.get(name ?? "")).find((hole) => hole !== undefined)
+    );
   }
 
   private carry(names: readonly string[], text: string): void {
@@ -143,7 +170,8 @@ class Analysis {
   }
 
   private canUnquote({ delimiter, body }: HereDoc): boolean {
-    if (!delimiter?.quoted || !/^[\w-]+$/.test(delimiter.value) || holesIn(body.text).length === 0) return false;
+    if (!delimiter?.quoted || !/^[\w-]+$/.test(delimiter.value) || holesIn(body.text).length === 0)
+      return false;
     return this.script.slice(body.pos, body.end) === body.text;
   }
 }
@@ -202,5 +230,7 @@ function unquoteHereDocs(script: string, hereDocs: readonly HereDoc[]): string {
     { pos: delimiter?.pos ?? 0, end: delimiter?.end ?? 0, text: ` ${delimiter?.value}` },
     { pos: body.pos, end: body.end, text: body.text.replace(/[\\$`]/g, "\\$&") },
   ]);
-  return edits.sort((a, b) => b.pos - a.pos).reduce((text, edit) => text.slice(0, edit.pos) + edit.text + text.slice(edit.end), script);
+  return edits
+    .sort((a, b) => b.pos - a.pos)
+    .reduce((text, edit) => text.slice(0, edit.pos) + edit.text + text.slice(edit.end), script);
 }

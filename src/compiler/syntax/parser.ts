@@ -99,7 +99,8 @@ class Parser extends ValueGrammar {
         try {
           const member = this.SUBRULE(this.member);
           if (this.LA(1).tokenType === t.Comma) this.next++;
-          else if (!this.atLineStart() && this.LA(1).tokenType !== t.CloseBrace) this.separator(member, members);
+          else if (!this.atLineStart() && this.LA(1).tokenType !== t.CloseBrace)
+            this.separator(member, members);
           members.push(member);
         } catch (error) {
           if (!(error instanceof Error) || !isRecognitionException(error)) throw error;
@@ -152,13 +153,17 @@ let parser: Parser | undefined;
 /** Gives a tree for any text. Only a file that is no text, or is past a limit, aborts the compilation. */
 export function parse(file: SourceFile, reporter: Reporter): Document {
   if (file.text.length > LIMITS.fileCharacters) {
-    reporter.abort("too-large", file.span(0, 0), { what: "characters in one file", limit: LIMITS.fileCharacters });
+    reporter.abort("too-large", file.span(0, 0), {
+      what: "characters in one file",
+      limit: LIMITS.fileCharacters,
+    });
   }
   const notText = (at: number): never => reporter.abort("not-text", file.span(at, at + 1), {});
   if (file.text.includes("\0")) notText(file.text.indexOf("\0"));
   const stream = new TokenStream(file);
   // An undecodable byte in a comment changes nothing, so only tokens count.
-  const undecodable = file.text.includes("\ufffd") && stream.tokens.find(({ image }) => image.includes("\ufffd"));
+  const undecodable =
+    file.text.includes("\ufffd") && stream.tokens.find(({ image }) => image.includes("\ufffd"));
   if (undecodable) notText(undecodable.startOffset + undecodable.image.indexOf("\ufffd"));
   const recovery = new Recovery(stream, reporter);
   const body = (parser ??= new Parser()).parse({ stream, recovery, reporter });

@@ -31,7 +31,8 @@ export class Recovery {
   startsMember(index: number): boolean {
     const [first, second] = [this.stream.tokens[index], this.stream.tokens[index + 1]];
     if (!first || !second || !this.stream.startsLine(first) || this.stream.startsLine(second)) return false;
-    if (!tokenMatcher(first, t.Identifier) || first.tokenType === t.Then || first.tokenType === t.Else) return false;
+    if (!tokenMatcher(first, t.Identifier) || first.tokenType === t.Then || first.tokenType === t.Else)
+      return false;
     if (first.tokenType === t.Import) return true;
     return second.tokenType === t.Assign || tokenMatcher(second, t.Word);
   }
@@ -45,7 +46,8 @@ export class Recovery {
     }
     this.missingBraces--;
     this.sound = false;
-    if (this.lastErrorOffset < brace.startOffset) this.reporter.report("unclosed-block", this.spanOf(brace), {});
+    if (this.lastErrorOffset < brace.startOffset)
+      this.reporter.report("unclosed-block", this.spanOf(brace), {});
     this.lastErrorOffset = Math.max(this.lastErrorOffset, brace.startOffset);
     return true;
   }
@@ -60,7 +62,12 @@ export class Recovery {
       const span = file.span(fault.at, fault.at + (fault.kind === "hole" ? 2 : 1));
       if (fault.kind === "nesting") this.reporter.abort("too-deep", span, { limit: LIMITS.nesting });
       this.reporter.report(fault.kind === "hole" ? "unclosed-hole" : "unclosed-string", span, {});
-    } else if (previous && insideMember && (!token || this.stream.startsLine(token)) && token?.tokenType !== t.Stray) {
+    } else if (
+      previous &&
+      insideMember &&
+      (!token || this.stream.startsLine(token)) &&
+      token?.tokenType !== t.Stray
+    ) {
       const found = token ? "the end of the line" : "the end of the file";
       this.reporter.report("syntax", this.spanOf(previous), { expected, found, help: undefined });
     } else if (token && !(followsError && !insideMember && token.tokenType === t.CloseBrace)) {
@@ -97,7 +104,9 @@ export class Recovery {
       return this.missingBraces > 0 && this.stream.startsLine(token) && outdent() > 0;
     }
     if (open.length === 0 && index >= failure) {
-      return this.startsMember(index) || (token.tokenType === t.Comma && tokens[index + 2]?.tokenType === t.Assign);
+      return (
+        this.startsMember(index) || (token.tokenType === t.Comma && tokens[index + 2]?.tokenType === t.Assign)
+      );
     }
     const insideBlock = this.missingBraces <= 0 && open.some(({ tokenType }) => tokenType === t.OpenBrace);
     return !insideBlock && this.startsMember(index) && outdent() >= 0;

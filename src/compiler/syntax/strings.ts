@@ -26,7 +26,7 @@ export function scanString(text: string, start: number, depth = 0): ScannedStrin
     return { end: quote === '"' ? end : text.length, quote, holes, fault: { kind, at } };
   };
   if (depth > LIMITS.nesting) return broken("nesting", start);
-  for (let at = start + quote.length; at < text.length; ) {
+  for (let at = start + quote.length; at < text.length;) {
     if (text.startsWith(quote, at)) {
       // In `"""say "hi""""`, the last three quotes close.
       while (quote === '"""' && text[at + 3] === '"') at++;

@@ -7,7 +7,6 @@ import { endOf, type TokenStream } from "./lexer.js";
 import type { Recovery } from "./recovery.js";
 import * as t from "./tokens.js";
 
-
 export interface ParseContext {
   readonly stream: TokenStream;
   readonly recovery: Recovery;

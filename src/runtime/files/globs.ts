@@ -45,8 +45,11 @@ export function expandGlobs(root: string, globs: readonly string[], options: Exp
     throw new WorkProblem("fail", `\`${globs[0]}\` only excludes, so no file is matched`);
   }
   const files = included.flatMap((glob) => {
-    const matched = matchGlob(root, glob).filter((path) => !excluded.some((pattern) => covers(pattern, path)));
-    if (matched.length === 0 && !options.mayBeEmpty) throw new WorkProblem("fail", `\`${glob}\` matches no file`);
+    const matched = matchGlob(root, glob).filter(
+      (path) => !excluded.some((pattern) => covers(pattern, path)),
+    );
+    if (matched.length === 0 && !options.mayBeEmpty)
+      throw new WorkProblem("fail", `\`${glob}\` matches no file`);
     return matched;
   });
   return [...new Set(files)];

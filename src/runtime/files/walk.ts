@@ -31,7 +31,8 @@ export function walk(root: string, folder: string, options: WalkOptions = {}): s
       const followed = entry.isSymbolicLink() && options.followLinks === true;
       const kind = followed ? statOf(absolute(root, path)) : entry;
       if (kind?.isFile() || kind?.isSymbolicLink()) files.push(path);
-      else if (kind?.isDirectory() && depth > 0 && !(followed && loopsBack(root, path))) visit(path, depth - 1);
+      else if (kind?.isDirectory() && depth > 0 && !(followed && loopsBack(root, path)))
+        visit(path, depth - 1);
     }
   };
   visit(folder, options.depth ?? Infinity);
@@ -42,5 +43,7 @@ export function walk(root: string, folder: string, options: WalkOptions = {}): s
 function loopsBack(root: string, link: string): boolean {
   const target = realpathSync(absolute(root, link));
   const parts = absolute(root, link).split("/");
-  return parts.some((_part, length) => length > 0 && realpathSync(parts.slice(0, length).join("/") || "/") === target);
+  return parts.some(
+    (_part, length) => length > 0 && realpathSync(parts.slice(0, length).join("/") || "/") === target,
+  );
 }

@@ -65,14 +65,24 @@ export class WorkTree {
       return failed ? undefined : stdout;
     };
     const ask = async (...location: string[]): Promise<string[] | undefined> => {
-      const listing = await git(...location, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory");
+      const listing = await git(
+        ...location,
+        "ls-files",
+        "-z",
+        "--others",
+        "--ignored",
+        "--exclude-standard",
+        "--directory",
+      );
       return listing?.split("\0").map((path) => path.replace(/\/$/, ""));
     };
     const inRepository = isInRepository(this.root) ? await ask() : undefined;
     // An outer repository that ignores the whole project says nothing about its files.
     if (inRepository && !inRepository.some((path) => /^\.\.?(?:\/|$)/.test(path))) return inRepository;
-    if (!existsSync(join(this.root, ".gitignore")) && !list().some((path) => path.endsWith("/.gitignore"))) return [];
-    if (!existsSync(this.spareGitDir)) await git("init", "--quiet", "--bare", "--template=", this.spareGitDir);
+    if (!existsSync(join(this.root, ".gitignore")) && !list().some((path) => path.endsWith("/.gitignore")))
+      return [];
+    if (!existsSync(this.spareGitDir))
+      await git("init", "--quiet", "--bare", "--template=", this.spareGitDir);
     return (await ask("--git-dir", this.spareGitDir, "--work-tree", this.root)) ?? [];
   }
 

@@ -1,6 +1,13 @@
 import type { Verdict } from "../../plan/adapter.js";
 import type { Status } from "../../plan/journal.js";
-import { isIrreversible, type Action, type Check, type Gate, type Phase, type Step } from "../../plan/plan.js";
+import {
+  isIrreversible,
+  type Action,
+  type Check,
+  type Gate,
+  type Phase,
+  type Step,
+} from "../../plan/plan.js";
 import type { RunState } from "./state.js";
 import { effectiveVerdict, statusOf, succeeded, worst } from "./verdicts.js";
 
@@ -70,7 +77,9 @@ class Assessor {
   private next(): Intent[] {
     const { unverified } = this.state;
     const idle = this.circumstances.running.size === 0;
-    const goesOn = [...this.views.values()].some(({ status }) => status === "pending" || status === "waiting");
+    const goesOn = [...this.views.values()].some(
+      ({ status }) => status === "pending" || status === "waiting",
+    );
     if (unverified === "resumed" || (unverified === "acted" && goesOn)) {
       return idle ? [{ do: "revalidate", id: "", byAction: unverified === "acted" }] : [];
     }
@@ -86,7 +95,8 @@ class Assessor {
     this.views.set(step.id, view);
     if (held && step.leftOut === undefined) this.barriers.set(step.id, held);
     else if (view.status === "pending") this.barriers.set(step.id, PENDING);
-    else if (view.status !== "passed") this.barriers.set(step.id, { status: "blocked", reason: behind(step, view.status) });
+    else if (view.status !== "passed")
+      this.barriers.set(step.id, { status: "blocked", reason: behind(step, view.status) });
   }
 
   private heldBack(step: Step): StepView | undefined {
@@ -118,12 +128,15 @@ class Assessor {
     const action = this.state.actions.get(id);
     if (action?.result) return settledAs(action.result.verdict, action.result.summary);
     if (!action) return undefined;
-    return this.circumstances.running.has(id) ? PENDING : { status: "waiting", reason: "it was started, and its outcome is unknown" };
+    return this.circumstances.running.has(id)
+      ? PENDING
+      : { status: "waiting", reason: "it was started, and its outcome is unknown" };
   }
 
   private phase(phase: Phase): StepView {
     const { state } = this;
-    if (phase.task && !state.tasksDone.has(phase.id)) return this.ask({ do: "task", id: phase.id, phase }, this.parallel, "its task is not done");
+    if (phase.task && !state.tasksDone.has(phase.id))
+      return this.ask({ do: "task", id: phase.id, phase }, this.parallel, "its task is not done");
     const verdicts: Verdict[] = [];
     let waiting: StepView | undefined;
     let earned = false;
@@ -134,7 +147,11 @@ class Assessor {
         earned ||= check.blocking && succeeded(result.verdict);
         continue;
       }
-      const view = this.ask({ do: "check", id: check.id, phase, check }, this.parallel, `${check.id} is not ticked`);
+      const view = this.ask(
+        { do: "check", id: check.id, phase, check },
+        this.parallel,
+        `${check.id} is not ticked`,
+      );
       if (view === PENDING) return PENDING;
       waiting ??= view;
     }
@@ -142,7 +159,9 @@ class Assessor {
     if (verdict === "fail" && this.retries(phase)) return PENDING;
     if (!succeeded(verdict)) return settledAs(verdict);
     if (waiting) return waiting;
-    return phase.mandatory && !earned ? settledAs("fail", "it is mandatory, and no blocking check ran") : settledAs(verdict);
+    return phase.mandatory && !earned
+      ? settledAs("fail", "it is mandatory, and no blocking check ran")
+      : settledAs(verdict);
   }
 
   /** Sends the run back to a task, if that has an attempt left. */

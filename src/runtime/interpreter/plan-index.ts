@@ -46,6 +46,8 @@ export class PlanIndex {
   /** The steps that come after any of `ids`. */
   descendants(ids: Iterable<string>): Step[] {
     const reached = new Set(ids);
-    return this.plan.steps.filter((step) => step.needs.some((need) => reached.has(need)) && reached.add(step.id));
+    return this.plan.steps.filter(
+      (step) => step.needs.some((need) => reached.has(need)) && reached.add(step.id),
+    );
   }
 }

@@ -54,7 +54,11 @@ export class RunState {
         return this.reopen(event.id);
       case "action.started":
         this.approvals.delete(event.id);
-        return void this.actions.set(event.id, { subject: event.subject, result: undefined, outdated: false });
+        return void this.actions.set(event.id, {
+          subject: event.subject,
+          result: undefined,
+          outdated: false,
+        });
       case "action.finished":
         return this.finishAction(event.id, event.result);
       case "action.kept":
@@ -81,7 +85,8 @@ export class RunState {
     const earlier = this.actions.get(id);
     const started = earlier !== undefined && !earlier.result;
     this.actions.set(id, { subject: earlier?.subject, result, outdated: false });
-    if (started && step?.kind === "action" && step.risk !== "L0" && !step.handler) this.unverified ??= "acted";
+    if (started && step?.kind === "action" && step.risk !== "L0" && !step.handler)
+      this.unverified ??= "acted";
   }
 
   private voidStale(ids: readonly string[], byAction: boolean): void {
@@ -109,7 +114,8 @@ export class RunState {
   private voidStep(step: Step, keepActions: boolean): void {
     this.forget(step.id);
     if (step.kind === "phase") for (const { id } of step.checks) this.forget(id);
-    if (step.kind !== "action" || keepActions || this.actions.get(step.id)?.result?.verdict === undefined) return;
+    if (step.kind !== "action" || keepActions || this.actions.get(step.id)?.result?.verdict === undefined)
+      return;
     if (isIrreversible(step.risk)) this.markOutdated(step.id, true);
     else this.actions.delete(step.id);
   }

@@ -15,7 +15,12 @@ export interface ExpandedCommand extends Omit<Invocation, "cwd"> {
 export function expandCommand(command: Command, valueOf: (expr: Expr) => Value): ExpandedCommand {
   if (command.kind === "argv") {
     const args = command.args.flatMap((arg) => toWords(valueOf(arg)));
-    return { program: command.program, args, env: {}, text: [command.program, ...args].map(quoteWord).join(" ") };
+    return {
+      program: command.program,
+      args,
+      env: {},
+      text: [command.program, ...args].map(quoteWord).join(" "),
+    };
   }
   const env: Record<string, string> = {};
   let [script, text, count] = ["", "", 0];
@@ -26,7 +31,8 @@ export function expandCommand(command: Command, valueOf: (expr: Expr) => Value):
       continue;
     }
     const value = valueOf(part.value);
-    const words = part.quoting === "bare" && (isList(value) || value === null) ? toWords(value) : [toText(value)];
+    const words =
+      part.quoting === "bare" && (isList(value) || value === null) ? toWords(value) : [toText(value)];
     const references = words.map((word) => {
       const name = `TRELLIS_VALUE_${++count}`;
       env[name] = word;

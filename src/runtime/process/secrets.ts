@@ -22,7 +22,10 @@ export class Secrets {
   value(name: string): string {
     const value = own(this.values, name);
     if (value !== undefined) return value;
-    throw new WorkProblem("invalid", `the secret \`${name}\` has no value; set ${secretVariable(name)} or pass --param ${name}=VALUE`);
+    throw new WorkProblem(
+      "invalid",
+      `the secret \`${name}\` has no value; set ${secretVariable(name)} or pass --param ${name}=VALUE`,
+    );
   }
 
   mask(text: string): string {

@@ -29,11 +29,16 @@ const LONGEST_LINE = 1 << 20;
 
 // Secrets reach a command through its holes only.
 function inheritedEnvironment(): Record<string, string | undefined> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TRELLIS_SECRET_")));
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith("TRELLIS_SECRET_")),
+  );
 }
 
 /** Runs a program in a process group of its own, with standard input closed. */
-export async function spawn({ program, args, cwd, env }: Invocation, { signal, onOutput, mayLeaveChildren }: Supervision): Promise<Exit> {
+export async function spawn(
+  { program, args, cwd, env }: Invocation,
+  { signal, onOutput, mayLeaveChildren }: Supervision,
+): Promise<Exit> {
   const { execa } = await import("execa");
   signal.throwIfAborted();
   if ([...args, ...Object.values(env)].some((text) => text?.includes("\0"))) {
@@ -52,7 +57,10 @@ export async function spawn({ program, args, cwd, env }: Invocation, { signal, o
   const leader = child.pid;
   if (leader === undefined) {
     const { code } = await child;
-    throw new WorkProblem("error", `\`${program}\` ${code === "ENOENT" ? "was not found" : `could not be started (${code})`}`);
+    throw new WorkProblem(
+      "error",
+      `\`${program}\` ${code === "ENOENT" ? "was not found" : `could not be started (${code})`}`,
+    );
   }
 
   const timers: NodeJS.Timeout[] = [];

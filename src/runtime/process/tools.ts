@@ -16,8 +16,14 @@ const INSTALLERS = [
 ] as const;
 
 /** Where the shell would find a program. */
-export function findProgram(name: string, cwd: string, searchPath = process.env["PATH"] ?? ""): string | undefined {
-  const candidates = name.includes("/") ? [resolve(cwd, name)] : searchPath.split(":").map((folder) => resolve(cwd, folder, name));
+export function findProgram(
+  name: string,
+  cwd: string,
+  searchPath = process.env["PATH"] ?? "",
+): string | undefined {
+  const candidates = name.includes("/")
+    ? [resolve(cwd, name)]
+    : searchPath.split(":").map((folder) => resolve(cwd, folder, name));
   return candidates.find((path) => {
     try {
       if (!statOf(path)?.isFile()) return false;
@@ -32,7 +38,8 @@ export function findProgram(name: string, cwd: string, searchPath = process.env[
 /** The command that installs a tool with this machine's package manager. */
 export function installCommand({ packages }: Tool): string {
   const searchPath = `${process.env["PATH"]}:/usr/bin:/opt/homebrew/bin`;
-  const { manager, command } = INSTALLERS.find(({ program }) => findProgram(program, "/", searchPath)) ?? INSTALLERS[0];
+  const { manager, command } =
+    INSTALLERS.find(({ program }) => findProgram(program, "/", searchPath)) ?? INSTALLERS[0];
   return `${command} ${packages[manager]}`;
 }
 
@@ -54,10 +61,16 @@ export class Toolbox {
 
   async toolVersion(tool: Tool): Promise<string> {
     if (!findProgram(tool.program, this.root)) {
-      throw new WorkProblem("error", `\`${tool.program}\` is not installed. Install it with: ${installCommand(tool)}`);
+      throw new WorkProblem(
+        "error",
+        `\`${tool.program}\` is not installed. Install it with: ${installCommand(tool)}`,
+      );
     }
     const invocation = { program: tool.program, args: tool.versionArgs, cwd: this.root, env: {} };
-    return (await this.printedVersion(invocation, [tool.program, ...tool.versionArgs].join(" "))).split("\n")[0] ?? "";
+    return (
+      (await this.printedVersion(invocation, [tool.program, ...tool.versionArgs].join(" "))).split("\n")[0] ??
+      ""
+    );
   }
 
   printedVersion(invocation: Invocation, shown: string): Promise<string> {
@@ -80,12 +93,18 @@ export class Toolbox {
 
   private async probe(invocation: Invocation, shown: string): Promise<string> {
     const streams = { stdout: new CappedText(), stderr: new CappedText() };
-    const { exitCode } = await withTimeout(PROBE_TIMEOUT_MS, this.signal, new WorkProblem("error", `\`${shown}\` did not end`), (signal) =>
-      spawn(invocation, { signal, onOutput: (lines, stream) => streams[stream].append(lines) }),
+    const { exitCode } = await withTimeout(
+      PROBE_TIMEOUT_MS,
+      this.signal,
+      new WorkProblem("error", `\`${shown}\` did not end`),
+      (signal) => spawn(invocation, { signal, onOutput: (lines, stream) => streams[stream].append(lines) }),
     );
     const printed = `${streams.stdout.toString()}${streams.stderr.toString()}`.trim();
     if (exitCode === 0 && printed !== "") return printed;
     const said = printed === "" ? "" : `: ${printed.split("\n")[0]}`;
-    throw new WorkProblem("error", `\`${shown}\` should print a version, but ${exitCode === 0 ? "printed nothing" : "failed"}${said}`);
+    throw new WorkProblem(
+      "error",
+      `\`${shown}\` should print a version, but ${exitCode === 0 ? "printed nothing" : "failed"}${said}`,
+    );
   }
 }

@@ -12,7 +12,9 @@ export class Cache {
 
   result(key: Digest): CheckResult | undefined {
     const entry = this.read<{ readonly result: CheckResult; readonly seal: Digest }>(PATHS.result(key));
-    return entry?.result?.evidence?.key === key && entry.seal === digestOf(entry.result) ? entry.result : undefined;
+    return entry?.result?.evidence?.key === key && entry.seal === digestOf(entry.result)
+      ? entry.result
+      : undefined;
   }
 
   storeResult(key: Digest, result: CheckResult): void {
@@ -30,7 +32,8 @@ export class Cache {
   }
 
   storeManifest(manifest: Manifest, digest = digestOf(manifest)): Digest {
-    if (!this.storedManifests.has(digest)) writeAtomically(join(this.root, PATHS.manifest(digest)), JSON.stringify(manifest));
+    if (!this.storedManifests.has(digest))
+      writeAtomically(join(this.root, PATHS.manifest(digest)), JSON.stringify(manifest));
     this.storedManifests.add(digest);
     return digest;
   }

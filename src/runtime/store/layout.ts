@@ -1,4 +1,13 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
 import { digestOf } from "../files/digest.js";
@@ -13,7 +22,8 @@ export const PATHS = {
   plan: (digest: Digest): string => `${STATE_FOLDER}/plans/${digest}.json`,
   journal: (run: string): string => `${STATE_FOLDER}/runs/${run}/journal.jsonl`,
   /** A check may run more than once in a run; `serial` tells the tries apart. */
-  work: (run: string, id: string, serial: number): string => `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
+  work: (run: string, id: string, serial: number): string =>
+    `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
   result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.json`,
   manifest: (digest: Digest): string => `${STATE_FOLDER}/cache/manifests/${digest}.json`,
   output: (digest: Digest, name: string): string => `${STATE_FOLDER}/cache/files/${digest}/${name}`,
@@ -25,13 +35,19 @@ export const PATHS = {
 
 /** A name as one part of a path: a loop value in an id may hold anything. */
 export function fileName(name: string): string {
-  const escaped = name.replace(/[%/\\\p{Cc}]|^\./gu, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  const escaped = name.replace(
+    /[%/\\\p{Cc}]|^\./gu,
+    (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
   if (escaped !== "" && Buffer.byteLength(escaped) <= 200) return escaped;
   return `${plainName(name)}-${digestOf(name).slice(0, 16)}`;
 }
 
 function plainName(name: string): string {
-  return name.replace(/[^\w.-]+/g, "_").slice(0, 60).replace(/^\./, "_");
+  return name
+    .replace(/[^\w.-]+/g, "_")
+    .slice(0, 60)
+    .replace(/^\./, "_");
 }
 
 export function createStateFolder(root: string): void {

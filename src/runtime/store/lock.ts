@@ -11,7 +11,10 @@ const EXCLUSIVE_LOCK = 0x20;
 export async function withLock<T>(root: string, work: () => Promise<T> | T): Promise<T> {
   const release = await acquire(root).catch((error: unknown) => {
     if (!isSystemError(error) || !["EADDRINUSE", "EAGAIN"].includes(error.code ?? "")) throw error;
-    throw new TrellisError("broken", "The project is locked: another Trellis command is running here. Try again when it has ended.");
+    throw new TrellisError(
+      "broken",
+      "The project is locked: another Trellis command is running here. Try again when it has ended.",
+    );
   });
   try {
     createStateFolder(root);
@@ -32,7 +35,9 @@ async function acquire(root: string): Promise<() => Promise<void>> {
   const { dev, ino } = statSync(root, { bigint: true });
   const server = createServer((connection) => connection.destroy()).unref();
   await new Promise<void>((resolve, reject) => {
-    server.once("error", reject).listen({ path: `\0trellis-${dev}-${ino}`.padEnd(108, "-"), exclusive: true }, resolve);
+    server
+      .once("error", reject)
+      .listen({ path: `\0trellis-${dev}-${ino}`.padEnd(108, "-"), exclusive: true }, resolve);
   });
   return () => new Promise((resolve) => server.close(() => resolve()));
 }

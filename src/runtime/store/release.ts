@@ -17,7 +17,8 @@ export interface ReleasedFile {
 /** Fills a gate's folder. It is built aside and checked first, so it is never seen in part. */
 export function publish(tree: WorkTree, folder: string, files: readonly ReleasedFile[]): void {
   const { root } = tree;
-  const holds = (at: string): boolean => files.every(({ name, digest }) => tree.digest(`${at}/${name}`) === digest);
+  const holds = (at: string): boolean =>
+    files.every(({ name, digest }) => tree.digest(`${at}/${name}`) === digest);
   if (holds(folder) && walk(root, folder).length === files.length && existsSync(join(root, folder))) return;
   inScratch(root, (scratch) => {
     const staged = join(scratch, "new");

@@ -10,7 +10,11 @@ import { TrellisError, unlessMissing } from "../problem.js";
 import { parseJson, PATHS, readText, STATE_FOLDER, syncToDisk, writeAtomically } from "./layout.js";
 
 /** Losing one of these to a power cut could repeat an action, or forget that one ran. */
-const SYNCED: ReadonlySet<RunEvent["type"]> = new Set(["approval.given", "action.started", "action.finished"]);
+const SYNCED: ReadonlySet<RunEvent["type"]> = new Set([
+  "approval.given",
+  "action.started",
+  "action.finished",
+]);
 
 /** One run: its plan, its append-only journal, and the state that the journal adds up to. */
 export class RunRecord {
@@ -32,12 +36,22 @@ export class RunRecord {
 
   /** Starts a run, which becomes its workflow's latest. */
   static create(root: string, plan: Plan, trellis: string): RunRecord {
-    const id = `${new Date().toISOString().replace(/[-:]|\..*/g, "").replace("T", "-")}-${randomBytes(3).toString("hex")}`;
+    const id = `${new Date()
+      .toISOString()
+      .replace(/[-:]|\..*/g, "")
+      .replace("T", "-")}-${randomBytes(3).toString("hex")}`;
     const run = new RunRecord(root, id, plan, digestOf(plan));
     const [planFile, planText] = [join(root, PATHS.plan(run.planDigest)), JSON.stringify(plan)];
     if (readText(planFile) !== planText) writeAtomically(planFile, planText);
     mkdirSync(dirname(run.file), { recursive: true });
-    run.append({ type: "run.started", format: JOURNAL_FORMAT, run: id, workflow: plan.workflow, plan: run.planDigest, trellis });
+    run.append({
+      type: "run.started",
+      format: JOURNAL_FORMAT,
+      run: id,
+      workflow: plan.workflow,
+      plan: run.planDigest,
+      trellis,
+    });
     writeAtomically(join(root, PATHS.latestRun(plan.workflow)), `${id}\n`);
     return run;
   }
@@ -48,21 +62,30 @@ export class RunRecord {
     const text = id === undefined ? undefined : readText(join(root, PATHS.journal(id)));
     if (id === undefined || text === undefined) return undefined;
     const damaged = (what: string): TrellisError =>
-      new TrellisError("broken", `${what}. Make sure that no action was under way, then start afresh with \`trellis run --new\`.`);
+      new TrellisError(
+        "broken",
+        `${what}. Make sure that no action was under way, then start afresh with \`trellis run --new\`.`,
+      );
     const lines = text.split("\n");
     const torn = lines.pop() ?? "";
     const recordAt = (index: number): JournalRecord => {
       const record = parseJson<JournalRecord>(lines[index]);
-      if (typeof record?.type !== "string") throw damaged(`${PATHS.journal(id)} is damaged at line ${index + 1}`);
+      if (typeof record?.type !== "string")
+        throw damaged(`${PATHS.journal(id)} is damaged at line ${index + 1}`);
       return record;
     };
     const first = recordAt(0);
     if (first.type !== "run.started") throw damaged(`${PATHS.journal(id)} has lost its first line`);
-    if (first.format > JOURNAL_FORMAT) throw new TrellisError("broken", `${PATHS.journal(id)} was written by a newer Trellis. Upgrade Trellis.`);
+    if (first.format > JOURNAL_FORMAT)
+      throw new TrellisError(
+        "broken",
+        `${PATHS.journal(id)} was written by a newer Trellis. Upgrade Trellis.`,
+      );
     const last = recordAt(lines.length - 1);
     if (onlyOpen && last.type === "run.stopped" && !last.open) return undefined;
     const plan = parseJson<Plan>(readText(join(root, PATHS.plan(first.plan))));
-    if (!plan || digestOf(plan) !== first.plan) throw damaged(`${PATHS.plan(first.plan)} is missing or damaged`);
+    if (!plan || digestOf(plan) !== first.plan)
+      throw damaged(`${PATHS.plan(first.plan)} is missing or damaged`);
     const run = new RunRecord(root, id, plan, first.plan);
     for (; run.length < lines.length; run.length++) run.state.apply(recordAt(run.length));
     if (torn !== "") run.wholeBytes = Buffer.byteLength(text.slice(0, -torn.length));
@@ -70,7 +93,9 @@ export class RunRecord {
   }
 
   static workflowsWithRuns(root: string): string[] {
-    return (unlessMissing(() => readdirSync(join(root, PATHS.latestRuns))) ?? []).filter((name) => !name.endsWith(".partial"));
+    return (unlessMissing(() => readdirSync(join(root, PATHS.latestRuns))) ?? []).filter(
+      (name) => !name.endsWith(".partial"),
+    );
   }
 
   /** The caller holds the project's lock. */

@@ -29,7 +29,12 @@ export function resolveCall(work: CommandWork | AdapterWork, values: Values, wor
 }
 
 /** A command in the folder and environment of the work that it belongs to. */
-export function resolveCommand(command: Command, { dir, env }: Pick<CommandWork, "dir" | "env">, values: Values, { root }: Workspace): CommandCall {
+export function resolveCommand(
+  command: Command,
+  { dir, env }: Pick<CommandWork, "dir" | "env">,
+  values: Values,
+  { root }: Workspace,
+): CommandCall {
   const { text, ...expanded } = expandCommand(command, (expr) => values.of(expr, dir));
   const variables = mapValues(env, (expr) => toText(values.of(expr, dir)));
   const setting = [

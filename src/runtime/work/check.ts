@@ -22,7 +22,12 @@ export interface CheckOptions {
 }
 
 /** Gives a check's result for today's files, from the cache or by running it. */
-export async function runCheck(check: Check, work: CommandWork | AdapterWork, options: CheckOptions, workspace: Workspace): Promise<CheckResult> {
+export async function runCheck(
+  check: Check,
+  work: CommandWork | AdapterWork,
+  options: CheckOptions,
+  workspace: Workspace,
+): Promise<CheckResult> {
   const { cache, state } = workspace;
   try {
     const before = await bindCheck(check.id, work, workspace);
@@ -30,15 +35,24 @@ export async function runCheck(check: Check, work: CommandWork | AdapterWork, op
     const usesSecrets = secretsRead(workExprs(work)).length > 0;
     const reusable = !belongsToWholeTree(work) && !usesSecrets;
     const remembered = reusable && !options.force ? cache.result(before.key) : undefined;
-    if (remembered?.evidence && !filesChanged(remembered.evidence, workspace)) return { ...remembered, cached: true };
+    if (remembered?.evidence && !filesChanged(remembered.evidence, workspace))
+      return { ...remembered, cached: true };
 
     if (reusable) cache.forgetResult(before.key);
     const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
     options.onStart();
     const startedAt = call.kind === "adapter" ? workspace.run.lastWrittenAt() : 0;
     const collectFiles = work.kind === "command" ? watchOutputs(work, workspace) : undefined;
-    const timeoutMs = check.timeoutMs ?? (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined) ?? DEFAULT_TIMEOUT_MS;
-    const execution = await execute(check.id, call, { timeoutMs, isAction: false, keepsStdout: state.index.keepsStdout(check.id) }, workspace);
+    const timeoutMs =
+      check.timeoutMs ??
+      (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined) ??
+      DEFAULT_TIMEOUT_MS;
+    const execution = await execute(
+      check.id,
+      call,
+      { timeoutMs, isAction: false, keepsStdout: state.index.keepsStdout(check.id) },
+      workspace,
+    );
     const { read: _read, workDir: _workDir, ...ran } = execution;
     if (!succeeded(ran.verdict)) return { ...ran, outputs: {}, cached: false };
     try {
@@ -69,25 +83,44 @@ export function filesChanged({ discovered, written }: Evidence, { tree }: Worksp
 }
 
 function adapterProduct(execution: Execution, { call }: Binding, workspace: Workspace): Product {
-  return call.kind === "adapter" ? collectAdapterOutputs(execution, call.adapter.signature, workspace) : { outputs: {}, files: {} };
+  return call.kind === "adapter"
+    ? collectAdapterOutputs(execution, call.adapter.signature, workspace)
+    : { outputs: {}, files: {} };
 }
 
-async function requireUnchanged(id: string, work: CommandWork | AdapterWork, before: Binding, workspace: Workspace): Promise<void> {
+async function requireUnchanged(
+  id: string,
+  work: CommandWork | AdapterWork,
+  before: Binding,
+  workspace: Workspace,
+): Promise<void> {
   const after = await bindCheck(id, work, workspace);
   if (after.key === before.key) return;
-  const advice = belongsToWholeTree(work) ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs`, or its `outputs`" : "";
-  throw new WorkProblem("fail", `its result is void: ${describeChanges(before.inputs, after.inputs) ?? "its tools changed"} while it ran${advice}`);
+  const advice = belongsToWholeTree(work)
+    ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs`, or its `outputs`"
+    : "";
+  throw new WorkProblem(
+    "fail",
+    `its result is void: ${describeChanges(before.inputs, after.inputs) ?? "its tools changed"} while it ran${advice}`,
+  );
 }
 
 /** These could not be hashed beforehand, so their change times must show that they stood still. */
-function discoveredInputs({ read, workDir }: Execution, before: Binding, startedAt: number, { root, tree }: Workspace): Manifest {
+function discoveredInputs(
+  { read, workDir }: Execution,
+  before: Binding,
+  startedAt: number,
+  { root, tree }: Workspace,
+): Manifest {
   const paths = read
     .map((path) => posix.normalize(absolute(root, path)))
     .filter((path) => !path.startsWith(`${workDir}/`))
     .map((path) => (path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path))
     .filter((path) => !Object.hasOwn(before.inputs, path));
   const manifest = tree.manifest(paths);
-  const moved = paths.find((path) => manifest[path] !== null && (statOf(absolute(root, path))?.ctimeMs ?? Infinity) > startedAt);
+  const moved = paths.find(
+    (path) => manifest[path] !== null && (statOf(absolute(root, path))?.ctimeMs ?? Infinity) > startedAt,
+  );
   if (moved !== undefined) throw new WorkProblem("fail", `its result is void: ${moved} changed while it ran`);
   return manifest;
 }

@@ -28,10 +28,18 @@ export interface ExecutionOptions {
 
 const SHOWN_LINES = 20;
 const MAX_FINDINGS = 1000;
-const NOT_FOUND = new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(?:exec: )?(.+): (?:command )?not found$`, "m");
+const NOT_FOUND = new RegExp(
+  `^${SHELL_NAME}: (?:(?:line )?\\d+: )?(?:exec: )?(.+): (?:command )?not found$`,
+  "m",
+);
 
 /** Carries out a call. Only a cancelled run makes it reject. */
-export async function execute(id: string, call: Call, options: ExecutionOptions, workspace: Workspace): Promise<Execution> {
+export async function execute(
+  id: string,
+  call: Call,
+  options: ExecutionOptions,
+  workspace: Workspace,
+): Promise<Execution> {
   const { root, secrets, signal: cancelled } = workspace.surroundings;
   const place = PATHS.work(workspace.run.id, id, workspace.run.length);
   const log = new Log(root, `${place}.log`, secrets);
@@ -39,26 +47,41 @@ export async function execute(id: string, call: Call, options: ExecutionOptions,
   const started = performance.now();
   const timeUp = new WorkProblem("fail", `it timed out after ${formatDuration(options.timeoutMs ?? 0)}`);
   const outcome = await withTimeout(options.timeoutMs, cancelled, timeUp, (signal) => {
-    const supervision: Supervision = { signal, mayLeaveChildren: options.isAction, onOutput: (lines) => log.write(lines) };
+    const supervision: Supervision = {
+      signal,
+      mayLeaveChildren: options.isAction,
+      onOutput: (lines) => log.write(lines),
+    };
     if (call.kind === "command") return runCommand(call, supervision, options.keepsStdout === true);
     mkdirSync(workDir, { recursive: true });
     return call.adapter.run(call.args, adapterHost(root, workDir, supervision));
   }).catch((error: unknown): AdapterOutcome => {
     cancelled.throwIfAborted();
     const problem = asProblem(error) ?? new WorkProblem("error", `its adapter broke: ${String(error)}`);
-    return { verdict: problem.verdict, summary: problem.message, findings: [], compared: 0, read: [], outputs: {} };
+    return {
+      verdict: problem.verdict,
+      summary: problem.message,
+      findings: [],
+      compared: 0,
+      read: [],
+      outputs: {},
+    };
   });
 
   let { verdict, summary } = outcome;
   const passed = verdict === "pass" || verdict === "warn";
   if (passed && outcome.findings.some(({ severity }) => severity === "error")) verdict = "fail";
-  if (passed && !(outcome.compared > 0)) [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
+  if (passed && !(outcome.compared > 0))
+    [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
   const tail = passed || outcome.findings.length > 0 ? "" : log.lastLines(SHOWN_LINES);
-  const findings: readonly Finding[] = tail === "" ? outcome.findings : [{ severity: "error", message: "Its output ends:", detail: tail }];
+  const findings: readonly Finding[] =
+    tail === "" ? outcome.findings : [{ severity: "error", message: "Its output ends:", detail: tail }];
   const shown = { summary, findings: errorsFirst(findings), outputs: outcome.outputs };
   return {
     verdict,
-    ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) => (typeof value === "string" && key !== "severity" ? secrets.mask(value) : value)) as typeof shown),
+    ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) =>
+      typeof value === "string" && key !== "severity" ? secrets.mask(value) : value,
+    ) as typeof shown),
     durationMs: Math.round(performance.now() - started),
     log: log.close(),
     read: outcome.read,
@@ -82,10 +105,17 @@ export function resultOfProblem(error: unknown): WorkResult {
 function errorsFirst(findings: readonly Finding[]): readonly Finding[] {
   if (findings.length <= MAX_FINDINGS) return findings;
   const sorted = findings.toSorted((a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"));
-  return [...sorted.slice(0, MAX_FINDINGS), { severity: "warning", message: `${findings.length - MAX_FINDINGS} more findings are left out` }];
+  return [
+    ...sorted.slice(0, MAX_FINDINGS),
+    { severity: "warning", message: `${findings.length - MAX_FINDINGS} more findings are left out` },
+  ];
 }
 
-async function runCommand({ invocation, expect }: CommandCall, supervision: Supervision, keepsStdout: boolean): Promise<AdapterOutcome> {
+async function runCommand(
+  { invocation, expect }: CommandCall,
+  supervision: Supervision,
+  keepsStdout: boolean,
+): Promise<AdapterOutcome> {
   const stdout = new CappedText();
   const recent = { stdout: "", stderr: "" };
   let seen = expect === undefined;
@@ -103,11 +133,19 @@ async function runCommand({ invocation, expect }: CommandCall, supervision: Supe
       recent[stream] = text.slice(-expect.length);
     },
   });
-  if (missingProgram !== undefined) throw new WorkProblem("error", `\`${missingProgram}\` was not found. Install it, or put it on PATH`);
-  if (exitCode === 126 || exitCode === 127) throw new WorkProblem("error", `a program is missing or cannot be run (exit code ${exitCode})`);
-  if (exitCode !== 0) throw new WorkProblem("fail", exitCode === null ? `it was ended by ${signal}` : `it exited with code ${exitCode}`);
-  if (!seen) throw new WorkProblem("fail", `it exited with code 0, but never printed ${JSON.stringify(expect)}`);
-  if (!stdout.isWhole) throw new WorkProblem("fail", "its standard output is too long to be a value; write it to a file");
+  if (missingProgram !== undefined)
+    throw new WorkProblem("error", `\`${missingProgram}\` was not found. Install it, or put it on PATH`);
+  if (exitCode === 126 || exitCode === 127)
+    throw new WorkProblem("error", `a program is missing or cannot be run (exit code ${exitCode})`);
+  if (exitCode !== 0)
+    throw new WorkProblem(
+      "fail",
+      exitCode === null ? `it was ended by ${signal}` : `it exited with code ${exitCode}`,
+    );
+  if (!seen)
+    throw new WorkProblem("fail", `it exited with code 0, but never printed ${JSON.stringify(expect)}`);
+  if (!stdout.isWhole)
+    throw new WorkProblem("fail", "its standard output is too long to be a value; write it to a file");
   const outputs = keepsStdout ? { stdout: stdout.toString().replace(/\n+$/, "") } : undefined;
   return { verdict: "pass", summary: "", findings: [], compared: 1, read: [], outputs: outputs ?? {} };
 }

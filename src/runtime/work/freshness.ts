@@ -25,7 +25,10 @@ export async function findStale(workspace: Workspace): Promise<Record<string, st
 }
 
 /** Hashes everything that the steps stand on once more. Gives the files that their checks saw or wrote. */
-export async function requireFresh(steps: readonly Step[], workspace: Workspace): Promise<ReadonlyMap<string, Digest>> {
+export async function requireFresh(
+  steps: readonly Step[],
+  workspace: Workspace,
+): Promise<ReadonlyMap<string, Digest>> {
   const { state } = workspace;
   const verified = new Map<string, Digest>();
   const add = (files: Manifest): void => {
@@ -51,14 +54,19 @@ async function requireOpen(gate: Gate, workspace: Workspace): Promise<Manifest> 
   if (!result?.open) throw new WorkProblem("fail", `${gate.id} is closed`);
   const present = [...Object.keys(result.published), ...walk(root, PATHS.release(plan.workflow, gate.id))];
   const changes = describeChanges(result.published, tree.manifest(present));
-  if (changes !== undefined) throw new WorkProblem("fail", `the files of ${gate.id} are not those that it published: ${changes}`);
+  if (changes !== undefined)
+    throw new WorkProblem("fail", `the files of ${gate.id} are not those that it published: ${changes}`);
   if (gate.approval && (await gateQuestion(gate, workspace)).request.subject !== result.subject) {
     throw new WorkProblem("fail", `${gate.id} was approved for other files`);
   }
   return result.published;
 }
 
-async function freshnessOf({ check, phase }: IndexedCheck, evidence: Evidence, workspace: Workspace): Promise<Freshness> {
+async function freshnessOf(
+  { check, phase }: IndexedCheck,
+  evidence: Evidence,
+  workspace: Workspace,
+): Promise<Freshness> {
   const explain = (inputs: Manifest): string => {
     const recorded = workspace.cache.manifest(evidence.inputs);
     return (recorded && describeChanges(recorded, inputs)) ?? "a tool or an input changed";
@@ -70,7 +78,9 @@ async function freshnessOf({ check, phase }: IndexedCheck, evidence: Evidence, w
     }
     const { key, inputs } = await bindCheck(check.id, check.work, workspace);
     const stale = key === evidence.key ? filesChanged(evidence, workspace) : explain(inputs);
-    return stale === undefined ? { files: { ...inputs, ...evidence.discovered, ...evidence.written } } : { stale };
+    return stale === undefined
+      ? { files: { ...inputs, ...evidence.discovered, ...evidence.written } }
+      : { stale };
   } catch (error) {
     const problem = asProblem(error);
     if (!problem) throw error;

@@ -30,7 +30,12 @@ export async function runGate(gate: Gate, workspace: Workspace): Promise<GateRes
 }
 
 /** One file keeps its name. Several, or one whose name is taken, go into a folder named after their key. */
-function chooseFiles(gate: Gate, folder: string, verified: ReadonlyMap<string, Digest>, workspace: Workspace): { files: ReleasedFile[]; outputs: GateResult["outputs"] } {
+function chooseFiles(
+  gate: Gate,
+  folder: string,
+  verified: ReadonlyMap<string, Digest>,
+  workspace: Workspace,
+): { files: ReleasedFile[]; outputs: GateResult["outputs"] } {
   const values = new Values(workspace, "masked");
   const files: ReleasedFile[] = [];
   const keyFolders = Object.keys(gate.publish).map(fileName);
@@ -41,16 +46,28 @@ function chooseFiles(gate: Gate, folder: string, verified: ReadonlyMap<string, D
     const matched = expandGlobs(workspace.root, globs);
     // A folder or a glob may also hold what an earlier build left there.
     const sources = matched.filter((path) => verified.has(path));
-    const unverified = globs.map(normalise).find((path) => matched.includes(path) && !verified.has(path)) ?? (sources.length === 0 ? globs[0] : undefined);
+    const unverified =
+      globs.map(normalise).find((path) => matched.includes(path) && !verified.has(path)) ??
+      (sources.length === 0 ? globs[0] : undefined);
     if (unverified !== undefined) {
-      throw new WorkProblem("fail", `no check before this gate read or wrote \`${unverified}\`; name it in a check's \`inputs\` or \`outputs\``);
+      throw new WorkProblem(
+        "fail",
+        `no check before this gate read or wrote \`${unverified}\`; name it in a check's \`inputs\` or \`outputs\``,
+      );
     }
     if (sources.length === 0) throw new WorkProblem("fail", `\`${key}\` has no file to publish`);
     const isOneFile = !isList(value) && normalise(globs[0] ?? "") === sources[0];
-    const base = isList(value) || isOneFile || !sources[0]?.startsWith(`${normalise(globs[0] ?? "")}/`) ? commonFolder(sources) : normalise(globs[0] ?? "");
+    const base =
+      isList(value) || isOneFile || !sources[0]?.startsWith(`${normalise(globs[0] ?? "")}/`)
+        ? commonFolder(sources)
+        : normalise(globs[0] ?? "");
     const paths = sources.map((source) => {
-      const inside = posix.relative(posix.resolve(workspace.root, base), posix.resolve(workspace.root, source));
-      const isFree = isOneFile && !taken.has(inside) && (inside === fileName(key) || !keyFolders.includes(inside));
+      const inside = posix.relative(
+        posix.resolve(workspace.root, base),
+        posix.resolve(workspace.root, source),
+      );
+      const isFree =
+        isOneFile && !taken.has(inside) && (inside === fileName(key) || !keyFolders.includes(inside));
       const name = isFree ? inside : `${fileName(key)}/${inside}`;
       taken.add(name);
       files.push({ source, name, digest: verified.get(source) ?? "" });
@@ -63,7 +80,8 @@ function chooseFiles(gate: Gate, folder: string, verified: ReadonlyMap<string, D
   function commonFolder(paths: readonly string[]): string {
     const resolved = paths.map((path) => posix.resolve(workspace.root, path));
     let common = posix.dirname(resolved[0] ?? "/");
-    while (common !== "/" && !resolved.every((path) => path.startsWith(`${common}/`))) common = posix.dirname(common);
+    while (common !== "/" && !resolved.every((path) => path.startsWith(`${common}/`)))
+      common = posix.dirname(common);
     return common;
   }
 }

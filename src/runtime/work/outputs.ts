@@ -24,23 +24,31 @@ export function watchOutputs({ outputs }: CommandWork, { root, tree }: Workspace
   const old = Object.values(outputs).flatMap((globs) => present(toWords(globs)));
   for (const path of old) dateBack(absolute(root, path));
   const stamps = new Map(old.map((path) => [path, stampOf(path)]));
-  const isNew = (path: string): boolean => stamps.get(path) !== stampOf(path) && statOf(absolute(root, path))?.mtimeMs !== BACKDATED_MS;
+  const isNew = (path: string): boolean =>
+    stamps.get(path) !== stampOf(path) && statOf(absolute(root, path))?.mtimeMs !== BACKDATED_MS;
 
   return () => {
     const written = new Set<string>();
     const named = mapValues(outputs, (declared): Value => {
       const globs = toWords(declared);
-      const files = globs.filter((glob) => !isExclusion(glob)).flatMap((glob) => {
-        const matched = present([glob, ...globs.filter(isExclusion)]);
-        const fresh = matched.filter(isNew);
-        if (fresh.length > 0) return fresh;
-        const leftOver = matched.length > 0 ? "; what is there is from before, so have the command remove it first" : "";
-        throw new WorkProblem("fail", `it exited with code 0, but did not write \`${glob}\`${leftOver}`);
-      });
+      const files = globs
+        .filter((glob) => !isExclusion(glob))
+        .flatMap((glob) => {
+          const matched = present([glob, ...globs.filter(isExclusion)]);
+          const fresh = matched.filter(isNew);
+          if (fresh.length > 0) return fresh;
+          const leftOver =
+            matched.length > 0 ? "; what is there is from before, so have the command remove it first" : "";
+          throw new WorkProblem("fail", `it exited with code 0, but did not write \`${glob}\`${leftOver}`);
+        });
       for (const path of files) written.add(path);
       if (typeof declared !== "string") return [...new Set(files)];
       if (statOf(absolute(root, declared))?.isDirectory()) return normalise(declared);
-      if (files.length > 1) throw new WorkProblem("fail", `\`${declared}\` matches ${files.length} files; put it in [ ] to name several`);
+      if (files.length > 1)
+        throw new WorkProblem(
+          "fail",
+          `\`${declared}\` matches ${files.length} files; put it in [ ] to name several`,
+        );
       return files[0] ?? null;
     });
     return { outputs: { ...named, outputs: [...written] }, files: tree.manifest(written) };
@@ -60,15 +68,23 @@ function dateBack(file: string): void {
 }
 
 /** Checks an adapter's outputs against its signature, and moves their files into the cache. */
-export function collectAdapterOutputs({ outputs, workDir }: Execution, signature: AdapterSignature, workspace: Workspace): Product {
+export function collectAdapterOutputs(
+  { outputs, workDir }: Execution,
+  signature: AdapterSignature,
+  workspace: Workspace,
+): Product {
   const stored: string[] = [];
   const keep = (value: Value, type: Type): Value => {
-    if (value === null || type.kind === "optional") return type.kind === "optional" && value !== null ? keep(value, type.of) : null;
+    if (value === null || type.kind === "optional")
+      return type.kind === "optional" && value !== null ? keep(value, type.of) : null;
     if (type.kind === "list" && isList(value)) return value.map((element) => keep(element, type.of));
     if (type.kind !== "file") return value;
-    const file = [workspace.root, workDir].map((base) => resolve(base, toText(value))).find((path) => path.startsWith(`${workDir}/`));
+    const file = [workspace.root, workDir]
+      .map((base) => resolve(base, toText(value)))
+      .find((path) => path.startsWith(`${workDir}/`));
     const digest = file === undefined ? null : workspace.tree.digest(file);
-    if (file === undefined || digest === null) throw new WorkProblem("error", `${signature.name} did not write ${toText(value)}`);
+    if (file === undefined || digest === null)
+      throw new WorkProblem("error", `${signature.name} did not write ${toText(value)}`);
     const path = workspace.cache.storeOutput(file, digest);
     stored.push(path);
     return path;

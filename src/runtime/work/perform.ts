@@ -11,7 +11,12 @@ import { confirmQuestion, taskQuestion, type Question } from "./requests.js";
 import type { Workspace } from "./workspace.js";
 
 /** Does what the interpreter asks, and records what came of it. */
-export async function perform(intent: Intent, force: boolean, record: (event: RunEvent) => void, workspace: Workspace): Promise<void> {
+export async function perform(
+  intent: Intent,
+  force: boolean,
+  record: (event: RunEvent) => void,
+  workspace: Workspace,
+): Promise<void> {
   const { id } = intent;
   const ask = ({ request, files }: Question): void => {
     workspace.cache.storeManifest(files, request.files);
@@ -22,14 +27,20 @@ export async function perform(intent: Intent, force: boolean, record: (event: Ru
       const { phase, check } = intent;
       const { work } = check;
       const onStart = (): void => record({ type: "check.started", id });
-      const result = work.kind === "confirm" ? await confirm(phase, check, work, workspace) : await runCheck(check, work, { force, onStart }, workspace);
+      const result =
+        work.kind === "confirm"
+          ? await confirm(phase, check, work, workspace)
+          : await runCheck(check, work, { force, onStart }, workspace);
       return "request" in result ? ask(result) : record({ type: "check.finished", id, result });
     }
     case "task":
       try {
         return ask(taskQuestion(intent.phase, workspace));
       } catch (error) {
-        throw new TrellisError("stale", `The task of ${id} cannot be set: ${resultOfProblem(error).summary}.`);
+        throw new TrellisError(
+          "stale",
+          `The task of ${id} cannot be set: ${resultOfProblem(error).summary}.`,
+        );
       }
     case "gate": {
       const result = await runGate(intent.gate, workspace);
@@ -50,13 +61,26 @@ export async function perform(intent: Intent, force: boolean, record: (event: Ru
   }
 }
 
-async function confirm(phase: Phase, check: Check, work: ConfirmWork, workspace: Workspace): Promise<CheckResult | Question> {
+async function confirm(
+  phase: Phase,
+  check: Check,
+  work: ConfirmWork,
+  workspace: Workspace,
+): Promise<CheckResult | Question> {
   try {
     const question = await confirmQuestion(phase, check, work, workspace);
     const { subject, files } = question.request;
     if (workspace.state.approvals.get(check.id) !== subject) return question;
     const evidence = { key: subject, inputs: files, tools: {}, discovered: {}, written: {} };
-    return { verdict: "pass", summary: "ticked", findings: [], outputs: {}, durationMs: 0, cached: false, evidence };
+    return {
+      verdict: "pass",
+      summary: "ticked",
+      findings: [],
+      outputs: {},
+      durationMs: 0,
+      cached: false,
+      evidence,
+    };
   } catch (error) {
     return { ...resultOfProblem(error), cached: false };
   }

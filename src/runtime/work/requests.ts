@@ -13,14 +13,22 @@ export interface Question {
   readonly files: Manifest;
 }
 
-function question(request: Omit<Request, "subject" | "files">, paths: Iterable<string>, { tree }: Workspace): Question {
+function question(
+  request: Omit<Request, "subject" | "files">,
+  paths: Iterable<string>,
+  { tree }: Workspace,
+): Question {
   const files = tree.manifest(paths);
   const digest = digestOf(files);
   return { files, request: { ...request, files: digest, subject: digestOf([request, digest]) } };
 }
 
 export function taskQuestion({ id, task }: Phase, workspace: Workspace): Question {
-  return question({ id, kind: "task", text: task ? toText(new Values(workspace, "masked").of(task.text)) : "" }, [], workspace);
+  return question(
+    { id, kind: "task", text: task ? toText(new Values(workspace, "masked").of(task.text)) : "" },
+    [],
+    workspace,
+  );
 }
 
 /** An approval of a gate binds its ancestors' inputs and written files. */
@@ -30,10 +38,19 @@ export async function gateQuestion(gate: Gate, workspace: Workspace): Promise<Qu
 }
 
 /** A tick binds what a gate in its place would, and the checks above it. With none of that, it binds the work tree. */
-export async function confirmQuestion(phase: Phase, check: Check, { text }: ConfirmWork, workspace: Workspace): Promise<Question> {
+export async function confirmQuestion(
+  phase: Phase,
+  check: Check,
+  { text }: ConfirmWork,
+  workspace: Workspace,
+): Promise<Question> {
   const above: Phase = { ...phase, checks: phase.checks.slice(0, phase.checks.indexOf(check)) };
   const paths = await filesBehind([...workspace.state.index.ancestry.ancestors(phase.id), above], workspace);
-  return question({ id: check.id, kind: "confirm", text }, paths.length > 0 ? paths : await workspace.wholeTree(), workspace);
+  return question(
+    { id: check.id, kind: "confirm", text },
+    paths.length > 0 ? paths : await workspace.wholeTree(),
+    workspace,
+  );
 }
 
 /**
@@ -45,13 +62,21 @@ export function actionQuestion(action: Action, workspace: Workspace): Question {
   const { call, files } = resolveWork(action.work, action, 0, workspace);
   const ancestors = state.index.ancestry.ancestors(action.id);
   const published = ancestors.flatMap(({ id }) => Object.keys(state.gates.get(id)?.published ?? {}));
-  const checked = published.length > 0 || action.work.inputs ? [] : ancestors.flatMap((step) => checkedFiles(step, workspace));
-  return question({ id: action.id, kind: "action", text: call.text, risk: action.risk }, [...files, ...published, ...checked], workspace);
+  const checked =
+    published.length > 0 || action.work.inputs
+      ? []
+      : ancestors.flatMap((step) => checkedFiles(step, workspace));
+  return question(
+    { id: action.id, kind: "action", text: call.text, risk: action.risk },
+    [...files, ...published, ...checked],
+    workspace,
+  );
 }
 
 async function filesBehind(steps: readonly Step[], workspace: Workspace): Promise<string[]> {
   const phases = steps.filter((step) => step.kind === "phase");
-  const isUnbounded = ({ task, checks }: Phase): boolean => (task !== undefined && !task.writes) || checks.some(({ work }) => belongsToWholeTree(work));
+  const isUnbounded = ({ task, checks }: Phase): boolean =>
+    (task !== undefined && !task.writes) || checks.some(({ work }) => belongsToWholeTree(work));
   const written = phases.flatMap(({ task }) => {
     const globs = task?.writes ? toWords(new Values(workspace, "masked").of(task.writes)) : [];
     return expandGlobs(workspace.root, globs, { mayBeEmpty: true });
@@ -65,6 +90,10 @@ function checkedFiles(step: Step, workspace: Workspace): string[] {
   return (step.kind === "phase" ? step.checks : []).flatMap(({ id, work }, position) => {
     const evidence = workspace.state.checks.get(id)?.evidence;
     if (!evidence || work.kind === "confirm") return [];
-    return [...resolveWork(work, step, position, workspace).files, ...Object.keys(evidence.discovered), ...Object.keys(evidence.written)];
+    return [
+      ...resolveWork(work, step, position, workspace).files,
+      ...Object.keys(evidence.discovered),
+      ...Object.keys(evidence.written),
+    ];
   });
 }

@@ -32,8 +32,10 @@ export class Values {
         if (value === undefined) throw new WorkProblem("error", `${of} gave no output \`${name}\``);
         const paths = Object.keys(files);
         for (const path of paths) this.files.add(path);
-        const isPath = (text: string): boolean => own(files, text) !== undefined || paths.some((path) => path.startsWith(`${text}/`));
-        const relocate = (part: Value): Value => (typeof part === "string" && isPath(part) ? seenFromDir(part) : part);
+        const isPath = (text: string): boolean =>
+          own(files, text) !== undefined || paths.some((path) => path.startsWith(`${text}/`));
+        const relocate = (part: Value): Value =>
+          typeof part === "string" && isPath(part) ? seenFromDir(part) : part;
         return name === "stdout" ? value : isList(value) ? value.map(relocate) : relocate(value);
       },
       secret: (name) => (this.secrets === "real" ? surroundings.secrets.value(name) : MASK),
@@ -42,7 +44,9 @@ export class Values {
   }
 
   expand(globs: readonly string[], except?: readonly string[]): string[] {
-    const files = expandGlobs(this.workspace.root, globs, { except: except?.filter((glob) => !isExclusion(glob)) });
+    const files = expandGlobs(this.workspace.root, globs, {
+      except: except?.filter((glob) => !isExclusion(glob)),
+    });
     for (const path of files) this.files.add(path);
     return files;
   }
@@ -65,7 +69,9 @@ export class Values {
       case "map":
       case "record":
         if (!isRecord(value)) return value;
-        return mapValues(value, (field, name) => this.argument(field, type.kind === "record" ? (own(type.fields, name) ?? type) : type.of));
+        return mapValues(value, (field, name) =>
+          this.argument(field, type.kind === "record" ? (own(type.fields, name) ?? type) : type.of),
+        );
       default:
         return value;
     }

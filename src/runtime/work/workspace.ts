@@ -52,7 +52,9 @@ export class Workspace {
     this.plan = run.plan;
     this.state = run.state;
     const writing = [...run.state.index.checks.values()].flatMap(({ check: { work }, phase }) =>
-      work.kind === "command" ? Object.values(work.outputs).map((globs) => ({ phase, globs: toWords(globs) })) : [],
+      work.kind === "command"
+        ? Object.values(work.outputs).map((globs) => ({ phase, globs: toWords(globs) }))
+        : [],
     );
     this.writers = run.state.index.ancestry.maskOf(writing.map(({ phase }) => phase.id));
     this.declaredOutputs = writing.map(({ globs }) => globs);
@@ -71,7 +73,8 @@ export class Workspace {
   product(id: string): Product {
     const [gate, check] = [this.state.gates.get(id), this.state.checks.get(id)];
     if (gate?.open) return { outputs: gate.outputs, files: gate.published };
-    if (check?.evidence && succeeded(check.verdict)) return { outputs: check.outputs, files: check.evidence.written };
+    if (check?.evidence && succeeded(check.verdict))
+      return { outputs: check.outputs, files: check.evidence.written };
     throw new WorkProblem("fail", `it reads an output of ${id}, which did not pass`);
   }
 
@@ -84,5 +87,8 @@ export class Workspace {
 
 export function isAmong(globs: readonly string[], path: string): boolean {
   const matches = (glob: string): boolean => covers(isExclusion(glob) ? glob.slice(1) : glob, path);
-  return globs.some((glob) => !isExclusion(glob) && matches(glob)) && !globs.some((glob) => isExclusion(glob) && matches(glob));
+  return (
+    globs.some((glob) => !isExclusion(glob) && matches(glob)) &&
+    !globs.some((glob) => isExclusion(glob) && matches(glob))
+  );
 }
