@@ -30,6 +30,8 @@ export interface WorkResult {
   readonly findings: readonly Finding[];
   readonly outputs: ValueRecord;
   readonly durationMs: number;
+  /** The last lines that it printed: kept for an action, and for a failure that has no findings. */
+  readonly output?: string;
   /** The log's path. */
   readonly log?: string;
 }

@@ -65,11 +65,10 @@ async function drive(
   surroundings.signal.addEventListener("abort", cancel);
   const workspace = new Workspace(run, { ...surroundings, signal: stop.signal });
   const carriedOver = new Set(state.checks.keys());
-  const heldRequests =
+  // `verify` passes over an action that waits or is approved, and must leave its run open.
+  const holdsAction =
     verifyOnly &&
-    [...state.requests.values(), ...[...state.approvals.keys()].map((id) => ({ id }))].some(
-      ({ id }) => state.index.step(id)?.kind === "action",
-    );
+    [...state.requests.keys(), ...state.approvals.keys()].some((id) => state.index.step(id)?.kind === "action");
   const record = (event: RunEvent): void => {
     run.append(event);
     if (event.type === "check.finished") carriedOver.delete(event.id);
@@ -119,7 +118,7 @@ async function drive(
   record({
     type: "run.stopped",
     status: summary.status,
-    open: (summary.requests.length > 0 || heldRequests) && !isSpent(state),
+    open: (summary.requests.length > 0 || holdsAction) && !isSpent(state),
   });
   return summary;
 }

@@ -15,6 +15,7 @@ export interface CheckSummary {
   readonly summary?: string;
   readonly findings: readonly Finding[];
   readonly outputs: ValueRecord;
+  readonly output?: string;
   readonly log?: string;
 }
 
@@ -29,6 +30,7 @@ export interface StepSummary {
   readonly checks?: readonly CheckSummary[];
   readonly published?: Manifest;
   readonly findings?: readonly Finding[];
+  readonly output?: string;
   readonly log?: string;
 }
 
@@ -104,7 +106,7 @@ function summariseStep(
       return { ...common, published: status === "passed" ? state.gates.get(step.id)?.published : undefined };
     case "action": {
       const result = state.actions.get(step.id)?.result;
-      return { ...common, findings: result?.findings, log: result?.log };
+      return { ...common, findings: result?.findings, output: result?.output, log: result?.log };
     }
   }
 }
@@ -120,7 +122,7 @@ function summariseCheck(check: Check, state: RunState, carriedOver: ReadonlySet<
       findings: [],
       outputs: {},
     };
-  const { summary, findings, outputs, log } = result;
+  const { summary, findings, outputs, output, log } = result;
   const verdict = effectiveVerdict(check, result.verdict);
   return {
     id,
@@ -130,6 +132,7 @@ function summariseCheck(check: Check, state: RunState, carriedOver: ReadonlySet<
     summary,
     findings,
     outputs,
+    output,
     log,
   };
 }

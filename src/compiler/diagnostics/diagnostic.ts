@@ -23,7 +23,17 @@ export interface Location {
   readonly column: number;
   readonly endLine: number;
   readonly endColumn: number;
+  readonly excerpt: Excerpt;
 }
+
+/** The first line of a place, cut where it is very long, in three parts. */
+export interface Excerpt {
+  readonly before: string;
+  readonly marked: string;
+  readonly after: string;
+}
+
+const EXCERPT_MARGIN = 100;
 
 /** A diagnostic as plain data, as `--format json` prints it. */
 export interface DiagnosticData extends Location {
@@ -40,6 +50,17 @@ export function diagnosticData({ code, severity, message, help, span, related }:
 }
 
 function locate({ file, start, end }: Span): Location {
-  const last = file.position(end);
-  return { file: file.path, ...file.position(start), endLine: last.line, endColumn: last.column };
+  const [first, last] = [file.position(start), file.position(end)];
+  const text = file.lineText(first.line);
+  const [from, to] = [first.column - 1, last.line === first.line ? last.column - 1 : text.length];
+  const excerpt = {
+    before: from > EXCERPT_MARGIN ? `…${text.slice(from - EXCERPT_MARGIN / 2, from)}` : text.slice(0, from),
+    marked: clipped(text.slice(from, to)),
+    after: to - from > EXCERPT_MARGIN ? "" : clipped(text.slice(to)),
+  };
+  return { file: file.path, ...first, endLine: last.line, endColumn: last.column, excerpt };
+}
+
+function clipped(text: string): string {
+  return text.length > EXCERPT_MARGIN ? `${text.slice(0, EXCERPT_MARGIN)}…` : text;
 }

@@ -45,6 +45,7 @@ class Analysis {
   private readonly positions = new Map<number, Position>();
   /** Shell variables that were given a hole's value. */
   private readonly carriers = new Map<string, number>();
+  private readonly functions = new Set<string>();
 
   constructor(
     private readonly script: string,
@@ -64,7 +65,12 @@ class Analysis {
       if (position === "one word") return ['"', { hole, quoting: "double" }, '"'];
       return [{ hole, quoting: position === "bare" || position === "single" ? position : "double" }];
     });
-    return { ...this.facts, parts: parts.filter((part) => part !== ""), syntaxError: this.syntaxError };
+    return {
+      ...this.facts,
+      programs: this.facts.programs.filter((name) => !this.functions.has(name)),
+      parts: parts.filter((part) => part !== ""),
+      syntaxError: this.syntaxError,
+    };
   }
 
   private refusal(hole: number, position: Position, before: string): CodeUse | undefined {
@@ -100,6 +106,9 @@ class Analysis {
         break;
       case "Redirected":
         nextFeed ??= this.holeReaching(node.redirects.map(stdinText).join(" "));
+        break;
+      case "Function":
+        this.functions.add(node.name.text);
         break;
       case "HereDoc":
         if (this.canUnquote(node)) this.quotedHereDocs.push(node);

@@ -68,3 +68,10 @@ function matcherFor(glob: string): (path: string) => boolean {
   }
   return matcher;
 }
+
+/** Whether one file could match both globs. In doubt, it says yes. */
+export function mayOverlap(first: string, second: string): boolean {
+  const [a, b] = [picomatch.scan(normalise(first)), picomatch.scan(normalise(second))];
+  if (a.isGlob && b.isGlob) return covers(a.base, b.base) || covers(b.base, a.base);
+  return covers(first, b.input) || covers(second, a.input);
+}

@@ -2,25 +2,38 @@ import { own } from "../../plan/value.js";
 import { WorkProblem } from "../problem.js";
 
 export const MASK = "***";
+export const SECRET_PREFIX = "TRELLIS_SECRET_";
 
 export function secretVariable(name: string): string {
-  return `TRELLIS_SECRET_${name.replace(/\W/g, "_").toUpperCase()}`;
+  return SECRET_PREFIX + name.replace(/\W/g, "_").toUpperCase();
 }
 
 /** The values of a run's secrets, and the means to keep them out of all that is stored or shown. */
 export class Secrets {
   private readonly fragments: readonly string[];
 
-  constructor(private readonly values: Readonly<Record<string, string>>) {
+  /** `--param` beats the environment, which beats a value in the source. */
+  constructor(
+    private readonly given: Readonly<Record<string, string>> = {},
+    private readonly inSource: Readonly<Record<string, string>> = {},
+  ) {
+    const inEnvironment = Object.entries(process.env).flatMap(([name, value]) =>
+      name.startsWith(SECRET_PREFIX) ? (value ?? []) : [],
+    );
     // Output is handled by lines, so each line of a secret is masked on its own.
-    this.fragments = Object.values(values)
+    this.fragments = [...Object.values(given), ...inEnvironment, ...Object.values(inSource)]
       .flatMap((value) => value.split(/\r?\n/).map((line) => line.trim()))
       .filter((line) => line !== "")
       .sort((a, b) => b.length - a.length);
   }
 
+  /** CI systems set an absent secret to the empty text, so an empty variable counts as none. */
+  find(name: string): string | undefined {
+    return own(this.given, name) ?? (process.env[secretVariable(name)] || own(this.inSource, name));
+  }
+
   value(name: string): string {
-    const value = own(this.values, name);
+    const value = this.find(name);
     if (value !== undefined) return value;
     throw new WorkProblem(
       "invalid",

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Readable } from "node:stream";
 import { WorkProblem } from "../problem.js";
 import { MARKER_VARIABLE, signalGroup, signalTree } from "./kill.js";
+import { SECRET_PREFIX } from "./secrets.js";
 
 export interface Invocation {
   readonly program: string;
@@ -30,7 +31,7 @@ const LONGEST_LINE = 1 << 20;
 // Secrets reach a command through its holes only.
 function inheritedEnvironment(): Record<string, string | undefined> {
   return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !name.startsWith("TRELLIS_SECRET_")),
+    Object.entries(process.env).filter(([name]) => !name.startsWith(SECRET_PREFIX)),
   );
 }
 

@@ -73,16 +73,15 @@ export async function execute(
   if (passed && outcome.findings.some(({ severity }) => severity === "error")) verdict = "fail";
   if (passed && !(outcome.compared > 0))
     [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
-  const tail = passed || outcome.findings.length > 0 ? "" : log.lastLines(SHOWN_LINES);
-  const findings: readonly Finding[] =
-    tail === "" ? outcome.findings : [{ severity: "error", message: "Its output ends:", detail: tail }];
-  const shown = { summary, findings: errorsFirst(findings), outputs: outcome.outputs };
+  const showsOutput = options.isAction || (!passed && outcome.findings.length === 0);
+  const shown = { summary, findings: errorsFirst(outcome.findings), outputs: outcome.outputs };
   return {
     verdict,
     ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) =>
       typeof value === "string" && key !== "severity" ? secrets.mask(value) : value,
     ) as typeof shown),
     durationMs: Math.round(performance.now() - started),
+    output: (showsOutput && log.lastLines(SHOWN_LINES)) || undefined,
     log: log.close(),
     read: outcome.read,
     workDir,

@@ -75,8 +75,8 @@ export function collectAdapterOutputs(
 ): Product {
   const stored: string[] = [];
   const keep = (value: Value, type: Type): Value => {
-    if (value === null || type.kind === "optional")
-      return type.kind === "optional" && value !== null ? keep(value, type.of) : null;
+    if (value === null) return null;
+    if (type.kind === "optional") return keep(value, type.of);
     if (type.kind === "list" && isList(value)) return value.map((element) => keep(element, type.of));
     if (type.kind !== "file") return value;
     const file = [workspace.root, workDir]

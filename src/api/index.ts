@@ -1,0 +1,20 @@
+export { approve, propose, resolve, type DecisionOptions } from "./decide.js";
+export { doctor } from "./doctor.js";
+export { version } from "./installation.js";
+export { loadPlan, type LoadPlanOptions } from "./load-plan.js";
+export { check, load, type CheckReport, type LoadOptions } from "./load.js";
+export type { ProjectOptions } from "./project.js";
+export { gate, run, verify, type RunOptions } from "./run.js";
+export { CompileError, type Workflow } from "./workflow.js";
+
+export type { DiagnosticData as Diagnostic } from "../compiler/diagnostics/diagnostic.js";
+export type { Adapter, AdapterHost, AdapterOutcome, AdapterSignature, Finding, Tool, Verdict } from "../plan/adapter.js";
+export type { Request, RunEvent, Status } from "../plan/journal.js";
+export type { Plan, Step } from "../plan/plan.js";
+export { types, type Type } from "../plan/type.js";
+export type { Value } from "../plan/value.js";
+export type { Proposal } from "../runtime/decisions.js";
+export type { GateStatus } from "../runtime/gate-status.js";
+export type { Need } from "../runtime/needs.js";
+export { TrellisError } from "../runtime/problem.js";
+export type { CheckSummary, RunSummary, StepSummary } from "../runtime/summary.js";

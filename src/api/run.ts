@@ -1,0 +1,47 @@
+import { availableParallelism } from "node:os";
+import { suggest } from "../compiler/diagnostics/suggest.js";
+import type { RunEvent } from "../plan/journal.js";
+import { gateStatus, type GateStatus } from "../runtime/gate-status.js";
+import { TrellisError } from "../runtime/problem.js";
+import { runPlan } from "../runtime/runner.js";
+import type { RunSummary } from "../runtime/summary.js";
+import { surroundingsOf, type Workflow } from "./workflow.js";
+
+export interface RunOptions {
+  /** How many steps may run at once. The default is the number of cores. */
+  readonly jobs?: number;
+  /** Run every check again, whatever is known of it. */
+  readonly force?: boolean;
+  /** Leave a waiting run behind, with its approvals. */
+  readonly fresh?: boolean;
+  /** Ends what is running. The call then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Gets each event once it is in the journal. */
+  readonly onEvent?: (event: RunEvent) => void;
+}
+
+/** Runs a workflow as far as it can go, or goes on with its run that is waiting. */
+export function run(workflow: Workflow, options: RunOptions = {}): Promise<RunSummary> {
+  return start(workflow, options, false);
+}
+
+/** As `run`, but leaves out L2 and L3 actions and all behind them. */
+export function verify(workflow: Workflow, options: RunOptions = {}): Promise<RunSummary> {
+  return start(workflow, options, true);
+}
+
+/** Says whether a gate is open for today's files. It runs no step. */
+export async function gate(workflow: Workflow, id: string): Promise<GateStatus> {
+  const { plan } = workflow;
+  const gates = plan.steps.filter(({ kind }) => kind === "gate");
+  const step = gates.find((each) => each.id === id);
+  if (step) return gateStatus(plan, step, surroundingsOf(workflow));
+  const help = suggest(id, gates.map((each) => each.id)) ?? "It has none.";
+  throw new TrellisError("invalid", `\`${plan.workflow}\` has no gate \`${id}\`. ${help}`);
+}
+
+async function start(workflow: Workflow, options: RunOptions, verifyOnly: boolean): Promise<RunSummary> {
+  const { jobs = availableParallelism(), force = false, fresh = false, onEvent = (): void => {} } = options;
+  if (!Number.isInteger(jobs) || jobs < 1) throw new TrellisError("invalid", "`jobs` must be a whole number from 1.");
+  return runPlan(workflow.plan, { jobs, force, fresh, verifyOnly, onEvent }, surroundingsOf(workflow, options.signal));
+}

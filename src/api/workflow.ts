@@ -1,0 +1,41 @@
+import type { DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
+import type { Adapter } from "../plan/adapter.js";
+import type { Plan } from "../plan/plan.js";
+import { TrellisError } from "../runtime/problem.js";
+import { Secrets } from "../runtime/process/secrets.js";
+import type { Surroundings } from "../runtime/work/workspace.js";
+import { version } from "./installation.js";
+
+/** A plan with the project that it runs in. */
+export interface Workflow {
+  /** Absolute. */
+  readonly root: string;
+  readonly plan: Plan;
+  readonly warnings: readonly DiagnosticData[];
+  readonly adapters: readonly Adapter[];
+  readonly secrets: Secrets;
+}
+
+export class CompileError extends TrellisError {
+  constructor(readonly diagnostics: readonly DiagnosticData[]) {
+    const first = diagnostics.find(({ severity }) => severity === "error");
+    super("invalid", `${first?.file}:${first?.line}:${first?.column}: ${first?.message}`);
+  }
+}
+
+export function surroundingsOf(
+  { root, adapters, secrets }: Pick<Workflow, "root" | "adapters" | "secrets">,
+  signal: AbortSignal = new AbortController().signal,
+): Surroundings {
+  return { root, adapters, secrets, signal, version };
+}
+
+/** The params that are secrets go to the run; the rest went into the plan. */
+export function secretsOf(
+  plan: Plan,
+  params: Readonly<Record<string, string>>,
+  inSource?: Readonly<Record<string, string>>,
+): Secrets {
+  const given = Object.entries(params).filter(([name]) => !Object.hasOwn(plan.params, name));
+  return new Secrets(Object.fromEntries(given), inSource);
+}

@@ -1,0 +1,42 @@
+import { createInterface } from "node:readline";
+import { approve, propose } from "../../api/decide.js";
+import type { Proposal } from "../../runtime/decisions.js";
+import { abortOnSignals, EXIT } from "../exit.js";
+import { projectOf, type GlobalFlags } from "../flags.js";
+import { err, oneLine, out, printJson } from "../print/output.js";
+import { formatProposal } from "../print/proposal.js";
+
+interface ApproveFlags extends GlobalFlags {
+  readonly id: string;
+  readonly workflow?: string;
+  readonly yes?: boolean;
+}
+
+const QUESTIONS = { action: "Approve it?", gate: "Open it?", confirm: "Is it so?", task: "Is it done?" } as const;
+const ANSWERS = { action: "approved", gate: "approved", confirm: "ticked", task: "marked as done" } as const;
+
+export async function approveCommand(flags: ApproveFlags): Promise<number> {
+  const options = { ...projectOf(flags), workflow: flags.workflow, signal: abortOnSignals() };
+  const proposal = await propose(flags.id, options);
+  const isJson = flags.format === "json";
+  const asks = !flags.yes && process.stdin.isTTY;
+  const screen = isJson || (asks && !out.isTerminal) ? err : out;
+  if (!isJson || asks) screen.write(`${formatProposal(proposal, screen.style)}\n`);
+  const agreed = flags.yes === true || (asks && (await ask(proposal, options.signal)));
+  const by = agreed ? await approve(proposal, options) : undefined;
+  if (isJson) printJson({ approved: agreed, by, ...proposal });
+  else if (agreed) out.write(`${oneLine(`${proposal.id} is ${ANSWERS[proposal.kind]} by ${by}`)}. Run the workflow again to go on.`);
+  else out.write(`Nothing is approved.${asks ? "" : " Run this in a terminal, or add --yes."}`);
+  return agreed ? EXIT.passed : EXIT.waiting;
+}
+
+/** Only a clear yes agrees: the end of input and Ctrl-C do not. */
+async function ask({ kind }: Proposal, signal: AbortSignal): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, signal });
+  const answer = await new Promise<string | undefined>((resolve) => {
+    terminal.once("close", () => resolve(undefined)).question(`${QUESTIONS[kind]} [y/N] `, resolve);
+  });
+  terminal.close();
+  if (answer === undefined) err.write("");
+  return /^y(?:es)?$/i.test(answer?.trim() ?? "");
+}

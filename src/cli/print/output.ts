@@ -1,0 +1,58 @@
+import { relative, resolve } from "node:path";
+import picocolors from "picocolors";
+
+export type Style = ReturnType<typeof picocolors.createColors>;
+
+export interface Output {
+  readonly isTerminal: boolean;
+  readonly style: Style;
+  /** Ends the text with a new line. */
+  write(text: string): void;
+}
+
+function outputTo(stream: NodeJS.WriteStream): Output {
+  const isTerminal = stream.isTTY && process.env["TERM"] !== "dumb";
+  const { NO_COLOR, FORCE_COLOR = "0" } = process.env;
+  return {
+    isTerminal,
+    style: picocolors.createColors(!NO_COLOR && (isTerminal || FORCE_COLOR !== "0")),
+    write: (text) => void stream.write(`${text}\n`),
+  };
+}
+
+export const out = outputTo(process.stdout);
+export const err = outputTo(process.stderr);
+
+export function printJson(data: unknown): void {
+  out.write(JSON.stringify(data, null, 2));
+}
+
+/** Shows control and direction characters as escapes, so that no file or tool can redraw what a person reads. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
+    return `\\u{${character.charCodeAt(0).toString(16)}}`;
+  });
+}
+
+/** Under a gutter, no line of a tool's output can pass for one of Trellis's, or for a CI system's command. */
+export function quoted(text: string, indent: string, style: Style): string {
+  return printable(text)
+    .split("\n")
+    .map((line) => `${indent}${style.dim("│")} ${line}`.trimEnd())
+    .join("\n");
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replaceAll("\n", "\\n");
+}
+
+/** A project's path as the user can open it from the current folder. */
+export function shownPath(root: string, path: string): string {
+  const absolute = resolve(root, path);
+  const fromHere = relative(".", absolute);
+  return oneLine(fromHere.length < absolute.length ? fromHere : absolute);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

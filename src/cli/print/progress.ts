@@ -1,0 +1,42 @@
+import { formatSeconds, statusLine } from "./results.js";
+import { out } from "./output.js";
+
+/** Where a run's lines go. A terminal also shows what is running, under them. */
+export interface Progress {
+  started(id: string): void;
+  ended(id: string): void;
+  print(text: string): void;
+  close(): void;
+}
+
+const REDRAW_MS = 100;
+const SHOWN_RUNNING = 10;
+
+export async function openProgress(): Promise<Progress> {
+  if (!out.isTerminal) return { started() {}, ended() {}, print: (text) => out.write(text), close() {} };
+  const { createLogUpdate } = await import("log-update");
+  const live = createLogUpdate(process.stdout, { showCursor: true });
+  const startTimes = new Map<string, number>();
+  const redraw = (): void => {
+    const lines = [...startTimes].map(([id, since]) =>
+      statusLine("running", id, formatSeconds(performance.now() - since), out.style),
+    );
+    if (lines.length > SHOWN_RUNNING) lines.splice(SHOWN_RUNNING, Infinity, `and ${lines.length - SHOWN_RUNNING} more`);
+    if (lines.length > 0) live(lines.join("\n"));
+    else live.clear();
+  };
+  const timer = setInterval(redraw, REDRAW_MS).unref();
+  return {
+    started: (id) => void startTimes.set(id, performance.now()),
+    ended: (id) => void startTimes.delete(id),
+    print(text) {
+      live.clear();
+      out.write(text);
+      redraw();
+    },
+    close() {
+      clearInterval(timer);
+      live.clear();
+    },
+  };
+}

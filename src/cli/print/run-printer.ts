@@ -1,0 +1,135 @@
+import type { Workflow } from "../../api/workflow.js";
+import type { Verdict } from "../../plan/adapter.js";
+import type { CheckResult, GateResult, Request, RunEvent, WorkResult } from "../../plan/journal.js";
+import type { RunSummary, StepSummary } from "../../runtime/summary.js";
+import { counted, oneLine, out, quoted, shownPath } from "./output.js";
+import type { Progress } from "./progress.js";
+import { formatSeconds, INDENT, resultDetails, statusLine, type Label } from "./results.js";
+
+const LABELS: Readonly<Record<Verdict, Label>> = {
+  pass: "passed",
+  warn: "warning",
+  fail: "failed",
+  invalid: "invalid",
+  error: "error",
+};
+
+const WAITS_FOR: Readonly<Record<Request["kind"], string>> = {
+  action: "it needs an approval",
+  gate: "it needs an approval",
+  confirm: "a person must tick it",
+  task: "its task must be done",
+};
+
+const SHOWN_FILES = 10;
+const { style } = out;
+
+/** Prints a run as it happens, one line for each check, gate and action. */
+export class RunPrinter {
+  private readonly printed = new Set<string>();
+  private readonly advisory: ReadonlySet<string>;
+
+  constructor(
+    private readonly workflow: Workflow,
+    private readonly progress: Progress,
+  ) {
+    const checks = workflow.plan.steps.flatMap((step) => (step.kind === "phase" ? step.checks : []));
+    this.advisory = new Set(checks.filter(({ blocking }) => !blocking).map(({ id }) => id));
+  }
+
+  event(event: RunEvent): void {
+    switch (event.type) {
+      case "run.resumed":
+        return this.progress.print(style.dim("Going on with the run that was left open."));
+      case "run.revalidated":
+        for (const [id, reason] of Object.entries(event.stale)) this.line("stale", id, reason);
+        return;
+      case "check.started":
+        return this.progress.started(event.id);
+      case "check.finished":
+        return this.check(event.id, event.result);
+      case "gate.finished":
+        return this.gate(event.id, event.result);
+      case "task.reopened":
+        return this.line("retry", event.id, `${event.cause} failed`);
+      case "action.started":
+        this.progress.started(event.id);
+        return this.line("started", event.id, undefined, [quoted(event.command, INDENT, style)]);
+      case "action.finished":
+        return this.result(event.result.verdict === "pass" ? "done" : LABELS[event.result.verdict], event.id, event.result);
+      default:
+    }
+  }
+
+  /** Prints what no event told of, then the outcome. `commandFor` words a command for the user to type. */
+  finish(summary: RunSummary, commandFor: (...words: string[]) => string): void {
+    for (const step of summary.steps) this.remainder(step, summary);
+    for (const { id, kind, text } of summary.requests) {
+      this.line("waiting", id, WAITS_FOR[kind], kind === "gate" ? [] : [quoted(text, INDENT, style)]);
+    }
+    const colour = { passed: style.green, waiting: style.yellow, blocked: style.dim, failed: style.red, error: style.red };
+    const outcome = { passed: "passed", waiting: "is waiting", blocked: "is blocked", failed: "failed", error: "could not run" };
+    const title = colour[summary.status](style.bold(`${summary.workflow} ${outcome[summary.status]}`));
+    const next = [
+      ...summary.unknownOutcomes.map((id) => commandFor("resolve", id, "--outcome") + " done|failed"),
+      ...summary.requests.map(({ id }) => commandFor("approve", id)),
+    ];
+    this.progress.print(`\n${title} (${summary.profile}): ${tally(summary)}.`);
+    if (next.length > 0) this.progress.print(["Next:", ...next.map(oneLine), "then run it again."].join("\n  "));
+  }
+
+  private remainder({ id, status, reason, verdict, checks = [], kind }: StepSummary, summary: RunSummary): void {
+    for (const check of checks) {
+      if (check.verdict !== "warn" || this.printed.has(check.id)) continue;
+      this.line("warning", check.id, check.summary, resultDetails(check, this.workflow.root, style));
+    }
+    if (summary.unknownOutcomes.includes(id)) {
+      this.line("unknown", id, "it was started and never ended. Find out whether it took effect");
+    } else if (status === "blocked") this.line("blocked", id, reason);
+    else if (verdict && !this.printed.has(id) && (kind === "action" || (kind === "phase" && reason))) {
+      this.line(verdict === "pass" ? "done" : LABELS[verdict], id, reason ?? "earlier in this run");
+    }
+  }
+
+  private check(id: string, result: CheckResult): void {
+    const label = result.verdict === "fail" && this.advisory.has(id) ? "warning" : LABELS[result.verdict];
+    if (!result.cached) return this.result(label, id, result);
+    const [cachedLabel, note] = label === "passed" ? (["cached", ""] as const) : ([label, " (cached)"] as const);
+    this.line(cachedLabel, id, result.summary + note, resultDetails(result, this.workflow.root, style));
+  }
+
+  private result(label: Label, id: string, result: WorkResult): void {
+    this.progress.ended(id);
+    const time = result.durationMs >= 100 ? `(${formatSeconds(result.durationMs)})` : "";
+    const details = resultDetails(result, this.workflow.root, style);
+    this.line(label, id, result.summary, details, time && ` ${style.dim(time)}`);
+  }
+
+  private gate(id: string, { open, summary, published }: GateResult): void {
+    const files = Object.keys(published).map((path) => INDENT + shownPath(this.workflow.root, path));
+    if (files.length > SHOWN_FILES) files.splice(SHOWN_FILES, Infinity, `${INDENT}and ${files.length - SHOWN_FILES} more`);
+    this.line(open ? "open" : "closed", id, summary, files);
+  }
+
+  private line(label: Label, id: string, note?: string, details: readonly string[] = [], suffix = ""): void {
+    if (label !== "stale") this.printed.add(id);
+    this.progress.print([statusLine(label, id, note, style) + suffix, ...details].join("\n"));
+  }
+}
+
+function tally({ steps }: RunSummary): string {
+  const checks = steps.flatMap((step) => step.checks ?? []);
+  const passed = checks.filter(({ verdict }) => verdict === "pass");
+  const cached = passed.filter((check) => check.cached).length;
+  const others = {
+    warned: checks.filter(({ verdict }) => verdict === "warn"),
+    failed: checks.filter(({ status }) => status === "failed"),
+    "could not run": checks.filter(({ status }) => status === "error"),
+  };
+  const blocked = steps.filter(({ status }) => status === "blocked").length;
+  return [
+    `${counted(passed.length, "check")} passed${cached > 0 ? ` (${cached} cached)` : ""}`,
+    ...Object.entries(others).flatMap(([what, { length }]) => (length > 0 ? `${length} ${what}` : [])),
+    ...(blocked > 0 ? [`${counted(blocked, "step")} blocked`] : []),
+  ].join(", ");
+}

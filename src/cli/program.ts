@@ -1,0 +1,115 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { version } from "../api/installation.js";
+import type { WorkflowFlags } from "./flags.js";
+
+/** The command line. Each command loads its code only when it is chosen, and gives its exit code to `finish`. */
+export function createProgram(finish: (exitCode: number) => void): Command {
+  const program = new Command("trellis")
+    .description("Phases, checklists and gates that release only the bytes that passed.")
+    .version(version)
+    .option("-f, --file <file>", "use this file, not the nearest main.trellis")
+    .option("-C, --directory <dir>", "start in this folder")
+    .addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"))
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  /** An optional argument counts as the flag of its name. */
+  function define<Flags>(
+    command: Command,
+    load: () => Promise<(flags: Flags) => Promise<number> | number>,
+  ): void {
+    command.action(async () => {
+      const given = command.registeredArguments.flatMap((argument, position) => {
+        const value = command.args[position];
+        return value === undefined ? [] : [[argument.name(), value] as const];
+      });
+      const flags = { ...command.optsWithGlobals(), ...Object.fromEntries(given) } as Flags;
+      finish(await (await load())(flags));
+    });
+  }
+
+  define(
+    program.command("check").alias("lint").description("compile every workflow and report mistakes"),
+    async () => (await import("./commands/check.js")).checkCommand,
+  );
+  define(
+    selecting(program.command("compile").description("print a workflow's plan")).addOption(
+      new Option("--target <target>", "what to compile to").choices(["plan"]).default("plan"),
+    ),
+    async () => (await import("./commands/compile.js")).compileCommand,
+  );
+  define(
+    running(program.command("run").description("run a workflow, or go on with its run that is waiting")),
+    async () => (await import("./commands/run.js")).runCommand,
+  );
+  define(
+    running(program.command("verify").description("run a workflow without its L2 and L3 actions")),
+    async () => (await import("./commands/run.js")).verifyCommand,
+  );
+  define(
+    running(
+      program.command("gate").description("exit 0 only if a gate is open for today's files").argument("<id>", "the gate"),
+      { hidden: true },
+    ),
+    async () => (await import("./commands/gate.js")).gateCommand,
+  );
+  define(
+    deciding(program.command("approve").description("show what is waiting, and record who agreed")).option(
+      "-y, --yes",
+      "agree without being asked",
+    ),
+    async () => (await import("./commands/approve.js")).approveCommand,
+  );
+  define(
+    deciding(program.command("resolve").description("record what became of an action that was cut off")).addOption(
+      new Option("--outcome <outcome>", "what you found").choices(["done", "failed"]).makeOptionMandatory(),
+    ),
+    async () => (await import("./commands/resolve.js")).resolveCommand,
+  );
+  define(
+    selecting(program.command("doctor").description("list what a workflow needs, and what is missing")).addOption(
+      planOption(),
+    ),
+    async () => (await import("./commands/doctor.js")).doctorCommand,
+  );
+  return program;
+}
+
+function selecting(command: Command): Command {
+  return command
+    .argument("[workflow]", "may be left out where the file has one")
+    .addOption(new Option("--workflow <name>").hideHelp())
+    .option("--profile <profile>", "fast, standard (the default), strict, or one that the file declares")
+    .option("--param <name=value>", "set a param; may be repeated", addParam);
+}
+
+/** `gate` takes the flags of the run that it asks about, though only some of them matter to it. */
+function running(command: Command, { hidden = false } = {}): Command {
+  return selecting(command)
+    .addOption(planOption())
+    .addOption(new Option("-j, --jobs <count>", "how many steps may run at once").argParser(count).hideHelp(hidden))
+    .addOption(new Option("--force", "run every check again, whatever is cached").hideHelp(hidden))
+    .addOption(new Option("--new", "leave a waiting run and its approvals behind").hideHelp(hidden));
+}
+
+function deciding(command: Command): Command {
+  return command
+    .argument("<id>", "as `trellis run` printed it")
+    .option("--workflow <name>", "needed only where two workflows wait on the same id");
+}
+
+function planOption(): Option {
+  return new Option("--plan <file>", "use a compiled plan, in the current folder, with no source");
+}
+
+function addParam(text: string, params: WorkflowFlags["param"]): WorkflowFlags["param"] {
+  const split = text.indexOf("=");
+  if (split < 1) throw new InvalidArgumentError("Write it as name=value.");
+  return { ...params, [text.slice(0, split)]: text.slice(split + 1) };
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Write a whole number from 1.");
+  return Number(text);
+}

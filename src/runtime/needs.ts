@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import type { Tool } from "../plan/adapter.js";
+import type { Plan } from "../plan/plan.js";
+import { worksOf } from "../plan/uses.js";
+import { secretVariable } from "./process/secrets.js";
+import { findProgram, Toolbox } from "./process/tools.js";
+import { resultOfProblem } from "./work/execute.js";
+import type { Surroundings } from "./work/workspace.js";
+
+/** Something that a plan needs of the machine. */
+export interface Need {
+  readonly kind: "tool" | "program" | "secret";
+  readonly name: string;
+  readonly present: boolean;
+  /** The version or the path of what is there, or how to get what is not. */
+  readonly detail: string;
+  /** The checks and actions that use it. */
+  readonly usedBy: readonly string[];
+}
+
+const SHELL_BUILTINS = new Set(
+  `. : [ alias break cd command continue echo eval exec exit export false getopts hash kill local printf pwd
+   read readonly return set shift test times trap true type ulimit umask unalias unset wait`.split(/\s+/),
+);
+
+/** Looks for everything that a plan needs. Of all programs it starts only adapters' tools, for their versions. */
+export async function surveyNeeds(plan: Plan, { root, adapters, secrets, signal }: Surroundings): Promise<Need[]> {
+  const tools = new Map<string, { tool: Tool; usedBy: string[] }>();
+  const programs = new Map<string, { path: string | undefined; usedBy: string[] }>();
+  for (const { id, work } of plan.steps.filter(({ leftOut }) => leftOut === undefined).flatMap(worksOf)) {
+    if (work.kind === "adapter") {
+      for (const tool of adapters.find(({ signature }) => signature.name === work.adapter)?.tools ?? []) {
+        tools.set(tool.program, { tool, usedBy: [...(tools.get(tool.program)?.usedBy ?? []), id] });
+      }
+    }
+    // With a PATH of its own, or a path for its name, a program may be what an earlier step builds.
+    if (work.kind !== "command" || "PATH" in work.env) continue;
+    for (const name of new Set([...work.command.programs, ...(work.version?.programs ?? [])])) {
+      if (name.includes("/") || (work.command.kind === "shell" && SHELL_BUILTINS.has(name))) continue;
+      const found = programs.get(name) ?? { path: findProgram(name, resolve(root, work.dir ?? "")), usedBy: [] };
+      found.usedBy.push(id);
+      programs.set(name, found);
+    }
+  }
+  const toolbox = new Toolbox(root, signal);
+  const toolNeeds = [...tools].map(([name, { tool, usedBy }]) =>
+    toolbox.toolVersion(tool).then(
+      (detail): Need => ({ kind: "tool", name, present: true, detail, usedBy }),
+      (error: unknown): Need => ({ kind: "tool", name, present: false, detail: resultOfProblem(error).summary, usedBy }),
+    ),
+  );
+  const programNeeds = [...programs].map(([name, { path, usedBy }]): Need => {
+    const detail = path ?? "Install it, or put it on PATH";
+    return { kind: "program", name, present: path !== undefined, detail, usedBy };
+  });
+  const secretNeeds = plan.secrets.map((name): Need => {
+    const present = secrets.find(name) !== undefined;
+    return { kind: "secret", name, present, detail: present ? "set" : `Set ${secretVariable(name)}`, usedBy: [] };
+  });
+  return [...(await Promise.all(toolNeeds)), ...programNeeds, ...secretNeeds];
+}
