@@ -1,13 +1,35 @@
-// Builds dist/: the bundled command, the library, their types and the licences of what is bundled.
+// Builds dist/: the bundled command, the library, its types and the licences of what is bundled.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 const require = createRequire(import.meta.url);
 process.chdir(join(import.meta.dirname, ".."));
+
+/** Split, so that a command reads only the code that it uses. @type {import("esbuild").BuildOptions} */
+const BUNDLE = {
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  legalComments: "none",
+  define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
+};
+const COMPACT = { minifySyntax: true, minifyWhitespace: true, lineLimit: 200 };
+
+function sourceDigest() {
+  const sources = readdirSync("src", { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".ts"))
+    .map((path) => join("src", path));
+  const texts = ["package.json", ...sources.sort()].map((path) => readFileSync(path, "utf8"));
+  return hash("sha256", JSON.stringify(texts)).slice(0, 12);
+}
 
 /** Compiling the schema when Trellis starts would cost more than a whole cached run. */
 async function precompileValidator() {
@@ -22,26 +44,45 @@ async function precompileValidator() {
   });
 }
 
-/** @returns {Promise<string[]>} the files that went into the bundle */
-async function bundle() {
-  rmSync("dist", { recursive: true, force: true });
+/** @returns {Promise<string[]>} the files that went into it */
+async function bundleLibrary() {
   const { metafile } = await build({
-    entryPoints: { trellis: "src/cli/main.ts", index: "src/api/index.ts" },
-    outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    minifySyntax: true,
-    minifyWhitespace: true,
-    lineLimit: 200,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    legalComments: "none",
+    ...BUNDLE,
+    ...COMPACT,
+    entryPoints: { "library/index": "src/api/index.ts" },
+    chunkNames: "library/[name]-[hash]",
     metafile: true,
     // Bundled CommonJS packages call `require`.
-    banner: { js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __create}from"node:module";const require=__create(import.meta.url);',
+    },
   });
+  return Object.keys(metafile.inputs);
+}
+
+/**
+ * Node starts CommonJS much faster than modules, but esbuild splits only modules: so each piece is converted.
+ * @returns {Promise<string[]>} the files that went into it
+ */
+async function bundleCommand() {
+  const { metafile, outputFiles } = await build({
+    ...BUNDLE,
+    entryPoints: { "command/trellis": "src/cli/main.ts" },
+    chunkNames: "command/[name]-[hash]",
+    outExtension: { ".js": ".cjs" },
+    metafile: true,
+    write: false,
+  });
+  for (const { path, text } of outputFiles) {
+    const { code } = await transform(text, {
+      ...COMPACT,
+      format: "cjs",
+      supported: { "dynamic-import": false },
+      define: { "import.meta.dirname": "__dirname" },
+    });
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+  }
   return Object.keys(metafile.inputs);
 }
 
@@ -57,7 +98,9 @@ function writeLicences(inputs) {
 }
 
 await precompileValidator();
-writeLicences(await bundle());
+rmSync("dist", { recursive: true, force: true });
+writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
 if (!process.argv.includes("--no-types")) {
-  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "-p", "tsconfig.build.json"], { stdio: "inherit" });
+  const compiler = require.resolve("typescript/bin/tsc");
+  execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });
 }

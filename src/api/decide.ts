@@ -26,7 +26,11 @@ export async function approve(proposal: decisions.Proposal, options: DecisionOpt
 }
 
 /** Records what became of an action whose outcome is unknown. */
-export async function resolve(id: string, outcome: "done" | "failed", options: DecisionOptions = {}): Promise<void> {
+export async function resolve(
+  id: string,
+  outcome: "done" | "failed",
+  options: DecisionOptions = {},
+): Promise<void> {
   const { workflow, by = accountName() } = options;
   return decisions.recordOutcome({ id, workflow }, outcome, by, findStateRoot(options));
 }

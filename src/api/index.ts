@@ -8,7 +8,15 @@ export { gate, run, verify, type RunOptions } from "./run.js";
 export { CompileError, type Workflow } from "./workflow.js";
 
 export type { DiagnosticData as Diagnostic } from "../compiler/diagnostics/diagnostic.js";
-export type { Adapter, AdapterHost, AdapterOutcome, AdapterSignature, Finding, Tool, Verdict } from "../plan/adapter.js";
+export type {
+  Adapter,
+  AdapterHost,
+  AdapterOutcome,
+  AdapterSignature,
+  Finding,
+  Tool,
+  Verdict,
+} from "../plan/adapter.js";
 export type { Request, RunEvent, Status } from "../plan/journal.js";
 export type { Plan, Step } from "../plan/plan.js";
 export { types, type Type } from "../plan/type.js";

@@ -1,12 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 
-// The package finds itself by name, which holds for the source and for the bundle alike.
-const manifest = createRequire(import.meta.url).resolve("trellis-gates/package.json");
-const stdlib = join(dirname(manifest), "stdlib");
+// This file and each bundle of it lie two folders deep in the package.
+const manifest = join(import.meta.dirname, "../../package.json");
+const stdlib = join(import.meta.dirname, "../../stdlib");
 
 export const version: string = (JSON.parse(readFileSync(manifest, "utf8")) as { version: string }).version;
+
+declare const TRELLIS_BUILD_DIGEST: string;
+
+/** Tells apart two builds of one version, whose compilers and adapters may differ. */
+export const buildId: string = `${version}+${TRELLIS_BUILD_DIGEST}`;
 
 export function stdlibNames(): string[] {
   return readdirSync(stdlib)

@@ -24,11 +24,15 @@ export function loadPlan(file: string, options: LoadPlanOptions = {}): Workflow 
   } catch {
     return refuse("it is not JSON. `trellis compile` prints a plan");
   }
-  const reading = validatePlan(data, adapters.map(({ signature }) => signature));
+  const reading = validatePlan(
+    data,
+    adapters.map(({ signature }) => signature),
+  );
   if ("problem" in reading) return refuse(reading.problem);
   const { plan } = reading;
   const params = options.params ?? {};
   const fixed = Object.keys(params).find((name) => !plan.secrets.includes(name));
-  if (fixed !== undefined) return refuse(`\`${fixed}\` is none of its secrets, and its other params are fixed`);
+  if (fixed !== undefined)
+    return refuse(`\`${fixed}\` is none of its secrets, and its other params are fixed`);
   return { root, plan, warnings: [], adapters, secrets: secretsOf(plan, params) };
 }

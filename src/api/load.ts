@@ -1,15 +1,13 @@
-import { dirname, join, relative, resolve } from "node:path";
-import type { CompilerHost } from "../compiler/check/program.js";
-import { checkSource, compile, type Selection } from "../compiler/compile.js";
-import { diagnosticData, type DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
-import { SourceFile } from "../compiler/source.js";
-import { matchGlob, mayOverlap } from "../runtime/files/globs.js";
-import { isSystemError, TrellisError } from "../runtime/problem.js";
-import { stdlibNames, stdlibText } from "./installation.js";
-import { adaptersOf, findEntry, readUserFile, type ProjectOptions } from "./project.js";
-import { CompileError, secretsOf, type Workflow } from "./workflow.js";
+import type { Selection } from "../compiler/compile.js";
+import type { DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
+import { PlanCache } from "./plan-cache.js";
+import { adaptersOf, findEntry, type ProjectOptions } from "./project.js";
+import { secretsOf, type Workflow } from "./workflow.js";
 
-export interface LoadOptions extends ProjectOptions, Selection {}
+export interface LoadOptions extends ProjectOptions, Selection {
+  /** Keep the plan under `.trellis/`, and reuse it while its sources are unchanged. */
+  readonly cache?: boolean;
+}
 
 export interface CheckReport {
   /** The folder that the diagnostics' paths start from. */
@@ -18,48 +16,30 @@ export interface CheckReport {
 }
 
 /** Checks every workflow of a project under every profile. It runs nothing. */
-export function check(options: ProjectOptions = {}): CheckReport {
-  const { root, source, host } = open(options);
-  const matches = (pattern: string, written: readonly string[]): boolean =>
-    written.some((output) => mayOverlap(output, pattern)) || matchesToday(root, pattern);
-  return { root, diagnostics: checkSource(source, host, matches).map(diagnosticData) };
+export async function check(options: ProjectOptions = {}): Promise<CheckReport> {
+  const entry = findEntry(options);
+  const { checkProject } = await import("./compile.js");
+  const signatures = adaptersOf(options).map(({ signature }) => signature);
+  return { root: entry.root, diagnostics: checkProject(entry, signatures) };
 }
 
-/** Compiles one workflow of a project. Throws a `CompileError` if the source has a mistake. */
-export function load(options: LoadOptions = {}): Workflow {
-  const { root, source, host } = open(options);
-  const { plan, secrets, selectionProblem, diagnostics } = compile(source, host, options);
-  if (selectionProblem !== undefined) throw new TrellisError("invalid", selectionProblem);
-  if (!plan) throw new CompileError(diagnostics.map(diagnosticData));
-  return {
-    root,
-    plan,
-    warnings: diagnostics.map(diagnosticData),
-    adapters: adaptersOf(options),
-    secrets: secretsOf(plan, options.params ?? {}, secrets),
-  };
-}
-
-function open(options: ProjectOptions): { root: string; source: SourceFile; host: CompilerHost } {
-  const { root, name } = findEntry(options);
-  const read = readUserFile(join(root, name));
-  if ("problem" in read) throw new TrellisError("invalid", `Cannot read ${options.file ?? name}: ${read.problem}.`);
-  const host: CompilerHost = {
-    resolve: (written, importer) => relative(root, resolve(root, dirname(importer), written)),
-    read: (path) => (path.includes("\0") ? { problem: "there is no such file" } : readUserFile(resolve(root, path))),
-    stdlibNames,
-    stdlibText,
-    adapters: adaptersOf(options).map(({ signature }) => signature),
-  };
-  return { root, source: new SourceFile(name, read.text), host };
-}
-
-function matchesToday(root: string, pattern: string): boolean {
-  try {
-    return matchGlob(root, pattern).length > 0;
-  } catch (error) {
-    // A folder that cannot be read is the run's to report.
-    if (isSystemError(error)) return true;
-    throw error;
-  }
+/** Compiles one workflow of a project. Rejects with a `CompileError` if the source has a mistake. */
+export async function load(options: LoadOptions = {}): Promise<Workflow> {
+  const { params = {} } = options;
+  const [entry, adapters] = [findEntry(options), adaptersOf(options)];
+  const signatures = adapters.map(({ signature }) => signature);
+  const cache = options.cache ? new PlanCache(entry, signatures, options) : undefined;
+  const kept = cache?.find();
+  if (kept)
+    return {
+      root: entry.root,
+      plan: kept.plan,
+      warnings: kept.warnings,
+      adapters,
+      secrets: secretsOf(kept.plan, params),
+    };
+  const compiled = (await import("./compile.js")).compileProject(entry, signatures, options);
+  cache?.keep(compiled);
+  const { plan, warnings, secrets } = compiled;
+  return { root: entry.root, plan, warnings, adapters, secrets: secretsOf(plan, params, secrets) };
 }

@@ -59,7 +59,7 @@ export function findStateRoot(options: ProjectOptions): string {
 /** Reads a file that a user wrote, or says why it cannot be read. */
 export function readUserFile(path: string): { readonly text: string } | { readonly problem: string } {
   try {
-    const stats = statOf(path);
+    const stats = path.includes("\0") ? undefined : statOf(path);
     if (!stats) return { problem: "there is no such file" };
     if (!stats.isFile()) return { problem: stats.isDirectory() ? "it is a folder" : "it is no regular file" };
     if (stats.size > MAX_FILE_BYTES) return { problem: `it is larger than ${MAX_FILE_BYTES / 1e6} MB` };

@@ -36,12 +36,21 @@ export async function gate(workflow: Workflow, id: string): Promise<GateStatus> 
   const gates = plan.steps.filter(({ kind }) => kind === "gate");
   const step = gates.find((each) => each.id === id);
   if (step) return gateStatus(plan, step, surroundingsOf(workflow));
-  const help = suggest(id, gates.map((each) => each.id)) ?? "It has none.";
+  const help =
+    suggest(
+      id,
+      gates.map((each) => each.id),
+    ) ?? "It has none.";
   throw new TrellisError("invalid", `\`${plan.workflow}\` has no gate \`${id}\`. ${help}`);
 }
 
 async function start(workflow: Workflow, options: RunOptions, verifyOnly: boolean): Promise<RunSummary> {
   const { jobs = availableParallelism(), force = false, fresh = false, onEvent = (): void => {} } = options;
-  if (!Number.isInteger(jobs) || jobs < 1) throw new TrellisError("invalid", "`jobs` must be a whole number from 1.");
-  return runPlan(workflow.plan, { jobs, force, fresh, verifyOnly, onEvent }, surroundingsOf(workflow, options.signal));
+  if (!Number.isInteger(jobs) || jobs < 1)
+    throw new TrellisError("invalid", "`jobs` must be a whole number from 1.");
+  return runPlan(
+    workflow.plan,
+    { jobs, force, fresh, verifyOnly, onEvent },
+    surroundingsOf(workflow, options.signal),
+  );
 }

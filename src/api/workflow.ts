@@ -4,7 +4,7 @@ import type { Plan } from "../plan/plan.js";
 import { TrellisError } from "../runtime/problem.js";
 import { Secrets } from "../runtime/process/secrets.js";
 import type { Surroundings } from "../runtime/work/workspace.js";
-import { version } from "./installation.js";
+import { buildId } from "./installation.js";
 
 /** A plan with the project that it runs in. */
 export interface Workflow {
@@ -27,7 +27,7 @@ export function surroundingsOf(
   { root, adapters, secrets }: Pick<Workflow, "root" | "adapters" | "secrets">,
   signal: AbortSignal = new AbortController().signal,
 ): Surroundings {
-  return { root, adapters, secrets, signal, version };
+  return { root, adapters, secrets, signal, version: buildId };
 }
 
 /** The params that are secrets go to the run; the rest went into the plan. */

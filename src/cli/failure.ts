@@ -21,8 +21,10 @@ const EMPTY_RESULTS: Readonly<Record<string, object>> = {
 export function reportFailure(error: unknown, flags: GlobalFlags, command = ""): number {
   const [message, exitCode] = describe(error);
   const diagnostics = error instanceof CompileError ? error.diagnostics : [];
-  if (flags.format === "json") printJson({ status: "error", ...EMPTY_RESULTS[command], error: message, diagnostics });
-  else if (diagnostics.length > 0) err.write(formatDiagnostics(diagnostics, findEntry(projectOf(flags)).root, err.style));
+  if (flags.format === "json")
+    printJson({ status: "error", ...EMPTY_RESULTS[command], error: message, diagnostics });
+  else if (diagnostics.length > 0)
+    err.write(formatDiagnostics(diagnostics, findEntry(projectOf(flags)).root, err.style));
   else err.write(`${err.style.red(err.style.bold("error:"))} ${printable(message)}`);
   if (process.env["TRELLIS_DEBUG"] && error instanceof Error) err.write(error.stack ?? "");
   return exitCode;

@@ -20,17 +20,18 @@ export function projectOf({ directory, file }: GlobalFlags): ProjectOptions {
 }
 
 /** Compiles the workflow that the flags name, or reads their plan. */
-export async function workflowOf(flags: WorkflowFlags): Promise<Workflow> {
+export async function workflowOf(flags: WorkflowFlags, { cache = false } = {}): Promise<Workflow> {
   const { workflow, profile, param: params } = flags;
   if (flags.plan === undefined) {
     const { load } = await import("../api/load.js");
-    return load({ ...projectOf(flags), workflow, profile, params });
+    return load({ ...projectOf(flags), workflow, profile, params, cache });
   }
   if (flags.file !== undefined) throw new TrellisError("invalid", "Give either --plan or --file, not both.");
   const { loadPlan } = await import("../api/load-plan.js");
   const loaded = loadPlan(flags.plan, { cwd: flags.directory, params });
   const { plan } = loaded;
-  if ((workflow ?? plan.workflow) === plan.workflow && (profile ?? plan.profile.name) === plan.profile.name) return loaded;
+  if ((workflow ?? plan.workflow) === plan.workflow && (profile ?? plan.profile.name) === plan.profile.name)
+    return loaded;
   throw new TrellisError(
     "invalid",
     `${flags.plan} is the plan of \`${plan.workflow}\` under \`${plan.profile.name}\`. Compile another to change that.`,

@@ -15,10 +15,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .exitOverride();
 
   /** An optional argument counts as the flag of its name. */
-  function define<Flags>(
-    command: Command,
-    load: () => Promise<(flags: Flags) => Promise<number> | number>,
-  ): void {
+  function define<Flags>(command: Command, load: () => Promise<(flags: Flags) => Promise<number>>): void {
     command.action(async () => {
       const given = command.registeredArguments.flatMap((argument, position) => {
         const value = command.args[position];
@@ -49,7 +46,10 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   );
   define(
     running(
-      program.command("gate").description("exit 0 only if a gate is open for today's files").argument("<id>", "the gate"),
+      program
+        .command("gate")
+        .description("exit 0 only if a gate is open for today's files")
+        .argument("<id>", "the gate"),
       { hidden: true },
     ),
     async () => (await import("./commands/gate.js")).gateCommand,
@@ -62,15 +62,17 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/approve.js")).approveCommand,
   );
   define(
-    deciding(program.command("resolve").description("record what became of an action that was cut off")).addOption(
+    deciding(
+      program.command("resolve").description("record what became of an action that was cut off"),
+    ).addOption(
       new Option("--outcome <outcome>", "what you found").choices(["done", "failed"]).makeOptionMandatory(),
     ),
     async () => (await import("./commands/resolve.js")).resolveCommand,
   );
   define(
-    selecting(program.command("doctor").description("list what a workflow needs, and what is missing")).addOption(
-      planOption(),
-    ),
+    selecting(
+      program.command("doctor").description("list what a workflow needs, and what is missing"),
+    ).addOption(planOption()),
     async () => (await import("./commands/doctor.js")).doctorCommand,
   );
   return program;
@@ -88,7 +90,9 @@ function selecting(command: Command): Command {
 function running(command: Command, { hidden = false } = {}): Command {
   return selecting(command)
     .addOption(planOption())
-    .addOption(new Option("-j, --jobs <count>", "how many steps may run at once").argParser(count).hideHelp(hidden))
+    .addOption(
+      new Option("-j, --jobs <count>", "how many steps may run at once").argParser(count).hideHelp(hidden),
+    )
     .addOption(new Option("--force", "run every check again, whatever is cached").hideHelp(hidden))
     .addOption(new Option("--new", "leave a waiting run and its approvals behind").hideHelp(hidden));
 }

@@ -24,7 +24,10 @@ const SHELL_BUILTINS = new Set(
 );
 
 /** Looks for everything that a plan needs. Of all programs it starts only adapters' tools, for their versions. */
-export async function surveyNeeds(plan: Plan, { root, adapters, secrets, signal }: Surroundings): Promise<Need[]> {
+export async function surveyNeeds(
+  plan: Plan,
+  { root, adapters, secrets, signal }: Surroundings,
+): Promise<Need[]> {
   const tools = new Map<string, { tool: Tool; usedBy: string[] }>();
   const programs = new Map<string, { path: string | undefined; usedBy: string[] }>();
   for (const { id, work } of plan.steps.filter(({ leftOut }) => leftOut === undefined).flatMap(worksOf)) {
@@ -37,7 +40,10 @@ export async function surveyNeeds(plan: Plan, { root, adapters, secrets, signal 
     if (work.kind !== "command" || "PATH" in work.env) continue;
     for (const name of new Set([...work.command.programs, ...(work.version?.programs ?? [])])) {
       if (name.includes("/") || (work.command.kind === "shell" && SHELL_BUILTINS.has(name))) continue;
-      const found = programs.get(name) ?? { path: findProgram(name, resolve(root, work.dir ?? "")), usedBy: [] };
+      const found = programs.get(name) ?? {
+        path: findProgram(name, resolve(root, work.dir ?? "")),
+        usedBy: [],
+      };
       found.usedBy.push(id);
       programs.set(name, found);
     }
@@ -46,7 +52,13 @@ export async function surveyNeeds(plan: Plan, { root, adapters, secrets, signal 
   const toolNeeds = [...tools].map(([name, { tool, usedBy }]) =>
     toolbox.toolVersion(tool).then(
       (detail): Need => ({ kind: "tool", name, present: true, detail, usedBy }),
-      (error: unknown): Need => ({ kind: "tool", name, present: false, detail: resultOfProblem(error).summary, usedBy }),
+      (error: unknown): Need => ({
+        kind: "tool",
+        name,
+        present: false,
+        detail: resultOfProblem(error).summary,
+        usedBy,
+      }),
     ),
   );
   const programNeeds = [...programs].map(([name, { path, usedBy }]): Need => {
@@ -55,7 +67,13 @@ export async function surveyNeeds(plan: Plan, { root, adapters, secrets, signal 
   });
   const secretNeeds = plan.secrets.map((name): Need => {
     const present = secrets.find(name) !== undefined;
-    return { kind: "secret", name, present, detail: present ? "set" : `Set ${secretVariable(name)}`, usedBy: [] };
+    return {
+      kind: "secret",
+      name,
+      present,
+      detail: present ? "set" : `Set ${secretVariable(name)}`,
+      usedBy: [],
+    };
   });
   return [...(await Promise.all(toolNeeds)), ...programNeeds, ...secretNeeds];
 }

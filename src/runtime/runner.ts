@@ -68,19 +68,19 @@ async function drive(
   // `verify` passes over an action that waits or is approved, and must leave its run open.
   const holdsAction =
     verifyOnly &&
-    [...state.requests.keys(), ...state.approvals.keys()].some((id) => state.index.step(id)?.kind === "action");
+    [...state.requests.keys(), ...state.approvals.keys()].some(
+      (id) => state.index.step(id)?.kind === "action",
+    );
   const record = (event: RunEvent): void => {
     run.append(event);
     if (event.type === "check.finished") carriedOver.delete(event.id);
     options.onEvent(event);
   };
   const withdrawClosed = (kept: readonly string[]): void => {
-    const { steps } = assess(state, { running: new Set(running.keys()), verifyOnly });
-    withdrawAllBut(
-      surroundings.root,
-      plan.workflow,
-      [...steps].flatMap(([id, { status }]) => (kept.includes(status) ? id : [])),
-    );
+    withdrawAllBut(surroundings.root, plan.workflow, () => {
+      const { steps } = assess(state, { running: new Set(running.keys()), verifyOnly });
+      return [...steps].flatMap(([id, { status }]) => (kept.includes(status) ? id : []));
+    });
   };
   const running = new Map<string, Promise<void>>();
   const start = (intent: Intent): void => {

@@ -12,7 +12,12 @@ interface ApproveFlags extends GlobalFlags {
   readonly yes?: boolean;
 }
 
-const QUESTIONS = { action: "Approve it?", gate: "Open it?", confirm: "Is it so?", task: "Is it done?" } as const;
+const QUESTIONS = {
+  action: "Approve it?",
+  gate: "Open it?",
+  confirm: "Is it so?",
+  task: "Is it done?",
+} as const;
 const ANSWERS = { action: "approved", gate: "approved", confirm: "ticked", task: "marked as done" } as const;
 
 export async function approveCommand(flags: ApproveFlags): Promise<number> {
@@ -25,7 +30,10 @@ export async function approveCommand(flags: ApproveFlags): Promise<number> {
   const agreed = flags.yes === true || (asks && (await ask(proposal, options.signal)));
   const by = agreed ? await approve(proposal, options) : undefined;
   if (isJson) printJson({ approved: agreed, by, ...proposal });
-  else if (agreed) out.write(`${oneLine(`${proposal.id} is ${ANSWERS[proposal.kind]} by ${by}`)}. Run the workflow again to go on.`);
+  else if (agreed)
+    out.write(
+      `${oneLine(`${proposal.id} is ${ANSWERS[proposal.kind]} by ${by}`)}. Run the workflow again to go on.`,
+    );
   else out.write(`Nothing is approved.${asks ? "" : " Run this in a terminal, or add --yes."}`);
   return agreed ? EXIT.passed : EXIT.waiting;
 }

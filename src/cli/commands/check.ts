@@ -4,9 +4,12 @@ import { projectOf, type GlobalFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
 import { out, printJson } from "../print/output.js";
 
-export function checkCommand(flags: GlobalFlags): number {
-  const { root, diagnostics } = check(projectOf(flags));
+export async function checkCommand(flags: GlobalFlags): Promise<number> {
+  const { root, diagnostics } = await check(projectOf(flags));
   if (flags.format === "json") printJson({ diagnostics });
-  else out.write(diagnostics.length > 0 ? formatDiagnostics(diagnostics, root, out.style) : "No mistakes found.");
+  else
+    out.write(
+      diagnostics.length > 0 ? formatDiagnostics(diagnostics, root, out.style) : "No mistakes found.",
+    );
   return diagnostics.some(({ severity }) => severity === "error") ? EXIT.invalid : EXIT.passed;
 }

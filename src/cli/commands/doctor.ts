@@ -10,7 +10,8 @@ export async function doctorCommand(flags: WorkflowFlags): Promise<number> {
   const missing = needs.filter(({ present }) => !present).length;
   if (flags.format === "json") printJson({ ready: missing === 0, needs });
   else {
-    for (const { present, name, detail } of needs) out.write(statusLine(present ? "found" : "missing", name, detail, out.style));
+    for (const { present, name, detail } of needs)
+      out.write(statusLine(present ? "found" : "missing", name, detail, out.style));
     const outcome = missing === 0 ? "has all that it needs" : `lacks ${missing} of ${needs.length}`;
     out.write(`${needs.length > 0 ? "\n" : ""}${workflow.plan.workflow} ${outcome}.`);
   }

@@ -10,7 +10,9 @@ export async function gateCommand(flags: WorkflowFlags & { readonly id: string }
   if (flags.format === "json") printJson(status);
   else {
     const files = Object.keys(status.published).map((path) => INDENT + shownPath(workflow.root, path));
-    out.write([statusLine(status.open ? "open" : "closed", status.id, status.reason, out.style), ...files].join("\n"));
+    out.write(
+      [statusLine(status.open ? "open" : "closed", status.id, status.reason, out.style), ...files].join("\n"),
+    );
   }
   return status.open ? EXIT.passed : EXIT.failed;
 }

@@ -18,19 +18,22 @@ export const runCommand = (flags: RunFlags): Promise<number> => execute(run, fla
 export const verifyCommand = (flags: RunFlags): Promise<number> => execute(verify, flags);
 
 async function execute(start: typeof run, flags: RunFlags): Promise<number> {
-  const workflow = await workflowOf(flags);
+  const workflow = await workflowOf(flags, { cache: !flags.force });
   const options = { jobs: flags.jobs, force: flags.force, fresh: flags.new, signal: abortOnSignals() };
   if (flags.format === "json") {
     const summary = await start(workflow, options);
     printJson({ ...summary, diagnostics: workflow.warnings });
     return exitCodeOf(summary);
   }
-  if (workflow.warnings.length > 0) err.write(`${formatDiagnostics(workflow.warnings, workflow.root, err.style)}\n`);
+  if (workflow.warnings.length > 0)
+    err.write(`${formatDiagnostics(workflow.warnings, workflow.root, err.style)}\n`);
   const progress = await openProgress();
   try {
     const printer = new RunPrinter(workflow, progress);
     const summary = await start(workflow, { ...options, onEvent: (event) => printer.event(event) });
-    printer.finish(summary, (...words) => ["trellis", ...projectArguments(flags), ...words].map(quoteWord).join(" "));
+    printer.finish(summary, (...words) =>
+      ["trellis", ...projectArguments(flags), ...words].map(quoteWord).join(" "),
+    );
     return exitCodeOf(summary);
   } finally {
     progress.close();

@@ -3,7 +3,11 @@ import type { DiagnosticData, Location } from "../../compiler/diagnostics/diagno
 import { counted, oneLine, shownPath, type Style } from "./output.js";
 
 /** Each diagnostic with its source lines and its help, then a count. */
-export function formatDiagnostics(diagnostics: readonly DiagnosticData[], root: string, style: Style): string {
+export function formatDiagnostics(
+  diagnostics: readonly DiagnosticData[],
+  root: string,
+  style: Style,
+): string {
   const counts = (["error", "warning"] as const).flatMap((severity) => {
     const { length } = diagnostics.filter((each) => each.severity === severity);
     return length > 0 ? counted(length, severity) : [];
@@ -19,8 +23,8 @@ function formatDiagnostic(diagnostic: DiagnosticData, root: string, style: Style
   const place = ({ file, line, column }: Location): string =>
     `${gutter("┌─")} ${shownPath(root, file)}:${line}:${column}`;
   const excerpt = ({ line, excerpt }: Location, mark: (width: number) => string): string[] => {
-    const [before = "", marked = "", after = ""] = [excerpt.before, excerpt.marked, excerpt.after].map((part) =>
-      oneLine(part).replaceAll("\t", "    "),
+    const [before = "", marked = "", after = ""] = [excerpt.before, excerpt.marked, excerpt.after].map(
+      (part) => oneLine(part).replaceAll("\t", "    "),
     );
     return [
       `${gutter("│", String(line))} ${before}${marked}${after}`.trimEnd(),
@@ -41,6 +45,7 @@ function formatDiagnostic(diagnostic: DiagnosticData, root: string, style: Style
 
 function columnsOf(text: string): number {
   let columns = 0;
-  for (const character of text.replace(/[\p{Mark}\p{Cf}]/gu, "")) columns += eastAsianWidth(character.codePointAt(0) ?? 0);
+  for (const character of text.replace(/[\p{Mark}\p{Cf}]/gu, ""))
+    columns += eastAsianWidth(character.codePointAt(0) ?? 0);
   return columns;
 }

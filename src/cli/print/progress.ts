@@ -13,7 +13,22 @@ const REDRAW_MS = 100;
 const SHOWN_RUNNING = 10;
 
 export async function openProgress(): Promise<Progress> {
-  if (!out.isTerminal) return { started() {}, ended() {}, print: (text) => out.write(text), close() {} };
+  return out.isTerminal ? liveProgress() : plainProgress();
+}
+
+/** Cached results come in bursts, and each burst is one write. */
+function plainProgress(): Progress {
+  const pending: string[] = [];
+  const flush = (): void => {
+    if (pending.length > 0) out.write(pending.splice(0).join("\n"));
+  };
+  const print = (text: string): void => {
+    if (pending.push(text) === 1) setImmediate(flush);
+  };
+  return { started() {}, ended() {}, print, close: flush };
+}
+
+async function liveProgress(): Promise<Progress> {
   const { createLogUpdate } = await import("log-update");
   const live = createLogUpdate(process.stdout, { showCursor: true });
   const startTimes = new Map<string, number>();
@@ -21,7 +36,8 @@ export async function openProgress(): Promise<Progress> {
     const lines = [...startTimes].map(([id, since]) =>
       statusLine("running", id, formatSeconds(performance.now() - since), out.style),
     );
-    if (lines.length > SHOWN_RUNNING) lines.splice(SHOWN_RUNNING, Infinity, `and ${lines.length - SHOWN_RUNNING} more`);
+    if (lines.length > SHOWN_RUNNING)
+      lines.splice(SHOWN_RUNNING, Infinity, `and ${lines.length - SHOWN_RUNNING} more`);
     if (lines.length > 0) live(lines.join("\n"));
     else live.clear();
   };

@@ -11,7 +11,11 @@ export function formatProposal(proposal: Proposal, style: Style): string {
     digest === null ? [] : `${digest.slice(0, 12)}  ${oneLine(path)}`,
   );
   if (files.length > SHOWN_FILES) {
-    files.splice(SHOWN_FILES, Infinity, `and ${files.length - SHOWN_FILES} more; \`--format json\` lists them`);
+    files.splice(
+      SHOWN_FILES,
+      Infinity,
+      `and ${files.length - SHOWN_FILES} more; \`--format json\` lists them`,
+    );
   }
   const sections = {
     [HEADINGS[kind]]: text,

@@ -36,7 +36,9 @@ export function statusLine(label: Label, id: string, note: string | undefined, s
 
 export function formatSeconds(milliseconds: number): string {
   const seconds = milliseconds / 1000;
-  return seconds < 60 ? `${seconds.toFixed(1)}s` : `${Math.floor(seconds / 60)}min ${Math.floor(seconds % 60)}s`;
+  return seconds < 60
+    ? `${seconds.toFixed(1)}s`
+    : `${Math.floor(seconds / 60)}min ${Math.floor(seconds % 60)}s`;
 }
 
 /** The lines under a check or an action: its findings, the end of its output, and where the rest is. */
@@ -45,7 +47,9 @@ export function resultDetails(
   root: string,
   style: Style,
 ): string[] {
-  const ordered = findings.toSorted((a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"));
+  const ordered = findings.toSorted(
+    (a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"),
+  );
   const hidden = ordered.length - SHOWN_FINDINGS;
   const hasMore = hidden > 0 || output !== undefined || ordered[0]?.severity === "error";
   return [
@@ -58,8 +62,11 @@ export function resultDetails(
 
 function findingLines(finding: Finding, root: string, style: Style): string[] {
   const { severity, message, rule, file, line, column, detail, attachments = [] } = finding;
-  const place = file && `${[shownPath(root, file), line, column].filter((part) => part !== undefined).join(":")}: `;
-  const label = style[severity === "error" ? "red" : "yellow"](`${severity}${rule ? `[${oneLine(rule)}]` : ""}`);
+  const place =
+    file && `${[shownPath(root, file), line, column].filter((part) => part !== undefined).join(":")}: `;
+  const label = style[severity === "error" ? "red" : "yellow"](
+    `${severity}${rule ? `[${oneLine(rule)}]` : ""}`,
+  );
   return [
     `${INDENT}${place ?? ""}${label}: ${oneLine(message)}`,
     ...(detail ? [quoted(detail, INDENT, style)] : []),
@@ -69,5 +76,7 @@ function findingLines(finding: Finding, root: string, style: Style): string[] {
 
 /** Drops colours, and of a line that was redrawn keeps what was last on it. */
 function plainOutput(text: string): string {
-  return stripVTControlCharacters(text).replace(/\r+$/gm, "").replace(/^[^\n]*\r/gm, "");
+  return stripVTControlCharacters(text)
+    .replace(/\r+$/gm, "")
+    .replace(/^[^\n]*\r/gm, "");
 }

@@ -56,7 +56,11 @@ export class RunPrinter {
         this.progress.started(event.id);
         return this.line("started", event.id, undefined, [quoted(event.command, INDENT, style)]);
       case "action.finished":
-        return this.result(event.result.verdict === "pass" ? "done" : LABELS[event.result.verdict], event.id, event.result);
+        return this.result(
+          event.result.verdict === "pass" ? "done" : LABELS[event.result.verdict],
+          event.id,
+          event.result,
+        );
       default:
     }
   }
@@ -67,18 +71,34 @@ export class RunPrinter {
     for (const { id, kind, text } of summary.requests) {
       this.line("waiting", id, WAITS_FOR[kind], kind === "gate" ? [] : [quoted(text, INDENT, style)]);
     }
-    const colour = { passed: style.green, waiting: style.yellow, blocked: style.dim, failed: style.red, error: style.red };
-    const outcome = { passed: "passed", waiting: "is waiting", blocked: "is blocked", failed: "failed", error: "could not run" };
+    const colour = {
+      passed: style.green,
+      waiting: style.yellow,
+      blocked: style.dim,
+      failed: style.red,
+      error: style.red,
+    };
+    const outcome = {
+      passed: "passed",
+      waiting: "is waiting",
+      blocked: "is blocked",
+      failed: "failed",
+      error: "could not run",
+    };
     const title = colour[summary.status](style.bold(`${summary.workflow} ${outcome[summary.status]}`));
     const next = [
       ...summary.unknownOutcomes.map((id) => commandFor("resolve", id, "--outcome") + " done|failed"),
       ...summary.requests.map(({ id }) => commandFor("approve", id)),
     ];
     this.progress.print(`\n${title} (${summary.profile}): ${tally(summary)}.`);
-    if (next.length > 0) this.progress.print(["Next:", ...next.map(oneLine), "then run it again."].join("\n  "));
+    if (next.length > 0)
+      this.progress.print(["Next:", ...next.map(oneLine), "then run it again."].join("\n  "));
   }
 
-  private remainder({ id, status, reason, verdict, checks = [], kind }: StepSummary, summary: RunSummary): void {
+  private remainder(
+    { id, status, reason, verdict, checks = [], kind }: StepSummary,
+    summary: RunSummary,
+  ): void {
     for (const check of checks) {
       if (check.verdict !== "warn" || this.printed.has(check.id)) continue;
       this.line("warning", check.id, check.summary, resultDetails(check, this.workflow.root, style));
@@ -94,7 +114,8 @@ export class RunPrinter {
   private check(id: string, result: CheckResult): void {
     const label = result.verdict === "fail" && this.advisory.has(id) ? "warning" : LABELS[result.verdict];
     if (!result.cached) return this.result(label, id, result);
-    const [cachedLabel, note] = label === "passed" ? (["cached", ""] as const) : ([label, " (cached)"] as const);
+    const [cachedLabel, note] =
+      label === "passed" ? (["cached", ""] as const) : ([label, " (cached)"] as const);
     this.line(cachedLabel, id, result.summary + note, resultDetails(result, this.workflow.root, style));
   }
 
@@ -107,7 +128,8 @@ export class RunPrinter {
 
   private gate(id: string, { open, summary, published }: GateResult): void {
     const files = Object.keys(published).map((path) => INDENT + shownPath(this.workflow.root, path));
-    if (files.length > SHOWN_FILES) files.splice(SHOWN_FILES, Infinity, `${INDENT}and ${files.length - SHOWN_FILES} more`);
+    if (files.length > SHOWN_FILES)
+      files.splice(SHOWN_FILES, Infinity, `${INDENT}and ${files.length - SHOWN_FILES} more`);
     this.line(open ? "open" : "closed", id, summary, files);
   }
 

@@ -1,21 +1,44 @@
 import { createHash, hash } from "node:crypto";
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, openSync, readSync } from "node:fs";
 import type { Digest, Manifest } from "../../plan/journal.js";
 
-const buffer = Buffer.allocUnsafe(1 << 20);
+const buffer = Buffer.allocUnsafeSlow(1 << 20);
+const SMALL_FILE_BYTES = 1 << 16;
 
 export function digestOf(data: unknown): Digest {
-  return hash("sha256", JSON.stringify(data));
+  return digestOfText(JSON.stringify(data));
+}
+
+export function digestOfText(text: string): Digest {
+  return hash("sha256", text);
+}
+
+/**
+ * The digest of a small plain file, or `undefined` for anything else. It saves the `stat` that
+ * costs as much as the reading.
+ */
+export function digestOfSmallFile(path: string): Digest | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    // A pipe or a terminal refuses a read at a position.
+    const length = readSync(descriptor, buffer, 0, SMALL_FILE_BYTES, 0);
+    const isWhole =
+      length > 0 && length < SMALL_FILE_BYTES && readSync(descriptor, buffer, length, 1, length) === 0;
+    return isWhole ? hash("sha256", new Uint8Array(buffer.buffer, 0, length)) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }
 
 /** Reads in blocks, so a file of any size takes the same memory. */
-export function digestOfFile(path: string, size: number): Digest {
+export function digestOfFile(path: string): Digest {
   const descriptor = openSync(path, "r");
   try {
-    let length = readSync(descriptor, buffer);
-    if (length === size && length < buffer.length) return hash("sha256", buffer.subarray(0, length));
     const running = createHash("sha256");
-    for (; length > 0; length = readSync(descriptor, buffer)) running.update(buffer.subarray(0, length));
+    for (let length; (length = readSync(descriptor, buffer)) > 0;) running.update(buffer.subarray(0, length));
     return running.digest("hex");
   } finally {
     closeSync(descriptor);

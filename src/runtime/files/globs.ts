@@ -22,7 +22,8 @@ export function matchGlob(root: string, pattern: string): string[] {
   if (pattern === "" || pattern.includes("\0")) return [];
   const path = normalise(pattern);
   const found = statOf(absolute(root, path));
-  if (found) return found.isDirectory() ? walk(root, path, { followLinks: true }) : [path];
+  if (found?.isDirectory()) return walk(root, path, { followLinks: true });
+  if (found) return found.isFile() ? [path] : [];
   const { base, glob, isGlob } = picomatch.scan(path, { unescape: true });
   if (!isGlob) return [];
   const depth = glob.includes("**") ? Infinity : glob.split("/").length - 1;

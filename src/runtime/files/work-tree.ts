@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { unlessMissing } from "../problem.js";
-import { digestOf, digestOfFile } from "./digest.js";
+import { digestOf, digestOfFile, digestOfSmallFile } from "./digest.js";
 import { absolute, statOf, walk } from "./walk.js";
 
 /** File times are coarse. A digest is reused only for a file that had been still for this long. */
@@ -11,6 +11,7 @@ const SETTLED_MS = 2500;
 /** The project's files as they are now. Nothing that it remembers outlives the process. */
 export class WorkTree {
   private readonly digests = new Map<string, { readonly stamp: string; readonly digest: Digest }>();
+  private readonly seen = new Set<string>();
   private ignored = new Set<string>();
   private unignored: Set<string> | undefined;
   private asking: Promise<void> | undefined;
@@ -24,6 +25,10 @@ export class WorkTree {
   /** `null` for a file that is not there. */
   digest(path: string): Digest | null {
     const file = absolute(this.root, path);
+    // Most files are hashed only once, and for those there is nothing to remember.
+    const first = this.seen.has(path) ? undefined : digestOfSmallFile(file);
+    this.seen.add(path);
+    if (first !== undefined) return first;
     const stats = statOf(file);
     if (!stats) return null;
     if (!stats.isFile()) return stats.isDirectory() ? this.digestOfLink(file) : null;
@@ -31,13 +36,16 @@ export class WorkTree {
     const remembered = this.digests.get(path);
     if (remembered?.stamp === stamp) return remembered.digest;
     const settled = Date.now() - stats.ctimeMs > SETTLED_MS;
-    const digest = unlessMissing(() => digestOfFile(file, stats.size)) ?? null;
+    const digest = unlessMissing(() => digestOfFile(file)) ?? null;
     if (settled && digest !== null) this.digests.set(path, { stamp, digest });
     return digest;
   }
 
   manifest(paths: Iterable<string>): Manifest {
-    return Object.fromEntries([...new Set(paths)].sort().map((path) => [path, this.digest(path)]));
+    // With no prototype it is a plain table, which is quicker to fill with keys that never repeat.
+    const manifest = Object.create(null) as Record<string, Digest | null>;
+    for (const path of [...new Set(paths)].sort()) manifest[path] = this.digest(path);
+    return manifest;
   }
 
   /** The tracked and the unignored files. Git is asked again only when a new file has turned up. */

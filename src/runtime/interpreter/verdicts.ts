@@ -21,5 +21,5 @@ export function statusOf(verdict: Verdict): Status {
 const GRAVITY: readonly Verdict[] = ["invalid", "fail", "error", "warn", "pass"];
 
 export function worst(verdicts: readonly Verdict[]): Verdict {
-  return GRAVITY.find((verdict) => verdicts.includes(verdict)) ?? "pass";
+  return verdicts.reduce((a, b) => (GRAVITY.indexOf(b) < GRAVITY.indexOf(a) ? b : a), "pass");
 }

@@ -30,9 +30,7 @@ const LONGEST_LINE = 1 << 20;
 
 // Secrets reach a command through its holes only.
 function inheritedEnvironment(): Record<string, string | undefined> {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !name.startsWith(SECRET_PREFIX)),
-  );
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith(SECRET_PREFIX)));
 }
 
 /** Runs a program in a process group of its own, with standard input closed. */

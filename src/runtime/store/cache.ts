@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { CheckResult, Digest, Manifest } from "../../plan/journal.js";
 import { digestOf } from "../files/digest.js";
-import { parseJson, PATHS, readText, writeAtomically } from "./layout.js";
+import { parseJson, PATHS, readSealed, readText, writeAtomically, writeSealed } from "./layout.js";
 
 /** Passed results by the key of all that they belong to. Anything here may be deleted; damage is a miss. */
 export class Cache {
@@ -11,14 +11,12 @@ export class Cache {
   constructor(private readonly root: string) {}
 
   result(key: Digest): CheckResult | undefined {
-    const entry = this.read<{ readonly result: CheckResult; readonly seal: Digest }>(PATHS.result(key));
-    return entry?.result?.evidence?.key === key && entry.seal === digestOf(entry.result)
-      ? entry.result
-      : undefined;
+    const result = readSealed<CheckResult>(`${this.root}/${PATHS.result(key)}`);
+    return result?.evidence?.key === key ? result : undefined;
   }
 
   storeResult(key: Digest, result: CheckResult): void {
-    writeAtomically(join(this.root, PATHS.result(key)), JSON.stringify({ result, seal: digestOf(result) }));
+    writeSealed(join(this.root, PATHS.result(key)), result);
   }
 
   /** A check that runs again must earn its pass again. */
@@ -28,7 +26,7 @@ export class Cache {
 
   /** Manifests serve only to name the files that differ. */
   manifest(digest: Digest): Manifest | undefined {
-    return this.read(PATHS.manifest(digest));
+    return parseJson(readText(join(this.root, PATHS.manifest(digest))));
   }
 
   storeManifest(manifest: Manifest, digest = digestOf(manifest)): Digest {
@@ -46,9 +44,5 @@ export class Cache {
     rmSync(target, { force: true });
     copyFileSync(file, target);
     return path;
-  }
-
-  private read<T>(path: string): T | undefined {
-    return parseJson(readText(join(this.root, path)));
   }
 }

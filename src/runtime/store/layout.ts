@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
-import { digestOf } from "../files/digest.js";
+import { digestOf, digestOfText } from "../files/digest.js";
 import { unlessMissing } from "../problem.js";
 
 export const STATE_FOLDER = ".trellis";
@@ -24,7 +24,8 @@ export const PATHS = {
   /** A check may run more than once in a run; `serial` tells the tries apart. */
   work: (run: string, id: string, serial: number): string =>
     `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
-  result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.json`,
+  result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.jsonl`,
+  compiled: (key: Digest): string => `${STATE_FOLDER}/cache/compiled/${key}.jsonl`,
   manifest: (digest: Digest): string => `${STATE_FOLDER}/cache/manifests/${digest}.json`,
   output: (digest: Digest, name: string): string => `${STATE_FOLDER}/cache/files/${digest}/${name}`,
   releases: (workflow: string): string => `${STATE_FOLDER}/release/${fileName(workflow)}`,
@@ -67,6 +68,18 @@ export function writeAtomically(file: string, text: string): void {
 
 export function readText(file: string): string | undefined {
   return unlessMissing(() => readFileSync(file, "utf8"));
+}
+
+/** The first line is the digest of the rest, so that damage shows. */
+export function writeSealed(file: string, data: unknown): void {
+  const text = JSON.stringify(data);
+  writeAtomically(file, `"${digestOfText(text)}"\n${text}`);
+}
+
+/** Gives `undefined` for a file that is missing or damaged. */
+export function readSealed<T>(file: string): T | undefined {
+  const [seal, text = ""] = readText(file)?.split("\n") ?? [];
+  return seal === `"${digestOfText(text)}"` ? parseJson(text) : undefined;
 }
 
 export function syncToDisk(path: string): void {

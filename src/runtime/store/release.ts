@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
-import { absolute, walk } from "../files/walk.js";
+import { absolute, statOf, walk } from "../files/walk.js";
 import type { WorkTree } from "../files/work-tree.js";
 import { unlessMissing, WorkProblem } from "../problem.js";
 import { fileName, PATHS } from "./layout.js";
@@ -35,10 +35,11 @@ export function publish(tree: WorkTree, folder: string, files: readonly Released
 }
 
 /** Removes the folder of each of a workflow's gates but those named. */
-export function withdrawAllBut(root: string, workflow: string, gates: readonly string[]): void {
+export function withdrawAllBut(root: string, workflow: string, gates: () => readonly string[]): void {
   const folder = join(root, PATHS.releases(workflow));
-  const kept = new Set(gates.map(fileName));
-  for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
+  const present = statOf(folder) ? readdirSync(folder) : [];
+  const kept = new Set(present.length > 0 ? gates().map(fileName) : []);
+  for (const name of present) {
     if (!kept.has(name)) inScratch(root, (scratch) => renameSync(join(folder, name), join(scratch, "old")));
   }
 }

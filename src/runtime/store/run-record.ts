@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, statSync, 
 import { dirname, join } from "node:path";
 import { JOURNAL_FORMAT, type Digest, type JournalRecord, type RunEvent } from "../../plan/journal.js";
 import type { Plan } from "../../plan/plan.js";
-import { digestOf } from "../files/digest.js";
+import { digestOf, digestOfText } from "../files/digest.js";
 import { PlanIndex } from "../interpreter/plan-index.js";
 import { RunState } from "../interpreter/state.js";
 import { TrellisError, unlessMissing } from "../problem.js";
@@ -36,12 +36,11 @@ export class RunRecord {
 
   /** Starts a run, which becomes its workflow's latest. */
   static create(root: string, plan: Plan, trellis: string): RunRecord {
-    const id = `${new Date()
-      .toISOString()
-      .replace(/[-:]|\..*/g, "")
-      .replace("T", "-")}-${randomBytes(3).toString("hex")}`;
-    const run = new RunRecord(root, id, plan, digestOf(plan));
-    const [planFile, planText] = [join(root, PATHS.plan(run.planDigest)), JSON.stringify(plan)];
+    const time = new Date().toISOString().replace(/[-:]|\..*/g, "");
+    const id = `${time.replace("T", "-")}-${randomBytes(3).toString("hex")}`;
+    const planText = JSON.stringify(plan);
+    const run = new RunRecord(root, id, plan, digestOfText(planText));
+    const planFile = join(root, PATHS.plan(run.planDigest));
     if (readText(planFile) !== planText) writeAtomically(planFile, planText);
     mkdirSync(dirname(run.file), { recursive: true });
     run.append({

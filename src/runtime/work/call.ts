@@ -41,6 +41,10 @@ export function resolveCommand(
     ...(dir === undefined ? [] : [`cd ${quoteWord(dir)} && `]),
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${quoteWord(value)}; `),
   ];
-  const invocation = { ...expanded, cwd: resolve(root, dir ?? ""), env: { ...variables, ...expanded.env } };
+  const invocation = {
+    ...expanded,
+    cwd: dir === undefined ? root : resolve(root, dir),
+    env: { ...variables, ...expanded.env },
+  };
   return { kind: "command", invocation, expect: undefined, text: setting.join("") + text };
 }

@@ -79,7 +79,8 @@ export async function runCheck(
 /** Names what differs among the files that a check came across or wrote. */
 export function filesChanged({ discovered, written }: Evidence, { tree }: Workspace): string | undefined {
   const recorded = { ...discovered, ...written };
-  return describeChanges(recorded, tree.manifest(Object.keys(recorded)));
+  const paths = Object.keys(recorded);
+  return paths.length === 0 ? undefined : describeChanges(recorded, tree.manifest(paths));
 }
 
 function adapterProduct(execution: Execution, { call }: Binding, workspace: Workspace): Product {

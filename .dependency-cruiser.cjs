@@ -1,0 +1,47 @@
+// Who may import whom. docs/architecture.md gives the reasons.
+const MAY_IMPORT = {
+  plan: [],
+  compiler: ["plan"],
+  runtime: ["plan"],
+  waveform: [],
+  adapters: ["plan", "waveform"],
+  api: ["plan", "compiler", "runtime", "waveform", "adapters"],
+  cli: ["plan", "compiler", "runtime", "waveform", "adapters", "api"],
+};
+const folders = (names) => `^src/(?:${names.join("|")})/`;
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, others]) =>
+      forbid(
+        `${folder}-imports`,
+        { path: folders([folder]) },
+        { path: "^src/", pathNot: folders([folder, ...others]) },
+      ),
+    ),
+    forbid("unlisted-folder", { path: "^src/", pathNot: folders(Object.keys(MAY_IMPORT)) }, {}),
+    forbid(
+      "no-io",
+      { path: folders(["plan", "compiler", "waveform", "runtime/interpreter"]) },
+      { dependencyTypes: ["core"] },
+    ),
+    forbid(
+      "pure-interpreter",
+      { path: folders(["runtime/interpreter"]) },
+      { pathNot: folders(["runtime/interpreter", "plan"]) },
+    ),
+    forbid(
+      "no-cycles",
+      { path: "^src/" },
+      { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    ),
+    forbid("unresolved", { path: "^src/" }, { couldNotResolve: true }),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules|generated" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

@@ -1,0 +1,68 @@
+import { join, resolve } from "node:path";
+import type { Selection } from "../compiler/compile.js";
+import type { AdapterSignature } from "../plan/adapter.js";
+import type { Digest } from "../plan/journal.js";
+import { digestOf } from "../runtime/files/digest.js";
+import { isSystemError } from "../runtime/problem.js";
+import { createStateFolder, PATHS, readSealed, writeSealed } from "../runtime/store/layout.js";
+import type { Compiled } from "./compile.js";
+import { buildId, stdlibNames, stdlibText } from "./installation.js";
+import { readUserFile, type Entry } from "./project.js";
+
+type Reusable = Pick<Compiled, "plan" | "warnings">;
+
+interface Stored extends Reusable {
+  readonly sources: readonly (readonly [path: string, digest: Digest])[];
+}
+
+/** Keeps one selection's plan for as long as all that it was compiled from has the same content. */
+export class PlanCache {
+  private readonly file: string;
+
+  constructor(
+    private readonly entry: Entry,
+    adapters: readonly AdapterSignature[],
+    private readonly selection: Selection,
+  ) {
+    const { workflow, profile, params } = selection;
+    const key = digestOf([
+      buildId,
+      stdlibNames().map(stdlibText),
+      adapters,
+      entry.name,
+      workflow,
+      profile,
+      params,
+    ]);
+    this.file = join(entry.root, PATHS.compiled(key));
+  }
+
+  find(): Reusable | undefined {
+    const stored = readSealed<Stored>(this.file);
+    const holds = stored?.sources.every(([path, digest]) => {
+      const read = readUserFile(resolve(this.entry.root, path));
+      return "text" in read && digestOf(read.text) === digest;
+    });
+    return holds ? stored : undefined;
+  }
+
+  keep({ plan, warnings, secrets, sources }: Compiled): void {
+    // Not even the digest of a secret is stored.
+    const givesSecret = Object.keys(this.selection.params ?? {}).some(
+      (name) => !Object.hasOwn(plan.params, name),
+    );
+    if (givesSecret || Object.keys(secrets).length > 0) return;
+    const stored: Stored = {
+      plan,
+      warnings,
+      sources: [...sources].map(([path, text]) => [path, digestOf(text)]),
+    };
+    try {
+      createStateFolder(this.entry.root);
+      writeSealed(this.file, stored);
+    } catch (error) {
+      // No lock is held yet, so another command may be writing it too.
+      if (!isSystemError(error)) throw error;
+    }
+  }
+}
