@@ -35,7 +35,7 @@ function sourceDigest() {
 async function precompileValidator() {
   const ajv = new Ajv({ code: { source: true, esm: true }, allowUnionTypes: true });
   ajv.addSchema(JSON.parse(readFileSync("schema/plan.schema.json", "utf8")), "plan");
-  const standaloneCode = require("ajv/dist/standalone/index.js");
+  const { default: standaloneCode } = require("ajv/dist/standalone/index.js");
   await build({
     stdin: { contents: standaloneCode(ajv, { validate: "plan" }), resolveDir: "." },
     outfile: "src/plan/generated/validator.js",

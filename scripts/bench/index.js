@@ -1,5 +1,5 @@
 // Prints Trellis's speed as ratios to Node's own start and to its peers. See docs/benchmarks.md.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -34,7 +34,7 @@ function unchangedRun() {
     "\nAn unchanged run of 200 checks over 2,000 files (goal: at most 6× node, and under 1× each peer)",
   );
   const steps = graph(200, true);
-  timeOnce({ command: ["npm", "install", "--prefix", scratch, ...PEERS], cwd: scratch });
+  execFileSync("npm", ["install", "--prefix", scratch, ...PEERS], { cwd: scratch });
   const turbo = project("turbo", steps, turboFiles(steps));
   // Turborepo takes the hashes of committed files from git.
   for (const args of [

@@ -15,7 +15,12 @@ const environment = {
 export function timeOnce({ command: [program = "", ...args], cwd, before }) {
   before?.();
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env: environment, maxBuffer: 1e9 });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env: environment,
+    encoding: "utf8",
+    maxBuffer: 1e9,
+  });
   if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed:\n${stdout}${stderr}`);
   return performance.now() - start;
 }

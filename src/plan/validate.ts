@@ -87,7 +87,10 @@ function* adapterProblems(step: Step, work: Work, adapters: readonly AdapterSign
   if (work.kind !== "adapter") return;
   const kind = step.kind === "action" ? "action" : "check";
   const signature = adapters.find((adapter) => adapter.name === work.adapter && adapter.kind === kind);
-  if (!signature) return yield `${step.id} uses ${work.adapter}, which is no ${kind} adapter of this Trellis`;
+  if (!signature) {
+    yield `${step.id} uses ${work.adapter}, which is no ${kind} adapter of this Trellis`;
+    return;
+  }
   for (const [name, argument] of Object.entries(signature.args)) {
     if (argument.default === undefined && !(name in work.args))
       yield `${step.id} gives ${work.adapter} no ${name}`;

@@ -35,8 +35,9 @@ function resolve(
   { reporter, program }: Session,
 ): Profile | undefined {
   const chain = new Set<Outline>();
-  const refuse = (span: Span, problem: string, help: string): undefined =>
-    void reporter.report("bad-value", span, { problem, help });
+  const refuse = (span: Span, problem: string, help: string): undefined => {
+    reporter.report("bad-value", span, { problem, help });
+  };
   const finish = (level: Level): Profile => ({
     name: profile.name.text,
     level,

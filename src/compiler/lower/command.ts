@@ -80,7 +80,7 @@ function lowerShell({ parts, span }: ExpressionOf<"string">, context: Context): 
   return { kind: "shell", parts: [...prologue, ...filled], ...namesIn(template) };
 }
 
-function lowerArgv({ items }: ExpressionOf<"list">, context: Context): Command {
+function lowerArgv({ items, span }: ExpressionOf<"list">, context: Context): Command {
   const values = items.map((item) => checkHole(item, context));
   const facts: CommandFacts = { programs: [], scripts: [], codeUses: [] };
   const words = items.map((item, position) => {
@@ -95,6 +95,8 @@ function lowerArgv({ items }: ExpressionOf<"list">, context: Context): Command {
     };
   });
   inspectWords(words, facts);
+  if (facts.syntaxError !== undefined)
+    context.session.reporter.report("shell-syntax", span, { problem: facts.syntaxError });
   reportCodeUses(facts.codeUses, items, context);
   return {
     kind: "argv",

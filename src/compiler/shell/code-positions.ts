@@ -1,4 +1,5 @@
 import { own } from "../../plan/value.js";
+import { LIMITS } from "../limits.js";
 
 /** One word of a simple command. */
 export interface Word {
@@ -24,7 +25,10 @@ export interface CommandFacts {
   readonly codeUses: CodeUse[];
   /** The interpreter that takes its program from standard input, if any. */
   stdinReader?: string;
+  syntaxError?: string;
 }
+
+export const TOO_DEEP = "it nests too deeply";
 
 interface Wrapper {
   /** Options whose value is the next word. */
@@ -87,7 +91,8 @@ const SSH_VALUED = "BbcDEeFIiJLlmOopQRSWw".split("").map((letter) => `-${letter}
 const AS_ARGUMENT = "Pass it as an argument, or through `env`, to code that is written out.";
 
 /** Finds what a simple command starts, and each value that it would run or read as code. */
-export function inspectWords(words: readonly Word[], facts: CommandFacts): void {
+export function inspectWords(words: readonly Word[], facts: CommandFacts, depth = 0): void {
+  if (depth > LIMITS.nesting) return void (facts.syntaxError ??= TOO_DEEP);
   const [first, ...args] = words;
   if (!first) return;
   const refuse = (suspects: readonly (Word | undefined)[], place: string, help = AS_ARGUMENT): void => {
@@ -115,7 +120,7 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts): void 
       `before the program that \`${name}\` starts, if it is a list`,
       "Put it in quotes to make it one word.",
     );
-    inspectWords(args.slice(position), facts);
+    inspectWords(args.slice(position), facts, depth + 1);
   } else if (["eval", "watch", "alias", "let"].includes(name)) {
     refuse(args, `inside \`${name}\``);
   } else if (["trap", ".", "source"].includes(name)) {
@@ -149,20 +154,20 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts): void 
     else if (!interpreter && operand.spreads)
       refuse([operand], `as the script of \`${name}\`, if it is a list`);
   } else if (name !== "echo" && name !== "printf") {
-    inspectNestedCommand(name, args, facts);
+    inspectNestedCommand(name, args, facts, depth + 1);
   }
 }
 
 /** `find -exec`, and a shell that any other program starts, as in `docker run image sh -c`. */
-function inspectNestedCommand(name: string, args: readonly Word[], facts: CommandFacts): void {
+function inspectNestedCommand(name: string, args: readonly Word[], facts: CommandFacts, depth: number): void {
   let from = 0;
   for (const [position, word] of args.entries()) {
     if (position < from) continue;
     if (name === "find" && /^-(?:exec|ok)(?:dir)?$/.test(word.literal ?? "")) {
       for (from = position + 1; from < args.length && !/^[;+]$/.test(args[from]?.literal ?? "");) from++;
-      inspectWords(args.slice(position + 1, from), facts);
+      inspectWords(args.slice(position + 1, from), facts, depth);
     } else if (SHELL.test(baseName(word)) && args[position + 1]?.prefix.startsWith("-")) {
-      return inspectWords(args.slice(position), { ...facts, programs: [], scripts: [] });
+      return inspectWords(args.slice(position), { ...facts, programs: [], scripts: [] }, depth);
     }
   }
 }

@@ -7,7 +7,7 @@ import {
   type SyntaxNode,
 } from "unbash";
 import type { Quoting } from "../../plan/plan.js";
-import { inspectWords, type CodeUse, type CommandFacts, type Word } from "./code-positions.js";
+import { inspectWords, TOO_DEEP, type CodeUse, type CommandFacts, type Word } from "./code-positions.js";
 
 export interface HoleShape {
   readonly isNumber: boolean;
@@ -17,7 +17,6 @@ export interface HoleShape {
 
 export interface Template extends CommandFacts {
   readonly parts: readonly (string | { readonly hole: number; readonly quoting: Quoting })[];
-  readonly syntaxError: string | undefined;
 }
 
 /** `one word` is bare text where the shell takes a single word, as in an assignment. */
@@ -34,14 +33,13 @@ export function analyseTemplate(texts: readonly string[], holes: readonly HoleSh
   if (analysis.quotedHereDocs.length > 0)
     analysis = new Analysis(unquoteHereDocs(marked, analysis.quotedHereDocs), holes);
   if (texts.some((text) => /[\ue000\ue001]/.test(text)))
-    analysis.syntaxError = "it holds the character U+E000 or U+E001";
+    analysis.facts.syntaxError = "it holds the character U+E000 or U+E001";
   return analysis.template();
 }
 
 class Analysis {
-  syntaxError: string | undefined;
   readonly quotedHereDocs: HereDoc[] = [];
-  private readonly facts: CommandFacts = { programs: [], scripts: [], codeUses: [] };
+  readonly facts: CommandFacts = { programs: [], scripts: [], codeUses: [] };
   private readonly positions = new Map<number, Position>();
   /** Shell variables that were given a hole's value. */
   private readonly carriers = new Map<string, number>();
@@ -69,7 +67,6 @@ class Analysis {
       ...this.facts,
       programs: this.facts.programs.filter((name) => !this.functions.has(name)),
       parts: parts.filter((part) => part !== ""),
-      syntaxError: this.syntaxError,
     };
   }
 
@@ -90,13 +87,13 @@ class Analysis {
 
   /** `feed` is a hole whose value reaches the node's standard input. */
   private visit(node: SyntaxNode, outer: Position, feed: number | undefined, depth: number): void {
-    if (depth > MAX_DEPTH) return void (this.syntaxError ??= "it nests too deeply");
+    if (depth > MAX_DEPTH) return void (this.facts.syntaxError ??= TOO_DEEP);
     const position = positionIn(node, outer);
     if ("text" in node) for (const hole of holesIn(node.text)) this.positions.set(hole, position);
     let nextFeed = feed;
     switch (node.type) {
       case "Script":
-        this.syntaxError ??= node.errors?.[0]?.message.replace(MARKER, "${...}");
+        this.facts.syntaxError ??= node.errors?.[0]?.message.replace(MARKER, "${...}");
         break;
       case "Assignment":
         this.carry([node.name], node.text);

@@ -18,7 +18,8 @@ class Parser extends ValueGrammar {
 
   parse(context: ParseContext): Body {
     this.context = context;
-    this.input = context.stream.tokens;
+    // Chevrotain pads the array that it is given.
+    this.input = [...context.stream.tokens];
     return this.document();
   }
 

@@ -15,34 +15,37 @@ interface Clearance {
   readonly call: Call | undefined;
 }
 
-/** Runs an action if all before it still holds and, for L2 and L3, a person approved exactly this. */
+/**
+ * Runs an action if all before it still holds and, for L2 and L3, a person approved exactly this.
+ * Gives the event that ends it, or the question for that person.
+ */
 export async function runAction(
   action: Action,
   record: (event: RunEvent) => void,
   workspace: Workspace,
-): Promise<Question | undefined> {
+): Promise<Question | RunEvent> {
   const { id } = action;
   let clearance: Clearance;
   try {
     clearance = await clear(action, workspace);
   } catch (error) {
     const result = resultOfProblem(error);
-    return void record({
+    return {
       type: "action.finished",
       id,
       result: { ...result, summary: `it was not started: ${result.summary}` },
-    });
+    };
   }
   const { question, call } = clearance;
   const { subject, text } = question.request;
   const earlier = workspace.state.actions.get(id);
-  if (earlier?.subject === subject) return void record({ type: "action.kept", id });
+  if (earlier?.subject === subject) return { type: "action.kept", id };
   if (earlier) {
     const problem = new WorkProblem(
       "fail",
       "it already ran for other files, and an L2 or L3 action is never repeated in one run",
     );
-    return void record({ type: "action.finished", id, result: resultOfProblem(problem) });
+    return { type: "action.finished", id, result: resultOfProblem(problem) };
   }
   if (!call) return question;
 
@@ -55,7 +58,7 @@ export async function runAction(
     ...result
   } = await execute(id, call, { timeoutMs, isAction: true }, workspace);
   workspace.toolbox.reset();
-  return void record({ type: "action.finished", id, result });
+  return { type: "action.finished", id, result };
 }
 
 /** All that can go wrong without touching anything is tried first, so that it spends no approval. */

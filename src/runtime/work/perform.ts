@@ -47,8 +47,8 @@ export async function perform(
       return "request" in result ? ask(result) : record({ type: "gate.finished", id, result });
     }
     case "action": {
-      const question = await runAction(intent.action, record, workspace);
-      return question && ask(question);
+      const outcome = await runAction(intent.action, record, workspace);
+      return "request" in outcome ? ask(outcome) : record(outcome);
     }
     case "reopen":
       return record({ type: "task.reopened", id, cause: intent.cause });
