@@ -48,7 +48,7 @@ export async function perform(
     }
     case "action": {
       const outcome = await runAction(intent.action, record, workspace);
-      return "request" in outcome ? ask(outcome) : record(outcome);
+      return "type" in outcome ? record(outcome) : ask(outcome);
     }
     case "reopen":
       return record({ type: "task.reopened", id, cause: intent.cause });
