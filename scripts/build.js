@@ -54,7 +54,7 @@ async function bundleLibrary() {
     metafile: true,
     // Bundled CommonJS packages call `require`.
     banner: {
-      js: 'import{createRequire as __create}from"node:module";const require=__create(import.meta.url);',
+      js: 'import{createRequire as __requireFor}from"node:module";const require=__requireFor(import.meta.url);',
     },
   });
   return Object.keys(metafile.inputs);

@@ -22,7 +22,12 @@ export interface Evidence {
   /** Inputs that only the run itself revealed, such as included files. */
   readonly discovered: Manifest;
   readonly written: Manifest;
+  /** For each output that also matches files from before, one of those. */
+  readonly leftOver?: Readonly<Record<string, string>>;
 }
+
+/** What an action was given: its command, and the files that it names or that were built for it. */
+export type Consumed = Pick<Evidence, "key" | "inputs">;
 
 export interface WorkResult {
   readonly verdict: Verdict;
@@ -98,6 +103,7 @@ export type RunEvent =
       readonly id: string;
       readonly subject: Digest;
       readonly command: string;
+      readonly consumed: Consumed;
     }
   /** `by` is the person who recorded an outcome that was unknown. */
   | {

@@ -125,8 +125,10 @@ export type Command = (
 ) & {
   /** The programs that it starts by name. A result belongs to them. */
   readonly programs: readonly string[];
-  /** The files that it hands to an interpreter, as in `sh test.sh`. */
+  /** Where the files may be that it runs, as in `./test.sh`, `sh test.sh` and `make`. */
   readonly scripts: readonly string[];
+  /** The same for those that it runs after another program, which may have made them. */
+  readonly laterScripts: readonly string[];
 };
 
 /** `double` also covers a here-document: there too a variable expands and is not split. */

@@ -145,7 +145,7 @@ async function currentQuestion(id: string, workspace: Workspace): Promise<Questi
     if (item?.check.work.kind === "confirm")
       return await confirmQuestion(item.phase, item.check, item.check.work, workspace);
     if (step.kind === "phase") throw new Error(`${id} takes no approval`);
-    return step.kind === "gate" ? await gateQuestion(step, workspace) : actionQuestion(step, workspace);
+    return await (step.kind === "gate" ? gateQuestion(step, workspace) : actionQuestion(step, workspace));
   } catch (error) {
     throw new TrellisError(
       "stale",

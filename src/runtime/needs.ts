@@ -18,11 +18,6 @@ export interface Need {
   readonly usedBy: readonly string[];
 }
 
-const SHELL_BUILTINS = new Set(
-  `. : [ alias break cd command continue echo eval exec exit export false getopts hash kill local printf pwd
-   read readonly return set shift test times trap true type ulimit umask unalias unset wait`.split(/\s+/),
-);
-
 /** Looks for everything that a plan needs. Of all programs it starts only adapters' tools, for their versions. */
 export async function surveyNeeds(
   plan: Plan,
@@ -36,10 +31,9 @@ export async function surveyNeeds(
         tools.set(tool.program, { tool, usedBy: [...(tools.get(tool.program)?.usedBy ?? []), id] });
       }
     }
-    // With a PATH of its own, or a path for its name, a program may be what an earlier step builds.
+    // With a PATH of its own, a program may be what an earlier step builds.
     if (work.kind !== "command" || "PATH" in work.env) continue;
     for (const name of new Set([...work.command.programs, ...(work.version?.programs ?? [])])) {
-      if (name.includes("/") || (work.command.kind === "shell" && SHELL_BUILTINS.has(name))) continue;
       const found = programs.get(name) ?? {
         path: findProgram(name, resolve(root, work.dir ?? "")),
         usedBy: [],

@@ -3,7 +3,6 @@ import type { RunEvent } from "../plan/journal.js";
 import type { Plan } from "../plan/plan.js";
 import { digestOf } from "./files/digest.js";
 import { assess, type Intent } from "./interpreter/assess.js";
-import type { RunState } from "./interpreter/state.js";
 import { succeeded } from "./interpreter/verdicts.js";
 import { TrellisError } from "./problem.js";
 import { withLock } from "./store/lock.js";
@@ -118,16 +117,7 @@ async function drive(
   record({
     type: "run.stopped",
     status: summary.status,
-    open: (summary.requests.length > 0 || holdsAction) && !isSpent(state),
+    open: summary.requests.length > 0 || (holdsAction && !state.isSpent),
   });
   return summary;
-}
-
-/** A failed action is not retried, and a handler leaves its run failed: such a run cannot go on. */
-function isSpent({ index, actions, checks }: RunState): boolean {
-  return index.plan.steps.some((step) => {
-    const result = actions.get(step.id)?.result;
-    if (result) return step.handler || !succeeded(result.verdict);
-    return step.handler && step.kind === "phase" && step.checks.some(({ id }) => checks.has(id));
-  });
 }

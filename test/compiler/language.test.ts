@@ -140,6 +140,21 @@ describe("use and for", () => {
 });
 
 describe("profiles", () => {
+  test.each([
+    ["standard", "1 1"],
+    ["strict", "5 1"],
+    ["ci", "5 9"],
+  ])("under %s, a used workflow gets the params that its `use` leaves alone", (profile, values) => {
+    const text = `profile ci: strict { b = 9, c = 9 }
+      workflow part {
+        param a: number = 1, param b: number = 1, param c: number = 1
+        profile strict { a = 5 }
+        phase p { check c { run = ["echo", "\${a} \${b} \${c}"] } }
+      }
+      ${w("use x: part { c = 2 }")}`;
+    expect(JSON.stringify(planOf(text, { profile }))).toContain(`"${values} 2"`);
+  });
+
   const source = (mandatory: string) =>
     w(
       `phase a { ${PASSES} }`,

@@ -121,6 +121,30 @@ describe("an L2 action", () => {
   });
 });
 
+test.each([
+  ["the work tree, behind a check with no inputs", 'check c { run = "true" }', "true", "source"],
+  ["the Makefile that it runs", 'check c { run = "true", inputs = ["source"] }', "make -C hw", "hw/Makefile"],
+])("an approval binds %s", async (_name, check, command, file) => {
+  const project = new Project(
+    w(`phase p { ${check} }`, `action a { needs = [p], ${L2}, run = "echo ran >> ../notes; ${command}" }`),
+    { source: "", "hw/Makefile": "all:\n" },
+  );
+  await project.run();
+  await project.approve("a");
+  project.write(file, "other:\n");
+  expect([(await project.run()).status, project.notes()]).toEqual(["waiting", []]);
+});
+
+test("an action whose program is missing is not started", async () => {
+  const project = new Project(w(`action a { ${L2}, run = "no-such-flasher image" }`));
+  await project.run();
+  await project.approve("a");
+  expect(stepOf(await project.run(), "a")).toMatchObject({
+    status: "error",
+    reason: expect.stringContaining("not started"),
+  });
+});
+
 test("L0 and L1 actions need no approval and are never cached", async () => {
   const action = (risk: string) =>
     `risk = ${risk}, inputs = ["main.trellis"], run = "echo ${risk} >> ../notes"`;
@@ -193,6 +217,22 @@ describe("failure", () => {
     expect([(await project.run()).status, project.notes()]).toEqual(["failed", ["handled"]]);
   });
 
+  test("an L2 handler can undo a failed action, which is not tried again", async () => {
+    const project = new Project(
+      w(
+        `action a { ${L2}, on_failure = h, run = "echo tried >> ../notes; false" }`,
+        'checklist l { item i { confirm = "Yes" } }',
+        HANDLER.replace("risk = L1", L2),
+      ),
+    );
+    await project.run();
+    await project.approve("a");
+    expect((await project.run()).requests).toMatchObject([{ id: "h" }]);
+    await project.approve("h");
+    expect(await project.run()).toMatchObject({ status: "failed", requests: [] });
+    expect(project.notes()).toEqual(["tried", "handled"]);
+  });
+
   test.each([
     ["good", "passed", []],
     ["still bad", "failed", ["handled"]],
@@ -218,15 +258,23 @@ describe("a secret", () => {
   const source = w(
     "param key: secret",
     'phase p { check c { run = "echo ${key} >> ../notes; echo key=${key}", inputs = ["main.trellis"] } }',
-    'action a { needs = [p], risk = L1, run = "echo $KEY ${p.c.stdout}; exit 1", env = { KEY = key } }',
+    'action a { needs = [p], risk = L1, run = "echo $KEY; exit 1", env = { KEY = key } }',
   );
 
   test("reaches its command, and is neither stored, shown nor trusted to be the same", async () => {
     const project = new Project(source);
     await project.run({ params: { key: "hunter1" }, cache: true });
     const summary = await project.run({ params: { key: "hunter2" }, cache: true });
-    expect([project.notes(), stepOf(summary, "a").output]).toEqual([["hunter1", "hunter2"], "*** key=***"]);
+    expect([project.notes(), stepOf(summary, "a").output]).toEqual([["hunter1", "hunter2"], "***"]);
     expect(project.state() + JSON.stringify(summary)).not.toContain("hunter");
+  });
+
+  test("cannot be passed on as a command's output", async () => {
+    const project = new Project(source.replace("echo $KEY", "echo ${p.c.stdout}"));
+    expect(checkOf(await project.run({ params: { key: "hunter1" } }), "p.c").summary).toContain(
+      "holds a secret",
+    );
+    expect(project.state()).not.toContain("hunter");
   });
 
   test("that is missing makes the call invalid", async () => {

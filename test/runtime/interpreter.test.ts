@@ -92,7 +92,13 @@ test("in any order and with any verdicts, nothing starts before all that it need
           expect(journal.some((event) => "id" in event && event.id === intent.id)).toBe(false);
         }
         if (intent.do === "action")
-          record({ type: "action.started", id: intent.id, subject: "", command: "" });
+          record({
+            type: "action.started",
+            id: intent.id,
+            subject: "",
+            command: "",
+            consumed: { key: "", inputs: "" },
+          });
         running.set(intent.id, intent);
         continue;
       }

@@ -10,6 +10,8 @@ test.each([
   ['run = "exit 3"', "failed", "exited with code 3"],
   ['run = "kill -9 $$"', "failed", "SIGKILL"],
   ['run = """\nfalse\ntrue\n"""', "failed", "exited with code 1"],
+  ['run = "false\\ntrue"', "failed", "exited with code 1"],
+  ['run = "true", inputs = if true then [] else ["a"]', "failed", "name no file"],
   ['run = "sleep 600", timeout = 50ms', "failed", "timed out after 50ms"],
   ['run = "echo FAIL", expect = "ALL OK"', "failed", 'never printed "ALL OK"'],
   ['run = "true", inputs = ["main.trellis", "rtl/*.v"]', "failed", "`rtl/*.v` matches no file"],

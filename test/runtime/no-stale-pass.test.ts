@@ -122,6 +122,37 @@ describe("the cache", () => {
     expect(await run()).toBe(false);
   });
 
+  test.each([
+    ['run = "cd tests && ./run.sh"', "tests/run.sh"],
+    ['run = "true && sh run.sh", dir = "tests"', "tests/run.sh"],
+    ['run = ". tests/run.sh"', "tests/run.sh"],
+    ['run = "make"', "Makefile"],
+    ['run = "touch src/made.js", outputs = ["src/*.js"]', "src/written.js"],
+    ['run = "touch src/made.js", outputs = ["src/*.js"]', "src/new.js"],
+  ])("with %s, %s is an input", async (body, file) => {
+    const files = { "tests/run.sh": "#!/bin/sh\n", Makefile: "all:\n", "src/written.js": "" };
+    const project = new Project(w(`phase p { check c { ${body}, inputs = ["src"] } }`), files);
+    await project.run();
+    expect(stepOf(await project.run(), "p").cached).toBe(true);
+    project.write(file, "#!/bin/sh\n# edited\n");
+    expect(stepOf(await project.run(), "p").cached).toBe(false);
+  });
+
+  test("a command may build the program that it then runs", async () => {
+    const project = new Project(
+      w(
+        'phase p { check c { run = "cp source made && ./made", inputs = ["source"] } }',
+        "gate g { needs = [p] }",
+      ),
+      { source: "#!/bin/sh\n" },
+    );
+    expect([(await project.run()).status, stepOf(await project.run(), "p").cached]).toEqual(["passed", true]);
+    project.write("source", "#!/bin/sh\ntrue\n");
+    expect((await project.run()).status).toBe("passed");
+    project.write("source", "#!/bin/sh\nfalse\n");
+    expect((await project.run()).status).toBe("failed");
+  });
+
   test("what an earlier command wrote is an input of a later one", async () => {
     const project = new Project(
       w(
@@ -156,6 +187,12 @@ describe("a command with no inputs", () => {
       expect((await project.gate("g")).reason).toContain("deep/file changed");
     },
   );
+
+  test("may write what a repository inside the project ignores", async () => {
+    const project = new Project(source("date > vendor/x.o"), { "vendor/.gitignore": "*.o\n" });
+    for (const folder of ["", "vendor"]) await execa("git", ["init"], { cwd: project.path(folder) });
+    expect((await project.run()).status).toBe("passed");
+  });
 
   test("is void if it writes an undeclared file", async () => {
     expect(checkOf(await new Project(source("touch new")).run(), "p.c").summary).toContain(
@@ -223,7 +260,35 @@ describe("a gate", () => {
     );
   });
 
-  test("publishes folders, lists and files of one name side by side, without leftovers", async () => {
+  test.each(["p.c.site", "p.c.outputs", '"site"'])(
+    "does not publish part of %s, where a file is left from before",
+    async (value) => {
+      const source = w(
+        'phase p { check c { run = "touch site/new", inputs = ["main.trellis"], outputs = { site = "site" } } }',
+        `gate g { needs = [p], publish = { site = ${value} } }`,
+      );
+      const project = new Project(source, { "site/old": "" });
+      expect(stepOf(await project.run(), "g")).toMatchObject({
+        status: "failed",
+        reason: expect.stringContaining("site/old"),
+      });
+      expect(statSync(project.path("site/old")).mtime.getFullYear()).toBeGreaterThan(2000);
+    },
+  );
+
+  test("is closed by the action that finds it stale", async () => {
+    const source = w(
+      'phase p { check c { run = "true", inputs = ["a"] } }',
+      'gate g { needs = [p], publish = { a = "a" } }',
+      'phase q { needs = [g], check c { run = "echo 2 > a", inputs = ["main.trellis"] } }',
+      'action act { needs = [q], risk = L1, run = "true" }',
+    );
+    const project = new Project(source, { a: "1" });
+    expect(statuses(await project.run())).toMatchObject({ g: "failed", act: "blocked" });
+    expect(project.has(".trellis/release/w/g")).toBe(false);
+  });
+
+  test("publishes folders, lists and files of one name side by side", async () => {
     const source = w(
       `phase p { check c {
         run = "mkdir -p site/css x y; touch site/index.html site/css/a.css x/app.bin y/app.bin"
@@ -231,7 +296,7 @@ describe("a gate", () => {
       } }`,
       "gate g { needs = [p], publish = { site = p.c.site, x = p.c.x, y = p.c.y, both = p.c.both } }",
     );
-    const { published = {} } = stepOf(await new Project(source, { "site/old.html": "" }).run(), "g");
+    const { published = {} } = stepOf(await new Project(source).run(), "g");
     expect(Object.keys(published).map((path) => path.replace(".trellis/release/w/g/", ""))).toEqual([
       "site/css/a.css",
       "site/index.html",

@@ -44,6 +44,12 @@ test("what a check leaves running is ended, and holds nothing up", async () => {
   await ends(project.read("../pid"));
 });
 
+test("a command can write to /dev/stdout and /dev/stderr", async () => {
+  const command = "echo one > /dev/stderr && echo two | tee /dev/stdout";
+  const project = new Project(w(`phase p { check c { run = "${command}", expect = "two\\ntwo" } }`));
+  expect((await project.run()).status).toBe("passed");
+});
+
 test("a command that reads standard input does not hang", async () => {
   expect((await new Project(w('phase p { check c { run = "cat" } }')).run()).status).toBe("passed");
 });

@@ -13,7 +13,12 @@ interface Session {
 
 /** Runs a command on a real pseudo-terminal, and types `answer` once `prompt` has appeared. */
 export async function inTerminal(command: string[], { cwd, env = {}, prompt, answer, copy }: Session) {
+  // A new terminal has no size, and so no room for progress.
   const full = [
+    "/bin/sh",
+    "-c",
+    '/bin/stty cols 100 rows 30 && exec "$@"',
+    "sh",
     "env",
     "TERM=xterm",
     "NO_COLOR=",

@@ -91,8 +91,10 @@ export class RunPrinter {
       ...summary.requests.map(({ id }) => commandFor("approve", id)),
     ];
     this.progress.print(`\n${title} (${summary.profile}): ${tally(summary)}.`);
-    if (next.length > 0)
-      this.progress.print(["Next:", ...next.map(oneLine), "then run it again."].join("\n  "));
+    if (next.length === 0) return;
+    const canLeave = summary.status !== "waiting" && summary.unknownOutcomes.length === 0;
+    const then = canLeave ? "then run it again. Or start afresh with --new." : "then run it again.";
+    this.progress.print(["Next:", ...next.map(oneLine), then].join("\n  "));
   }
 
   private remainder(

@@ -34,4 +34,6 @@ export interface Context {
   /** Missing where only constants are allowed. */
   readonly readOutputs?: OutputReader;
   readonly allowsSecrets?: boolean;
+  /** In a hole of a shell command. */
+  readonly inShell?: boolean;
 }

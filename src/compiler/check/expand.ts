@@ -7,6 +7,7 @@ import type { StepDraft, Threshold, UseDraft, WorkflowDraft } from "./drafts.js"
 import { iterate } from "./loops.js";
 import { childrenOf, reportDuplicate, type Outline } from "./outline.js";
 import { bindParams, checkSetting, type ParamSource } from "./params.js";
+import { settingsWithin, type Profile } from "./profiles.js";
 import { Scope } from "./scope.js";
 
 export interface Expansion {
@@ -15,8 +16,13 @@ export interface Expansion {
 }
 
 /** Flattens `use` and `for` into one list of steps. It needs constants only. */
-export function expand(workflow: Outline, params: ParamSource, session: Session): Expansion {
-  const expander = new Expander(session);
+export function expand(
+  workflow: Outline,
+  params: ParamSource,
+  profile: Profile,
+  session: Session,
+): Expansion {
+  const expander = new Expander(profile, session);
   const root = expander.workflow(workflow, params, undefined, new Map());
   return { root, steps: expander.steps };
 }
@@ -25,7 +31,10 @@ class Expander {
   readonly steps: StepDraft[] = [];
   private readonly openWorkflows: Outline[] = [];
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly profile: Profile,
+    private readonly session: Session,
+  ) {}
 
   workflow(
     outline: Outline,
@@ -144,9 +153,14 @@ class Expander {
         ] as const,
     );
     checkArgumentNames(outline, new Map(slots), context);
-    const params: ParamSource = (param, type, slot) => {
-      const argument = outline.arguments.get(param.name.text);
-      return argument && checkSetting(argument.value, type, slot, context);
+    const settings = settingsWithin(workflow, this.profile, this.session);
+    const params: ParamSource = ({ name }, type, slot) => {
+      const [argument, setting] = [outline.arguments.get(name.text), settings.get(name.text)];
+      if (argument) return checkSetting(argument.value, type, slot, context);
+      return (
+        setting &&
+        checkSetting(setting.value, type, slot, { ...context, scope: new Scope(undefined, scope.live) })
+      );
     };
     const members = new Map<string, Entity>();
     this.workflow(workflow, params, use, members);

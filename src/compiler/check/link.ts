@@ -184,7 +184,12 @@ class Linker {
     if (expression.kind === "list" && wantsList)
       return expression.items.flatMap((item) => this.resolve(item, context, owner, false));
     if (expression.kind === "literal" && expression.value === null) return [];
-    if (expression.kind === "missing") reporter.mistakes++;
+    const isLost =
+      expression.kind === "reference" &&
+      !wantsList &&
+      this.session.program.lostNames.has(expression.head.text) &&
+      !context.scope.hasStep(expression.head.text);
+    if (expression.kind === "missing" || isLost) reporter.mistakes++;
     else if (expression.kind !== "reference" || wantsList || context.scope.value(expression.head.text)) {
       const help = wantsList
         ? "Write it as `needs = [a, b]`."

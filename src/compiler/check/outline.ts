@@ -127,7 +127,13 @@ export class Outliner {
       this.reporter.report("misplaced", span, { what: `\`${name}\``, where, help });
     } else {
       const label = `The ${owner.keyword.text} \`${owner.name.text}\``;
-      this.reporter.report("unknown-attribute", span, { owner: label, name, known: spec.attributes });
+      const inner = spec.holds.find((kind) =>
+        own<BlockSpec>(BLOCKS, kind)?.attributes.some((each) => each === name),
+      );
+      const help =
+        inner &&
+        `It belongs in ${article(inner)} \`${inner}\` inside it: \`${inner} name { ${name} = ... }\`.`;
+      this.reporter.report("unknown-attribute", span, { owner: label, name, known: spec.attributes, help });
     }
     return false;
   }

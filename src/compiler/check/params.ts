@@ -19,7 +19,9 @@ export function bindParams(
   source: ParamSource,
   { session, scope }: Context,
 ): void {
+  for (const { name } of params) scope.declaredLater.add(name.text);
   for (const param of params) {
+    scope.declaredLater.delete(param.name.text);
     const type = resolveType(param.type, session.reporter);
     const slot = prefix + param.name.text;
     const given = source(param, type, slot);
@@ -80,9 +82,10 @@ export function readParamText(text: string, { name }: Param, type: Type, session
   } catch (error) {
     if (!(error instanceof Aborted)) throw error;
   }
-  const help = `Mend \`--param ${name.text}=${text.slice(0, 80)}\`. Write the value as you would in the file.`;
+  const [detail] = reporter.diagnostics.filter(({ code }) => code !== "syntax" && wanted.kind === "record");
+  const help = `${detail ? `${detail.message}. ` : ""}Mend \`--param ${name.text}=${text.slice(0, 80)}\`. Write the value as you would in the file.`;
   session.reporter.report("bad-value", name.span, {
-    problem: `The value given for \`${name.text}\` is not ${describeType(wanted)}`,
+    problem: `The value given for \`${name.text}\` ${detail ? "does not fit" : `is not ${describeType(wanted)}`}`,
     help,
   });
   return { type };

@@ -82,15 +82,37 @@ function resolve(
   }
 }
 
-/** A profile may serve several workflows, so a setting is a mistake only if none of them has the param. */
+/** What a profile sets in a workflow that another uses: that one's own variant of it, and then the user's. */
+export function settingsWithin(used: Outline, profile: Profile, session: Session): Profile["settings"] {
+  if (childrenOf(used, "profile").length === 0) return profile.settings;
+  const own = profilesFor(used, session);
+  return new Map([
+    ...((own.get(profile.name) ?? own.get(profile.level))?.settings ?? []),
+    ...profile.settings,
+  ]);
+}
+
+/** A profile may serve several workflows, so a setting is a mistake only if none of them takes it. */
 export function checkProfileSettings(
   profile: Outline,
   workflows: readonly Outline[],
   { reporter, program }: Session,
 ): void {
-  const known = [...new Set(workflows.flatMap(({ params }) => params.map(({ name }) => name.text)))];
+  if (profile.arguments.size === 0) return;
+  const known = new Set(workflows.flatMap(({ params }) => params.map(({ name }) => name.text)));
+  const reached = new Set(workflows);
+  for (const workflow of reached) {
+    for (const use of childrenOf(workflow, "use")) {
+      const used = use.target && program.findWorkflow(use.target);
+      if (!used) continue;
+      reached.add(used);
+      for (const { name } of used.params) if (!use.arguments.has(name.text)) known.add(name.text);
+    }
+  }
   for (const [name, attribute] of profile.arguments) {
-    if (known.includes(name) || program.lostNames.has(name)) continue;
-    reporter.report("unknown-name", attribute.name.span, { what: "param", name, known });
+    if (known.has(name) || program.lostNames.has(name)) continue;
+    const isSet = [...reached].some(({ params }) => params.some((param) => param.name.text === name));
+    const help = isSet ? "Its `use` sets it. Give your workflow a param, and pass that on." : undefined;
+    reporter.report("unknown-name", attribute.name.span, { what: "param", name, known: [...known], help });
   }
 }

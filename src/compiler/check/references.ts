@@ -109,24 +109,48 @@ export function checkReference(
   }
   if (scope.hasStep(head.text)) return checkOutput(reference, context, checkKey);
   const names = [...scope.valueNames(), ...(context.readOutputs ? scope.stepNames() : [])];
-  const mayBeText = closest(head.text, names) === undefined && choice !== undefined && isText(choice);
   reportUnknownName(
     head,
     "param, loop variable or step",
     names,
     context,
-    mayBeText ? 'If it is text, put it in "quotes".' : undefined,
+    adviceFor(head.text, names, choice, context),
   );
   return UNKNOWN;
+}
+
+function adviceFor(
+  name: string,
+  known: readonly string[],
+  expected: Type | undefined,
+  context: Context,
+): string | undefined {
+  if (context.scope.declaredLater.has(name))
+    return "A default can read only the params above it. Move that one up.";
+  if (closest(name, known) !== undefined) return undefined;
+  if (context.inShell) return `If it is the shell's variable, write \`$${name}\` or \`\\\${${name}}\`.`;
+  return expected && isText(expected) ? 'If it is text, put it in "quotes".' : undefined;
+}
+
+/** The full name of a step or a check that lies one level inside another. */
+function qualified(name: string, { scope }: Context): string | undefined {
+  const holder = scope.stepNames().find((each) => {
+    const entity = scope.step(each);
+    return entity !== undefined && "members" in entity && entity.members?.has(name);
+  });
+  return holder && `Did you mean \`${holder}.${name}\`?`;
 }
 
 export function reportUnknownName(
   name: Name,
   what: string,
   known: readonly string[],
-  { session }: Context,
-  help?: string,
+  context: Context,
+  advice?: string,
 ): void {
+  const { session } = context;
+  const help =
+    (context.scope.declaredLater.has(name.text) ? undefined : qualified(name.text, context)) ?? advice;
   if (session.program.lostNames.has(name.text)) session.reporter.mistakes++;
   else session.reporter.report("unknown-name", name.span, { what, name: name.text, known, help });
 }

@@ -22,6 +22,8 @@ export function valueOf({ expr }: Typed): Value | undefined {
 /** The names that expressions see: loop variables, params and steps. */
 export class Scope {
   readonly values = new Map<string, Typed>();
+  /** The params that are not bound yet. */
+  readonly declaredLater = new Set<string>();
 
   constructor(
     private readonly parent?: Scope,

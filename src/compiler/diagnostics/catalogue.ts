@@ -104,9 +104,9 @@ export const CATALOGUE = {
   ),
   "unknown-attribute": error(
     "A block sets an attribute, a param or an argument that it does not have.",
-    ({ owner, name, known }: Lookup & { owner: string }) => [
+    ({ owner, name, known, help }: Lookup & { owner: string; help?: string }) => [
       `${owner} has no \`${name}\` to set`,
-      suggest(name, known),
+      help ?? suggest(name, known) ?? "Remove it: there is nothing to set here.",
     ],
   ),
   "missing-attribute": error(

@@ -1,9 +1,11 @@
 import { distance } from "fastest-levenshtein";
 
 const MAX_LISTED = 12;
+const MAX_COMPARED = 200;
 
 /** The candidate that `written` most likely misspells. */
 export function closest(written: string, candidates: Iterable<string>): string | undefined {
+  if (written.length > MAX_COMPARED) return undefined;
   const letters = (word: string): string => word.split("").sort().join("");
   const lower = written.toLowerCase();
   let best: string | undefined;

@@ -38,7 +38,8 @@ export function lowerAction(draft: StepDraft, links: StepLinks, context: Context
     impact: impact ?? [],
     irreversible: attributes.text("irreversible"),
     assessment: attributes.text("assessment"),
-    preview: preview && lowerCommand(preview.value, attributes.contextFor("preview")),
+    preview:
+      preview && lowerCommand(preview.value, attributes.contextFor("preview"), attributes.get("env")?.value),
     timeoutMs: attributes.timeoutMs(),
     work: lowerWork(id, attributes, signature).work,
   };

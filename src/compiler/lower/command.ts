@@ -7,20 +7,21 @@ import { valueOf, type Typed } from "../check/scope.js";
 import { describeType, required } from "../check/types.js";
 import { LIMITS } from "../limits.js";
 import { inspectWords, type CodeUse, type CommandFacts } from "../shell/code-positions.js";
-import { analyseTemplate } from "../shell/template.js";
-import { plainText, type Expression, type ExpressionOf } from "../syntax/ast.js";
+import { StartedFiles } from "../shell/started-files.js";
+import { analyseTemplate, codeUsesInScripts } from "../shell/template.js";
+import { plainText, type Entry, type Expression, type ExpressionOf } from "../syntax/ast.js";
 
 /** Stands in after a mistake. */
-export const NO_COMMAND: Command = { kind: "shell", parts: [], programs: [], scripts: [] };
+export const NO_COMMAND: Command = { kind: "shell", parts: [], programs: [], scripts: [], laterScripts: [] };
 
-/** A command is code, so it must be written out: values only fill its holes. */
-export function lowerCommand(expression: Expression, context: Context): Command {
+/** A command is code, so it must be written out: values only fill its holes, and the variables of `env`. */
+export function lowerCommand(expression: Expression, context: Context, env?: Expression): Command {
   const { reporter } = context.session;
   const { span } = expression;
   if (expression.kind === "if") {
     const { branches } = branchesOf(expression, { session: context.session, scope: context.scope });
     const commands = branches.map((branch) =>
-      lowerCommand(branch.expression, { ...context, scope: branch.context.scope }),
+      lowerCommand(branch.expression, { ...context, scope: branch.context.scope }, env),
     );
     return commands[branches.findIndex(({ possible }) => possible)] ?? NO_COMMAND;
   }
@@ -39,9 +40,9 @@ export function lowerCommand(expression: Expression, context: Context): Command 
       limit: LIMITS.commandCharacters,
     });
   } else if (expression.kind === "string") {
-    return lowerShell(expression, context);
+    return lowerShell(expression, context, variablesIn(env));
   } else if (expression.kind === "list") {
-    return lowerArgv(expression, context);
+    return lowerArgv(expression, context, variablesIn(env));
   } else {
     const { type } = check(expression, context);
     const help =
@@ -54,35 +55,58 @@ export function lowerCommand(expression: Expression, context: Context): Command 
   return NO_COMMAND;
 }
 
-function lowerShell({ parts, span }: ExpressionOf<"string">, context: Context): Command {
+/** The variables that get a value, and not text that is written out. */
+function variablesIn(env: Expression | undefined): readonly Entry<Expression>[] {
+  return env?.kind === "record" ? env.fields.filter(({ value }) => plainText(value) === undefined) : [];
+}
+
+/** Each variable counts as one more hole, after the command's own. */
+function carriersOf(variables: readonly Entry<Expression>[], holeCount: number): Map<string, number> {
+  return new Map(variables.map(({ name }, index) => [name.text, holeCount + index]));
+}
+
+function lowerShell(
+  { parts, span }: ExpressionOf<"string">,
+  context: Context,
+  variables: readonly Entry<Expression>[],
+): Command {
   const holes = parts.filter((part) => typeof part !== "string");
-  const values = holes.map((hole) => checkHole(hole, context));
+  const values = holes.map((hole) => checkHole(hole, { ...context, inShell: true }));
   const texts = parts.filter((part) => typeof part === "string");
   context.session.reporter.spend((span.end - span.start) * 10, span);
   const template = analyseTemplate(
     texts,
     values.map((value) => ({
       isNumber: ["number", "unknown"].includes(value.type.kind),
+      isList: value.type.kind === "list",
       spreads: spreads(value),
     })),
+    carriersOf(variables, holes.length),
   );
   if (template.syntaxError !== undefined) {
     context.session.reporter.report("shell-syntax", span, { problem: template.syntaxError });
     return NO_COMMAND;
   }
-  reportCodeUses(template.codeUses, holes, context);
+  reportCodeUses(template.codeUses, [...holes, ...variables.map(({ value }) => value)], context);
   const exprs = values.map(argumentExpr);
   const filled = template.parts.map((part) =>
     typeof part === "string" ? part : { value: exprs[part.hole] ?? constant(null), quoting: part.quoting },
   );
   // Otherwise only the last line of a script would decide whether it passed.
-  const prologue = span.file.text.startsWith('"""', span.start) ? ["set -e\n"] : [];
-  return { kind: "shell", parts: [...prologue, ...filled], ...namesIn(template) };
+  const prologue =
+    texts.some((text) => text.includes("\n")) || span.file.text.startsWith('"""', span.start)
+      ? ["set -e\n"]
+      : [];
+  return { kind: "shell", parts: [...prologue, ...filled], ...template.started.names };
 }
 
-function lowerArgv({ items, span }: ExpressionOf<"list">, context: Context): Command {
+function lowerArgv(
+  { items, span }: ExpressionOf<"list">,
+  context: Context,
+  variables: readonly Entry<Expression>[],
+): Command {
   const values = items.map((item) => checkHole(item, context));
-  const facts: CommandFacts = { programs: [], scripts: [], codeUses: [] };
+  const facts: CommandFacts = { started: new StartedFiles(), inShell: false, codeUses: [], shellScripts: [] };
   const words = items.map((item, position) => {
     const literal = item.kind === "number" ? item.text : plainText(item);
     const [start] = item.kind === "string" ? item.parts : [literal];
@@ -97,12 +121,13 @@ function lowerArgv({ items, span }: ExpressionOf<"list">, context: Context): Com
   inspectWords(words, facts);
   if (facts.syntaxError !== undefined)
     context.session.reporter.report("shell-syntax", span, { problem: facts.syntaxError });
-  reportCodeUses(facts.codeUses, items, context);
+  const nested = codeUsesInScripts(facts.shellScripts, carriersOf(variables, items.length));
+  reportCodeUses([...facts.codeUses, ...nested], [...items, ...variables.map(({ value }) => value)], context);
   return {
     kind: "argv",
     program: words[0]?.literal ?? "",
     args: values.slice(1).map(argumentExpr),
-    ...namesIn(facts),
+    ...facts.started.names,
   };
 }
 
@@ -110,10 +135,6 @@ function reportCodeUses(uses: readonly CodeUse[], holes: readonly Expression[], 
   const [first] = uses;
   const hole = first && holes[first.hole];
   if (hole) session.reporter.report("value-as-code", hole.span, first);
-}
-
-function namesIn({ programs, scripts }: CommandFacts): Pick<Command, "programs" | "scripts"> {
-  return { programs: [...new Set(programs)], scripts: [...new Set(scripts)] };
 }
 
 function spreads({ type }: Typed): boolean {

@@ -21,7 +21,7 @@ export function proveNoWayRound(lowered: ReadonlyMap<StepDraft, Step>, reporter:
     const comesAfter = missing.some(({ id }) => ancestry.isAncestor(step.id, id));
     const help = comesAfter
       ? `${listed(last)} must come before \`${step.id}\`, not after it. Reorder them, or make them two workflows.`
-      : `Add ${listed(last)} to the \`needs\` of \`${owner.id}\`. Independent products are two workflows.`;
+      : `Add ${listed(last)} to the \`needs\` of \`${owner.outline.name.text}\`. Independent products are two workflows.`;
     const labels = new Map(
       missing.flatMap(({ id, kind }) => {
         const stage = drafts.get(id);

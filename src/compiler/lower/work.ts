@@ -51,7 +51,9 @@ export function lowerWork(
   );
   const command = (name: "run" | "version"): CommandWork["command"] | undefined => {
     const attribute = attributes.get(name);
-    return attribute && lowerCommand(attribute.value, attributes.contextFor(name));
+    return (
+      attribute && lowerCommand(attribute.value, attributes.contextFor(name), attributes.get("env")?.value)
+    );
   };
   const outputs = lowerOutputs(attributes);
   const work: CommandWork = {
@@ -103,10 +105,10 @@ function lowerAdapter(
   };
 }
 
-/** An empty list declares nothing, so the check belongs to the whole work tree as if it had none. */
+/** `[]`, written out, declares nothing. A list that only turns out to be empty fails at run time. */
 function lowerInputs(attributes: Attributes): Expr | undefined {
-  const inputs = attributes.expr("inputs");
-  return inputs?.op === "const" && toWords(inputs.value).length === 0 ? undefined : inputs;
+  const written = attributes.get("inputs")?.value;
+  return written?.kind === "list" && written.items.length === 0 ? undefined : attributes.expr("inputs");
 }
 
 function lowerOutputs(attributes: Attributes): CommandWork["outputs"] | undefined {

@@ -25,7 +25,7 @@ export function lowerWorkflow(
 ): Plan | undefined {
   const { reporter, program } = session;
   const mistakesBefore = reporter.mistakes;
-  const { root, steps: drafts } = expand(workflow, rootParams(profile, session, given), session);
+  const { root, steps: drafts } = expand(workflow, rootParams(profile, session, given), profile, session);
   const graph = link(drafts, session, mistakesBefore);
   const reads = new Reads(graph, session);
   const lowering = new StepLowering(graph, reads, session);

@@ -1,5 +1,6 @@
 import { own } from "../../plan/value.js";
 import { LIMITS } from "../limits.js";
+import { StartedFiles } from "./started-files.js";
 
 /** One word of a simple command. */
 export interface Word {
@@ -20,12 +21,15 @@ export interface CodeUse {
 }
 
 export interface CommandFacts {
-  readonly programs: string[];
-  readonly scripts: string[];
+  readonly started: StartedFiles;
+  /** With no shell, `echo` and its like are programs too. */
+  readonly inShell: boolean;
   readonly codeUses: CodeUse[];
   /** The interpreter that takes its program from standard input, if any. */
   stdinReader?: string;
   syntaxError?: string;
+  /** What it hands to `sh -c`, with the hole that reaches that script's arguments. */
+  readonly shellScripts: { readonly text: string; readonly hole: number | undefined }[];
 }
 
 export const TOO_DEEP = "it nests too deeply";
@@ -62,6 +66,7 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
 };
 
 const SHELL = /^(?:a|ba|da|k|mk|z)?sh$/;
+const SHELL_VARIABLE = /^\$\{?\w*SH(?:ELL)?\b/i;
 const SHELL_CODE_OPTION = /^-[a-zA-Z]*c/;
 
 /** Interpreters, each with the options that take program text and those that take another value. */
@@ -88,7 +93,8 @@ const SCRIPT_OPTIONS: Readonly<Record<string, RegExp>> = {
 };
 
 const SSH_VALUED = "BbcDEeFIiJLlmOopQRSWw".split("").map((letter) => `-${letter}`);
-const AS_ARGUMENT = "Pass it as an argument, or through `env`, to code that is written out.";
+const AS_ARGUMENT =
+  "Pass it as an argument, or through `env`, to code that is written out and uses it only as data.";
 
 /** Finds what a simple command starts, and each value that it would run or read as code. */
 export function inspectWords(words: readonly Word[], facts: CommandFacts, depth = 0): void {
@@ -101,8 +107,16 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts, depth 
   };
   const spreading = (count: number): Word[] => args.slice(0, count).filter(({ spreads }) => spreads);
   refuse([first], "as the program", "Write the program's name out, and use `if` to choose between commands.");
-  if (first.literal === undefined) return;
-  facts.programs.push(first.literal);
+  if (first.literal === undefined) {
+    if (SHELL_VARIABLE.test(first.prefix))
+      inspectStartedShell([{ ...first, literal: "sh" }, ...args], facts, depth + 1);
+    return;
+  }
+  facts.started.program(
+    first.literal,
+    args.map(({ literal }) => literal),
+    facts.inShell,
+  );
   const name = baseName(first);
   const wrapper = own(WRAPPERS, name);
   const interpreter = INTERPRETERS.find((each) => each.name.test(name));
@@ -120,11 +134,19 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts, depth 
       `before the program that \`${name}\` starts, if it is a list`,
       "Put it in quotes to make it one word.",
     );
+    const scriptsBefore = facts.shellScripts.length;
     inspectWords(args.slice(position), facts, depth + 1);
+    // `xargs -I{} sh -c 'echo {}'` pastes its input into the script.
+    const replace = name === "xargs" ? args.findIndex(({ prefix }) => /^-[Ii]/.test(prefix)) : -1;
+    const option = args[replace]?.prefix;
+    const mark = option === "-I" ? args[replace + 1]?.prefix : option && (option.slice(2) || "{}");
+    if (mark && facts.shellScripts.slice(scriptsBefore).some(({ text }) => text.includes(mark)))
+      facts.stdinReader = "xargs";
   } else if (["eval", "watch", "alias", "let"].includes(name)) {
     refuse(args, `inside \`${name}\``);
   } else if (["trap", ".", "source"].includes(name)) {
     refuse([args[skipOptions(args)]], `inside \`${name}\``);
+    if (name !== "trap" && args[0]?.literal !== undefined) facts.started.script(args[0].literal);
   } else if (name === "ssh") {
     refuse(
       args.slice(skipOptions(args, SSH_VALUED) + 1),
@@ -144,13 +166,15 @@ export function inspectWords(words: readonly Word[], facts: CommandFacts, depth 
     const codeOption = options.find(({ prefix }) => (interpreter?.code ?? SHELL_CODE_OPTION).test(prefix));
     const takesStdin = options.some(({ literal }) => literal === "-" || (!interpreter && literal === "-s"));
     if (codeOption) {
+      const hole = args.slice(position + 1).find((word) => word.hole !== undefined)?.hole;
+      if (!interpreter && operand) facts.shellScripts.push({ text: operand.prefix, hole });
       const repeated = interpreter ? optionValues(args, interpreter.code) : [];
       refuse(
         [codeOption, operand, ...repeated],
         `inside \`${name} ${/^-+\w*/.exec(codeOption.prefix)?.[0]}\``,
       );
     } else if (!operand || takesStdin) facts.stdinReader = name;
-    else if (operand.literal !== undefined) facts.scripts.push(operand.literal);
+    else if (operand.literal !== undefined) facts.started.script(operand.literal);
     else if (!interpreter && operand.spreads)
       refuse([operand], `as the script of \`${name}\`, if it is a list`);
   } else if (name !== "echo" && name !== "printf") {
@@ -167,9 +191,14 @@ function inspectNestedCommand(name: string, args: readonly Word[], facts: Comman
       for (from = position + 1; from < args.length && !/^[;+]$/.test(args[from]?.literal ?? "");) from++;
       inspectWords(args.slice(position + 1, from), facts, depth);
     } else if (SHELL.test(baseName(word)) && args[position + 1]?.prefix.startsWith("-")) {
-      return inspectWords(args.slice(position), { ...facts, programs: [], scripts: [] }, depth);
+      return inspectStartedShell(args.slice(position), facts, depth);
     }
   }
+}
+
+/** What such a shell starts may be on another machine, so only its use of values counts. */
+function inspectStartedShell(words: readonly Word[], facts: CommandFacts, depth: number): void {
+  inspectWords(words, { ...facts, started: new StartedFiles() }, depth);
 }
 
 function baseName({ literal = "" }: Word): string {

@@ -8,9 +8,11 @@ import {
 } from "unbash";
 import type { Quoting } from "../../plan/plan.js";
 import { inspectWords, TOO_DEEP, type CodeUse, type CommandFacts, type Word } from "./code-positions.js";
+import { StartedFiles } from "./started-files.js";
 
 export interface HoleShape {
   readonly isNumber: boolean;
+  readonly isList: boolean;
   /** A list, or a value that may be `none`. */
   readonly spreads: boolean;
 }
@@ -26,30 +28,59 @@ type Position = Quoting | "one word" | "arithmetic" | "here-document" | { readon
 const MARKER = /\ue000(\d+)\ue001/g;
 const MAX_DEPTH = 400;
 
+const POSITIONAL = "@*123456789".split("");
+
+/** Shell variables that hold a value, each with the hole that it came from. */
+type Carriers = ReadonlyMap<string, number>;
+
 /** Works out how the shell reads each hole of a command. `texts` are the literal parts around them. */
-export function analyseTemplate(texts: readonly string[], holes: readonly HoleShape[]): Template {
+export function analyseTemplate(
+  texts: readonly string[],
+  holes: readonly HoleShape[],
+  carriers: Carriers,
+): Template {
   const marked = texts.reduce((script, text, index) => `${script}\ue000${index - 1}\ue001${text}`);
-  let analysis = new Analysis(marked, holes);
+  let analysis = new Analysis(marked, holes, carriers);
   if (analysis.quotedHereDocs.length > 0)
-    analysis = new Analysis(unquoteHereDocs(marked, analysis.quotedHereDocs), holes);
+    analysis = new Analysis(unquoteHereDocs(marked, analysis.quotedHereDocs), holes, carriers);
   if (texts.some((text) => /[\ue000\ue001]/.test(text)))
     analysis.facts.syntaxError = "it holds the character U+E000 or U+E001";
   return analysis.template();
 }
 
+/** Follows values into the scripts that a command hands to `sh -c`, through their arguments and environment. */
+export function codeUsesInScripts(scripts: CommandFacts["shellScripts"], carriers: Carriers): CodeUse[] {
+  const inherited = [...carriers].filter(([name]) => !POSITIONAL.includes(name));
+  return scripts.flatMap(({ text, hole }) => {
+    const inner = new Map([
+      ...inherited,
+      ...(hole === undefined ? [] : ["0", ...POSITIONAL].map((name) => [name, hole] as const)),
+    ]);
+    return inner.size > 0 ? new Analysis(text, [], inner).facts.codeUses : [];
+  });
+}
+
 class Analysis {
   readonly quotedHereDocs: HereDoc[] = [];
-  readonly facts: CommandFacts = { programs: [], scripts: [], codeUses: [] };
+  readonly facts: CommandFacts = {
+    started: new StartedFiles(),
+    inShell: true,
+    codeUses: [],
+    shellScripts: [],
+  };
   private readonly positions = new Map<number, Position>();
-  /** Shell variables that were given a hole's value. */
-  private readonly carriers = new Map<string, number>();
-  private readonly functions = new Set<string>();
+  private readonly carriers: Map<string, number>;
+  /** The bodies of functions that no value has been passed to yet. */
+  private readonly functions = new Map<string, SyntaxNode>();
 
   constructor(
     private readonly script: string,
     private readonly holes: readonly HoleShape[],
+    carriers: Carriers,
   ) {
+    this.carriers = new Map(carriers);
     this.visit(parse(script), "bare", undefined, 0);
+    this.facts.codeUses.push(...codeUsesInScripts(this.facts.shellScripts, this.carriers));
   }
 
   template(): Template {
@@ -58,23 +89,31 @@ class Analysis {
       if (index % 2 === 0) return [piece];
       const hole = Number(piece);
       const position = this.positions.get(hole) ?? "bare";
-      const refusal = this.refusal(hole, position, pieces[index - 1] ?? "");
+      const refusal = this.refusal(hole, position, pieces[index - 1] ?? "", pieces[index + 1] ?? "");
       if (refusal) this.facts.codeUses.push(refusal);
       if (position === "one word") return ['"', { hole, quoting: "double" }, '"'];
       return [{ hole, quoting: position === "bare" || position === "single" ? position : "double" }];
     });
     return {
       ...this.facts,
-      programs: this.facts.programs.filter((name) => !this.functions.has(name)),
       parts: parts.filter((part) => part !== ""),
     };
   }
 
-  private refusal(hole: number, position: Position, before: string): CodeUse | undefined {
+  private refusal(hole: number, position: Position, before: string, after: string): CodeUse | undefined {
     if (typeof position === "object")
       return { hole, place: position.refused, help: "Move it out, or use plain quotes." };
     if (position === "arithmetic" && !this.holes[hole]?.isNumber) {
       return { hole, place: "in shell arithmetic unless it is a number", help: "Give it the type `number`." };
+    }
+    if (
+      position === "bare" &&
+      this.holes[hole]?.isList &&
+      (/[^\s;&|(]$/.test(before) || /^[^\s;&|)<>`]/.test(after))
+    ) {
+      const help =
+        "Only its first or last element would be joined. Put it in quotes to make it one word, or set it apart.";
+      return { hole, place: "joined to other text, if it is a list", help };
     }
     const unescaped = before.replace(/\\[^]/g, "");
     if (position === "single" || !/[\\$]$/.test(unescaped)) return undefined;
@@ -105,13 +144,14 @@ class Analysis {
         nextFeed ??= this.holeReaching(node.redirects.map(stdinText).join(" "));
         break;
       case "Function":
-        this.functions.add(node.name.text);
+        this.facts.started.defineFunction(node.name.text);
+        this.functions.set(node.name.text, node.body);
         break;
       case "HereDoc":
         if (this.canUnquote(node)) this.quotedHereDocs.push(node);
         break;
       case "Command":
-        this.command(node, feed);
+        this.command(node, feed, depth);
         break;
       default:
     }
@@ -121,14 +161,13 @@ class Analysis {
     });
   }
 
-  private command(node: Command, feed: number | undefined): void {
+  private command(node: Command, feed: number | undefined, depth: number): void {
     const words = node.name ? [node.name, ...node.args] : [];
     inspectWords(
       words.map((word) => this.word(word)),
       this.facts,
     );
-    const text = words.map((word) => word.text).join(" ");
-    if (node.name?.value === "set") this.carry("@*123456789".split(""), text);
+    this.facts.started.endCommand(node.redirects.length > 0);
     const hole = feed ?? this.holeReaching(node.redirects.map(stdinText).join(" "));
     const reader = this.facts.stdinReader;
     if (reader !== undefined && hole !== undefined) {
@@ -139,6 +178,19 @@ class Analysis {
       });
     }
     this.facts.stdinReader = undefined;
+    this.passOn(node, hole, depth);
+  }
+
+  /** Notes the variables that a command gives a value to. */
+  private passOn({ name, args }: Command, feed: number | undefined, depth: number): void {
+    const [command, texts] = [name?.value ?? "", args.map(({ text }) => text)];
+    if (command === "read" && feed !== undefined) for (const text of texts) this.carriers.set(text, feed);
+    if (["export", "local", "readonly", "env"].includes(command)) {
+      for (const text of texts) this.carry(/^\w+(?==)/.exec(text) ?? [], text);
+    }
+    const body = this.holeReaching(texts.join(" ")) === undefined ? undefined : this.functions.get(command);
+    if (command === "set" || body) this.carry(POSITIONAL, texts.join(" "));
+    if (body && this.functions.delete(command)) this.visit(body, "bare", undefined, depth + 1);
   }
 
   private word(word: CommandArgument): Word {

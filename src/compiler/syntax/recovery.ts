@@ -70,6 +70,13 @@ export class Recovery {
     ) {
       const found = token ? "the end of the line" : "the end of the file";
       this.reporter.report("syntax", this.spanOf(previous), { expected, found, help: undefined });
+    } else if (token?.tokenType === t.CloseBrace && !followsError && !insideMember) {
+      const help = "There is one `}` too many. Remove it.";
+      this.reporter.report("syntax", this.spanOf(this.surplusBrace(index) ?? token), {
+        expected,
+        found: "`}`",
+        help,
+      });
     } else if (token && !(followsError && !insideMember && token.tokenType === t.CloseBrace)) {
       const found = describe(token);
       const help = adviceFor(token, previous, tokens[index - 2]);
@@ -112,6 +119,20 @@ export class Recovery {
     return !insideBlock && this.startsMember(index) && outdent() >= 0;
   }
 
+  /** The first `}` that stands further in than the line whose block it closes. */
+  private surplusBrace(before: number): IToken | undefined {
+    const open: IToken[] = [];
+    return this.stream.tokens.slice(0, before).find((token) => {
+      if (token.tokenType === t.OpenBrace) open.push(token);
+      const brace = token.tokenType === t.CloseBrace ? open.pop() : undefined;
+      return (
+        brace !== undefined &&
+        this.stream.indentOf(token) > this.stream.indentOf(brace) &&
+        (open.length === 0 || this.stream.startsLine(token))
+      );
+    });
+  }
+
   private spanOf(token: IToken): Span {
     return this.stream.file.span(token.startOffset, endOf(token));
   }
@@ -134,6 +155,8 @@ function adviceFor(token: IToken, previous?: IToken, beforePrevious?: IToken): s
   if (/^(?:#|\/\*)/.test(token.image)) return "A comment starts with `//`.";
   if (/^['“”‘]/.test(token.image)) return 'A string stands in straight double quotes: "text".';
   if (token.image === ";") return "End a member with a new line or a comma.";
+  if (/^[<>|&*]$/.test(token.image) && previous?.tokenType !== t.Assign)
+    return "The operators are `==`, `!=`, `&&`, `||` and `!`.";
   if (token.image === "+") return 'Join text inside a string: "${a}${b}".';
   if (beforePrevious?.tokenType === t.HoleStart) {
     return "`${` starts a Trellis expression. Write `\\${` to hand the characters to the shell.";

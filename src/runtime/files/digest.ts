@@ -1,6 +1,7 @@
 import { createHash, hash } from "node:crypto";
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import type { Digest, Manifest } from "../../plan/journal.js";
+import { own } from "../../plan/value.js";
 
 const buffer = Buffer.allocUnsafeSlow(1 << 20);
 const SMALL_FILE_BYTES = 1 << 16;
@@ -45,13 +46,16 @@ export function digestOfFile(path: string): Digest {
   }
 }
 
+export function changedPaths(before: Manifest, after: Manifest): string[] {
+  const paths = new Set([...Object.keys(before), ...Object.keys(after)]);
+  return [...paths].filter((path) => (own(before, path) ?? null) !== (own(after, path) ?? null));
+}
+
 /** Names the first few differences, or gives `undefined` if there are none. */
 export function describeChanges(before: Manifest, after: Manifest): string | undefined {
-  const [old, current] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
-  const changes = [...new Set([...old.keys(), ...current.keys()])].flatMap((path) => {
-    const [was, is] = [old.get(path) ?? null, current.get(path) ?? null];
-    return was === is ? [] : `${path} ${was === null ? "appeared" : is === null ? "is gone" : "changed"}`;
-  });
+  const changes = changedPaths(before, after).map(
+    (path) => `${path} ${!own(before, path) ? "appeared" : !own(after, path) ? "is gone" : "changed"}`,
+  );
   if (changes.length === 0) return undefined;
   return changes.slice(0, 3).join(", ") + (changes.length > 3 ? `, and ${changes.length - 3} more` : "");
 }

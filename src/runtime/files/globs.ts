@@ -32,25 +32,18 @@ export function matchGlob(root: string, pattern: string): string[] {
   return walk(root, base, { depth, followLinks: true }).filter((file) => matches(file.slice(skipped)));
 }
 
-export interface ExpandOptions {
-  readonly mayBeEmpty?: boolean;
-  /** Globs of files that do not count. */
-  readonly except?: readonly string[];
-}
-
 /** The files of several globs in their order, less those that a `!glob` matches. Each glob must give one. */
-export function expandGlobs(root: string, globs: readonly string[], options: ExpandOptions = {}): string[] {
-  const excluded = [...globs.filter(isExclusion).map((glob) => glob.slice(1)), ...(options.except ?? [])];
+export function expandGlobs(root: string, globs: readonly string[], { mayBeEmpty = false } = {}): string[] {
+  const excluded = globs.filter(isExclusion).map((glob) => glob.slice(1));
   const included = globs.filter((glob) => !isExclusion(glob));
-  if (included.length === 0 && globs.length > 0 && !options.mayBeEmpty) {
+  if (included.length === 0 && globs.length > 0 && !mayBeEmpty) {
     throw new WorkProblem("fail", `\`${globs[0]}\` only excludes, so no file is matched`);
   }
   const files = included.flatMap((glob) => {
     const matched = matchGlob(root, glob).filter(
       (path) => !excluded.some((pattern) => covers(pattern, path)),
     );
-    if (matched.length === 0 && !options.mayBeEmpty)
-      throw new WorkProblem("fail", `\`${glob}\` matches no file`);
+    if (matched.length === 0 && !mayBeEmpty) throw new WorkProblem("fail", `\`${glob}\` matches no file`);
     return matched;
   });
   return [...new Set(files)];
@@ -75,4 +68,13 @@ export function mayOverlap(first: string, second: string): boolean {
   const [a, b] = [picomatch.scan(normalise(first)), picomatch.scan(normalise(second))];
   if (a.isGlob && b.isGlob) return covers(a.base, b.base) || covers(b.base, a.base);
   return covers(first, b.input) || covers(second, a.input);
+}
+
+/** Whether a path is one that a list of globs, exclusions and all, stands for. */
+export function isAmong(globs: readonly string[], path: string): boolean {
+  const matches = (glob: string): boolean => covers(isExclusion(glob) ? glob.slice(1) : glob, path);
+  return (
+    globs.some((glob) => !isExclusion(glob) && matches(glob)) &&
+    !globs.some((glob) => isExclusion(glob) && matches(glob))
+  );
 }

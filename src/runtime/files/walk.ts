@@ -7,6 +7,8 @@ export interface WalkOptions {
   /** Without it, a link to a folder is listed like a file. */
   readonly followLinks?: boolean;
   readonly skips?: (path: string) => boolean;
+  /** Gets each folder that is the top of a git repository. */
+  readonly onRepository?: (folder: string) => void;
 }
 
 const NEVER_WALKED = new Set([".git", ".trellis"]);
@@ -27,6 +29,7 @@ export function walk(root: string, folder: string, options: WalkOptions = {}): s
     const entries = unlessMissing(() => readdirSync(absolute(root, directory), { withFileTypes: true }));
     for (const entry of entries ?? []) {
       const path = prefix + entry.name;
+      if (entry.name === ".git") options.onRepository?.(directory);
       if (NEVER_WALKED.has(entry.name) || options.skips?.(path)) continue;
       const followed = entry.isSymbolicLink() && options.followLinks === true;
       const kind = followed ? statOf(absolute(root, path)) : entry;

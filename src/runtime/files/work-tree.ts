@@ -1,8 +1,8 @@
-import { existsSync, readlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readlinkSync } from "node:fs";
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { unlessMissing } from "../problem.js";
 import { digestOf, digestOfFile, digestOfSmallFile } from "./digest.js";
+import { ignoredPaths } from "./ignored.js";
 import { absolute, statOf, walk } from "./walk.js";
 
 /** File times are coarse. A digest is reused only for a file that had been still for this long. */
@@ -61,37 +61,8 @@ export class WorkTree {
   private async classify(list: () => string[]): Promise<void> {
     // Only what was there before git looked counts as classified.
     const before = this.unignored && new Set(list());
-    this.ignored = new Set(await this.ignoredPaths(list));
+    this.ignored = new Set(await ignoredPaths(this.root, this.spareGitDir));
     this.unignored = before ?? new Set(list());
-  }
-
-  /** Where git cannot tell, nothing is ignored: more files can only void more results. */
-  private async ignoredPaths(list: () => string[]): Promise<string[]> {
-    const git = async (...args: string[]): Promise<string | undefined> => {
-      const { execa } = await import("execa");
-      const { failed, stdout } = await execa("git", args, { cwd: this.root, reject: false, stdin: "ignore" });
-      return failed ? undefined : stdout;
-    };
-    const ask = async (...location: string[]): Promise<string[] | undefined> => {
-      const listing = await git(
-        ...location,
-        "ls-files",
-        "-z",
-        "--others",
-        "--ignored",
-        "--exclude-standard",
-        "--directory",
-      );
-      return listing?.split("\0").map((path) => path.replace(/\/$/, ""));
-    };
-    const inRepository = isInRepository(this.root) ? await ask() : undefined;
-    // An outer repository that ignores the whole project says nothing about its files.
-    if (inRepository && !inRepository.some((path) => /^\.\.?(?:\/|$)/.test(path))) return inRepository;
-    if (!existsSync(join(this.root, ".gitignore")) && !list().some((path) => path.endsWith("/.gitignore")))
-      return [];
-    if (!existsSync(this.spareGitDir))
-      await git("init", "--quiet", "--bare", "--template=", this.spareGitDir);
-    return (await ask("--git-dir", this.spareGitDir, "--work-tree", this.root)) ?? [];
   }
 
   private digestOfLink(file: string): Digest | null {
@@ -101,8 +72,4 @@ export class WorkTree {
       return null;
     }
   }
-}
-
-function isInRepository(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 }

@@ -1,6 +1,6 @@
 import { subexpressions } from "../../plan/expr.js";
 import { Ancestry } from "../../plan/graph.js";
-import type { Check, Phase, Plan, Step } from "../../plan/plan.js";
+import type { Action, Check, Phase, Plan, Step } from "../../plan/plan.js";
 import { producersRead, stepExprs, workExprs } from "../../plan/uses.js";
 
 export interface IndexedCheck {
@@ -16,9 +16,11 @@ export class PlanIndex {
   readonly ancestry: Ancestry<Step>;
   readonly checks = new Map<string, IndexedCheck>();
   private readonly stdoutRead = new Set<string>();
+  private readonly effects: bigint;
 
   constructor(readonly plan: Plan) {
     this.ancestry = new Ancestry(plan.steps);
+    this.effects = this.ancestry.maskWhere((step) => step.kind === "action" && step.risk !== "L0");
     for (const step of plan.steps) {
       const exprs = stepExprs(step);
       if (step.kind === "phase") {
@@ -41,6 +43,11 @@ export class PlanIndex {
   /** A command's standard output is kept only where the plan reads it. */
   keepsStdout(checkId: string): boolean {
     return this.stdoutRead.has(checkId);
+  }
+
+  /** The actions before a step that change something. */
+  effectsBefore(id: string): Action[] {
+    return this.ancestry.ancestors(id, this.effects).filter((step) => step.kind === "action");
   }
 
   /** The steps that come after any of `ids`. */

@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { closeSync } from "node:fs";
 import type { Readable } from "node:stream";
+import type { Options } from "execa";
 import { WorkProblem } from "../problem.js";
 import { MARKER_VARIABLE, signalGroup, signalTree } from "./kill.js";
+import { openPipe } from "./pipes.js";
 import { SECRET_PREFIX } from "./secrets.js";
 
 export interface Invocation {
@@ -28,11 +31,6 @@ export interface Exit {
 const GRACE_MS = 1000;
 const LONGEST_LINE = 1 << 20;
 
-// Secrets reach a command through its holes only.
-function inheritedEnvironment(): Record<string, string | undefined> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith(SECRET_PREFIX)));
-}
-
 /** Runs a program in a process group of its own, with standard input closed. */
 export async function spawn(
   { program, args, cwd, env }: Invocation,
@@ -44,18 +42,23 @@ export async function spawn(
     throw new WorkProblem("invalid", "a value holds a NUL character, which no program can be given");
   }
   const marker = randomUUID();
+  const pipes = process.platform === "linux" ? [openPipe(), openPipe()] : [];
   const child = execa(program, args, {
     cwd,
     env: { ...inheritedEnvironment(), PWD: cwd, ...env, [MARKER_VARIABLE]: marker },
     extendEnv: false,
-    stdin: "ignore",
+    // execa takes any descriptor, though its types know only the first few.
+    stdio: ["ignore", pipes[0]?.writer ?? "pipe", pipes[1]?.writer ?? "pipe"] as Options["stdio"],
     detached: true,
     buffer: false,
     reject: false,
   });
+  for (const { writer } of pipes) closeSync(writer);
+  const streams = [pipes[0]?.reader ?? child.stdout, pipes[1]?.reader ?? child.stderr];
+  const closeStreams = (): void => streams.forEach((stream) => stream?.destroy());
   const leader = child.pid;
   if (leader === undefined) {
-    const { code } = await child;
+    const { code } = await child.finally(closeStreams);
     throw new WorkProblem(
       "error",
       `\`${program}\` ${code === "ENOENT" ? "was not found" : `could not be started (${code})`}`,
@@ -68,29 +71,27 @@ export async function spawn(
     signalTree(leader, marker, "SIGTERM");
     timers.push(setTimeout(() => signalTree(leader, marker, "SIGKILL"), GRACE_MS));
   };
-  const flushes = (["stdout", "stderr"] as const).map((name) =>
-    readLines(child[name], (lines) => {
-      try {
-        onOutput(lines, name);
-      } catch (error) {
-        if (failure === undefined) stop();
-        failure ??= error;
-      }
-    }),
+  const fail = (error: unknown): void => {
+    if (failure === undefined) stop();
+    failure ??= error;
+  };
+  const readings = streams.flatMap(
+    (stream, index) =>
+      (stream && readLines(stream, (lines) => onOutput(lines, index === 0 ? "stdout" : "stderr"), fail)) ??
+      [],
   );
   signal.addEventListener("abort", stop);
   child.once("exit", () => {
     // A child that lives on holds the pipes open. It gets a moment to finish writing, as `tee` needs.
     const release = (): void => {
       if (!mayLeaveChildren) signalTree(leader, marker, "SIGKILL");
-      setImmediate(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()));
+      setImmediate(closeStreams);
     };
     timers.push(setTimeout(release, GRACE_MS));
   });
-  const result = await child;
+  const [result] = await Promise.all([child, ...readings]);
   signal.removeEventListener("abort", stop);
   for (const timer of timers) clearTimeout(timer);
-  for (const flush of flushes) flush();
   if (signal.aborted) signalTree(leader, marker, "SIGKILL");
   else if (!mayLeaveChildren) signalGroup(leader, "SIGKILL");
   signal.throwIfAborted();
@@ -98,15 +99,30 @@ export async function spawn(
   return { exitCode: result.exitCode ?? null, signal: result.signal };
 }
 
-/** Gives a function that hands over an unfinished last line. */
-function readLines(stream: Readable, deliver: (lines: string) => void): () => void {
+// Secrets reach a command through its holes only.
+function inheritedEnvironment(): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith(SECRET_PREFIX)));
+}
+
+/** Ends when the stream is closed and its unfinished last line is delivered too. */
+function readLines(
+  stream: Readable,
+  onLines: (lines: string) => void,
+  onError: (error: unknown) => void,
+): Promise<void> {
   let pending = "";
-  stream.setEncoding("utf8").on("data", (chunk: string) => {
+  const deliver = (lines: string): void => {
+    try {
+      if (lines !== "") onLines(lines);
+    } catch (error) {
+      onError(error);
+    }
+  };
+  stream.setEncoding("utf8").on("error", onError);
+  stream.on("data", (chunk: string) => {
     const end = pending.length > LONGEST_LINE ? chunk.length : chunk.lastIndexOf("\n") + 1;
     if (end > 0) deliver(pending + chunk.slice(0, end));
     pending = end > 0 ? chunk.slice(end) : pending + chunk;
   });
-  return () => {
-    if (pending !== "") deliver(pending);
-  };
+  return new Promise((resolve) => stream.once("close", () => resolve(deliver(pending))));
 }

@@ -1,19 +1,15 @@
 import type { RunEvent } from "../../plan/journal.js";
 import { isIrreversible, type Action } from "../../plan/plan.js";
+import type { ActionState } from "../interpreter/state.js";
 import { WorkProblem } from "../problem.js";
 import { findProgram } from "../process/tools.js";
 import { toolsOf } from "./binding.js";
 import { resolveCall, type Call } from "./call.js";
 import { execute, resultOfProblem } from "./execute.js";
-import { requireFresh } from "./freshness.js";
-import { actionQuestion, type Question } from "./requests.js";
+import { consumedChanged, firstStaleGate, requireFresh } from "./freshness.js";
+import { actionQuestion, consumedBy, type Question } from "./requests.js";
 import { Values } from "./values.js";
 import type { Workspace } from "./workspace.js";
-
-interface Clearance {
-  readonly question: Question;
-  readonly call: Call | undefined;
-}
 
 /**
  * Runs an action if all before it still holds and, for L2 and L3, a person approved exactly this.
@@ -24,32 +20,35 @@ export async function runAction(
   record: (event: RunEvent) => void,
   workspace: Workspace,
 ): Promise<Question | RunEvent> {
-  const { id } = action;
-  let clearance: Clearance;
+  const { id, work } = action;
+  const { state } = workspace;
+  const earlier = state.actions.get(id);
+  let call: Call;
+  // All that can go wrong without touching anything is tried first, so that it spends no approval.
   try {
-    clearance = await clear(action, workspace);
+    await toolsOf(work, resolveCall(work, new Values(workspace, "masked"), workspace), workspace);
+    await requireFresh(state.index.ancestry.ancestors(id), workspace);
+    const question = await actionQuestion(action, workspace);
+    if (earlier) return reviewEarlier(action, earlier, question, workspace);
+    const { subject, text } = question.request;
+    if (isIrreversible(action.risk) && state.approvals.get(id) !== subject) return question;
+    call = resolveCall(work, new Values(workspace, "real"), workspace);
+    requireFirstProgram(action, call);
+    const { key, files } = consumedBy(action, workspace);
+    record({
+      type: "action.started",
+      id,
+      subject,
+      command: text,
+      consumed: { key, inputs: workspace.cache.storeManifest(files) },
+    });
   } catch (error) {
     const result = resultOfProblem(error);
-    return {
-      type: "action.finished",
-      id,
-      result: { ...result, summary: `it was not started: ${result.summary}` },
-    };
-  }
-  const { question, call } = clearance;
-  const { subject, text } = question.request;
-  const earlier = workspace.state.actions.get(id);
-  if (earlier?.subject === subject) return { type: "action.kept", id };
-  if (earlier) {
-    const problem = new WorkProblem(
-      "fail",
-      "it already ran for other files, and an L2 or L3 action is never repeated in one run",
+    const summary = `${earlier ? "it cannot be kept" : "it was not started"}: ${result.summary}`;
+    return (
+      (await firstStaleGate(id, workspace)) ?? { type: "action.finished", id, result: { ...result, summary } }
     );
-    return { type: "action.finished", id, result: resultOfProblem(problem) };
   }
-  if (!call) return question;
-
-  record({ type: "action.started", id, subject, command: text });
   const timeoutMs =
     action.timeoutMs ?? (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined);
   const {
@@ -61,21 +60,30 @@ export async function runAction(
   return { type: "action.finished", id, result };
 }
 
-/** All that can go wrong without touching anything is tried first, so that it spends no approval. */
-async function clear(action: Action, workspace: Workspace): Promise<Clearance> {
-  const { state } = workspace;
-  const { work } = action;
-  await toolsOf(work, resolveCall(work, new Values(workspace, "masked"), workspace), workspace);
-  await requireFresh(state.index.ancestry.ancestors(action.id), workspace);
-  const question = actionQuestion(action, workspace);
-  if (isIrreversible(action.risk) && state.approvals.get(action.id) !== question.request.subject)
-    return { question, call: undefined };
-  const call = resolveCall(work, new Values(workspace, "real"), workspace);
-  if (
-    call.kind === "command" &&
-    !findProgram(call.invocation.program, call.invocation.cwd, call.invocation.env["PATH"])
-  ) {
-    throw new WorkProblem("error", `\`${call.invocation.program}\` was not found`);
+/** The action has run, and what came before it was redone. The run goes on only if it would do the same again. */
+function reviewEarlier(
+  action: Action,
+  earlier: ActionState,
+  { request }: Question,
+  workspace: Workspace,
+): RunEvent {
+  const { id } = action;
+  const changes = consumedChanged(action, workspace);
+  const holds =
+    earlier.outdated === "by an action" ? changes === undefined : earlier.subject === request.subject;
+  if (holds) return { type: "action.kept", id };
+  const summary = `it ran for other files${changes ? ` (${changes})` : ""}, and is not repeated in this run`;
+  return { type: "action.finished", id, result: resultOfProblem(new WorkProblem("fail", summary)) };
+}
+
+/** Only the program that a command starts with is certain to be needed. */
+function requireFirstProgram({ work }: Action, call: Call): void {
+  if (work.kind !== "command" || call.kind !== "command") return;
+  const { command } = work;
+  const [start] = command.kind === "shell" ? command.parts : [];
+  const word = typeof start === "string" ? /^\s*(\S+)(?:\s|$)/.exec(start)?.[1] : undefined;
+  const program = command.kind === "argv" ? command.program : command.programs.find((name) => name === word);
+  if (program !== undefined && !findProgram(program, call.invocation.cwd, call.invocation.env["PATH"])) {
+    throw new WorkProblem("error", `\`${program}\` was not found. Install it, or put it on PATH`);
   }
-  return { question, call };
 }

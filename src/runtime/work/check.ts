@@ -2,14 +2,14 @@ import { posix } from "node:path";
 import type { CheckResult, Evidence, Manifest } from "../../plan/journal.js";
 import type { AdapterWork, Check, CommandWork } from "../../plan/plan.js";
 import { secretsRead, workExprs } from "../../plan/uses.js";
-import { describeChanges } from "../files/digest.js";
+import { changedPaths, describeChanges } from "../files/digest.js";
 import { absolute, statOf } from "../files/walk.js";
 import { succeeded } from "../interpreter/verdicts.js";
 import { WorkProblem } from "../problem.js";
 import { belongsToWholeTree, bindCheck, type Binding } from "./binding.js";
 import { resolveCall } from "./call.js";
 import { execute, resultOfProblem, type Execution } from "./execute.js";
-import { collectAdapterOutputs, watchOutputs } from "./outputs.js";
+import { collectAdapterOutputs, OutputWatch } from "./outputs.js";
 import { Values } from "./values.js";
 import type { Product, Workspace } from "./workspace.js";
 
@@ -21,89 +21,118 @@ export interface CheckOptions {
   readonly onStart: () => void;
 }
 
+type RunnableCheck = Check & { readonly work: CommandWork | AdapterWork };
+
 /** Gives a check's result for today's files, from the cache or by running it. */
 export async function runCheck(
-  check: Check,
-  work: CommandWork | AdapterWork,
+  check: RunnableCheck,
   options: CheckOptions,
   workspace: Workspace,
 ): Promise<CheckResult> {
-  const { cache, state } = workspace;
+  const { cache } = workspace;
   try {
-    const before = await bindCheck(check.id, work, workspace);
-    // A secret is no part of the key, so nothing shows that it is the same one next time.
-    const usesSecrets = secretsRead(workExprs(work)).length > 0;
-    const reusable = !belongsToWholeTree(work) && !usesSecrets;
+    const before = await bindCheck(check.id, check.work, workspace);
+    const reusable = isReusable(check, workspace);
     const remembered = reusable && !options.force ? cache.result(before.key) : undefined;
-    if (remembered?.evidence && !filesChanged(remembered.evidence, workspace))
+    if (remembered?.evidence && !filesChanged(remembered.evidence, before, workspace)) {
       return { ...remembered, cached: true };
-
-    if (reusable) cache.forgetResult(before.key);
-    const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
-    options.onStart();
-    const startedAt = call.kind === "adapter" ? workspace.run.lastWrittenAt() : 0;
-    const collectFiles = work.kind === "command" ? watchOutputs(work, workspace) : undefined;
-    const timeoutMs =
-      check.timeoutMs ??
-      (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined) ??
-      DEFAULT_TIMEOUT_MS;
-    const execution = await execute(
-      check.id,
-      call,
-      { timeoutMs, isAction: false, keepsStdout: state.index.keepsStdout(check.id) },
-      workspace,
-    );
-    const { read: _read, workDir: _workDir, ...ran } = execution;
-    if (!succeeded(ran.verdict)) return { ...ran, outputs: {}, cached: false };
-    try {
-      const product = collectFiles?.() ?? adapterProduct(execution, before, workspace);
-      await requireUnchanged(check.id, work, before, workspace);
-      const evidence: Evidence = {
-        key: before.key,
-        inputs: cache.storeManifest(before.inputs, before.inputsDigest),
-        tools: before.tools,
-        discovered: discoveredInputs(execution, before, startedAt, workspace),
-        written: product.files,
-      };
-      const result = { ...ran, outputs: { ...ran.outputs, ...product.outputs }, evidence, cached: false };
-      if (reusable) cache.storeResult(before.key, result);
-      return result;
-    } catch (error) {
-      return { ...resultOfProblem(error), durationMs: ran.durationMs, log: ran.log, cached: false };
     }
+    if (reusable) cache.forgetResult(before.key);
+    const { result, steady } = await runAfresh(check, before, options, workspace);
+    if (reusable && steady && result.evidence) cache.storeResult(result.evidence.key, result);
+    return result;
   } catch (error) {
     return { ...resultOfProblem(error), cached: false };
   }
 }
 
 /** Names what differs among the files that a check came across or wrote. */
-export function filesChanged({ discovered, written }: Evidence, { tree }: Workspace): string | undefined {
+export function filesChanged(
+  { discovered, written }: Evidence,
+  { shared }: Binding,
+  { tree }: Workspace,
+): string | undefined {
   const recorded = { ...discovered, ...written };
-  const paths = Object.keys(recorded);
+  const paths = [...Object.keys(recorded), ...shared];
   return paths.length === 0 ? undefined : describeChanges(recorded, tree.manifest(paths));
 }
 
-function adapterProduct(execution: Execution, { call }: Binding, workspace: Workspace): Product {
-  return call.kind === "adapter"
-    ? collectAdapterOutputs(execution, call.adapter.signature, workspace)
-    : { outputs: {}, files: {} };
+/** Whether a later run can tell that all it stands on is the same. No key shows that of a secret, or of a board. */
+function isReusable({ id, work }: RunnableCheck, { state: { index } }: Workspace): boolean {
+  const effects = index.effectsBefore(index.checks.get(id)?.phase.id ?? "");
+  return (
+    !belongsToWholeTree(work) &&
+    secretsRead(workExprs(work)).length === 0 &&
+    effects.every((action) => action.risk === "L1" && action.work.inputs)
+  );
+}
+
+/** The result is not `steady` if a script changed meanwhile, which the command itself most likely did. */
+async function runAfresh(
+  { id, work, timeoutMs: statedTimeout }: RunnableCheck,
+  before: Binding,
+  { onStart }: CheckOptions,
+  workspace: Workspace,
+): Promise<{ result: CheckResult; steady: boolean }> {
+  const usesSecrets = secretsRead(workExprs(work)).length > 0;
+  const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
+  const signature = call.kind === "adapter" ? call.adapter.signature : undefined;
+  const timeoutMs = statedTimeout ?? signature?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const keepsStdout = workspace.state.index.keepsStdout(id);
+  onStart();
+  const startedAt = signature ? workspace.run.lastWrittenAt() : 0;
+  const watch = new OutputWatch(work.kind === "command" ? work.outputs : {}, workspace);
+  const execution = await execute(id, call, { timeoutMs, isAction: false, keepsStdout }, workspace).finally(
+    () => watch.end(),
+  );
+  const { read: _read, workDir: _workDir, ...ran } = execution;
+  if (!succeeded(ran.verdict)) return { result: { ...ran, outputs: {}, cached: false }, steady: false };
+  try {
+    const product: Product = signature
+      ? collectAdapterOutputs(execution, signature, workspace)
+      : watch.product();
+    const after = await requireUnchanged(id, work, before, workspace);
+    const unwritten = after.shared.filter((path) => !Object.hasOwn(product.files, path));
+    const evidence: Evidence = {
+      key: after.key,
+      inputs: workspace.cache.storeManifest(after.inputs, after.inputsDigest),
+      tools: after.tools,
+      discovered: {
+        ...discoveredInputs(execution, before, startedAt, workspace),
+        ...workspace.tree.manifest(unwritten),
+      },
+      written: product.files,
+      leftOver: product.leftOver,
+    };
+    const steady = Object.entries(before.inputs).every(([path, digest]) => after.inputs[path] === digest);
+    return {
+      result: { ...ran, outputs: { ...ran.outputs, ...product.outputs }, evidence, cached: false },
+      steady,
+    };
+  } catch (error) {
+    return {
+      result: { ...resultOfProblem(error), durationMs: ran.durationMs, log: ran.log, cached: false },
+      steady: false,
+    };
+  }
 }
 
 async function requireUnchanged(
   id: string,
-  work: CommandWork | AdapterWork,
+  work: RunnableCheck["work"],
   before: Binding,
   workspace: Workspace,
-): Promise<void> {
+): Promise<Binding> {
   const after = await bindCheck(id, work, workspace);
-  if (after.key === before.key) return;
+  if (after.key === before.key) return after;
+  const changed = changedPaths(before.inputs, after.inputs);
+  const mayBeOwn = [...before.laterScripts, ...after.laterScripts];
+  if (changed.length > 0 && changed.every((path) => mayBeOwn.includes(path))) return after;
   const advice = belongsToWholeTree(work)
-    ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs`, or its `outputs`"
+    ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs` or `outputs`, or have git ignore the file"
     : "";
-  throw new WorkProblem(
-    "fail",
-    `its result is void: ${describeChanges(before.inputs, after.inputs) ?? "its tools changed"} while it ran${advice}`,
-  );
+  const what = describeChanges(before.inputs, after.inputs) ?? "its tools changed";
+  throw new WorkProblem("fail", `its result is void: ${what} while it ran${advice}`);
 }
 
 /** These could not be hashed beforehand, so their change times must show that they stood still. */

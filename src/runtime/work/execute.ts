@@ -7,6 +7,7 @@ import { isSystemError, WorkProblem } from "../problem.js";
 import { CappedText } from "../process/capped-text.js";
 import { SHELL_NAME } from "../process/command.js";
 import { Log } from "../process/log.js";
+import type { Secrets } from "../process/secrets.js";
 import { spawn, type Supervision } from "../process/spawn.js";
 import { withTimeout } from "../process/timeout.js";
 import { PATHS } from "../store/layout.js";
@@ -52,7 +53,7 @@ export async function execute(
       mayLeaveChildren: options.isAction,
       onOutput: (lines) => log.write(lines),
     };
-    if (call.kind === "command") return runCommand(call, supervision, options.keepsStdout === true);
+    if (call.kind === "command") return runCommand(call, supervision, options.keepsStdout === true, secrets);
     mkdirSync(workDir, { recursive: true });
     return call.adapter.run(call.args, adapterHost(root, workDir, supervision));
   }).catch((error: unknown): AdapterOutcome => {
@@ -74,12 +75,13 @@ export async function execute(
   if (passed && !(outcome.compared > 0))
     [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
   const showsOutput = options.isAction || (!passed && outcome.findings.length === 0);
-  const shown = { summary, findings: errorsFirst(outcome.findings), outputs: outcome.outputs };
+  const shown = { summary, findings: errorsFirst(outcome.findings) };
   return {
     verdict,
     ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) =>
       typeof value === "string" && key !== "severity" ? secrets.mask(value) : value,
     ) as typeof shown),
+    outputs: outcome.outputs,
     durationMs: Math.round(performance.now() - started),
     output: (showsOutput && log.lastLines(SHOWN_LINES)) || undefined,
     log: log.close(),
@@ -89,7 +91,7 @@ export async function execute(
 }
 
 /** The problem behind an error that the user can mend. Any other error is a bug. */
-export function asProblem(error: unknown): WorkProblem | undefined {
+function asProblem(error: unknown): WorkProblem | undefined {
   if (error instanceof WorkProblem) return error;
   return isSystemError(error) ? new WorkProblem("error", error.message) : undefined;
 }
@@ -114,6 +116,7 @@ async function runCommand(
   { invocation, expect }: CommandCall,
   supervision: Supervision,
   keepsStdout: boolean,
+  secrets: Secrets,
 ): Promise<AdapterOutcome> {
   const stdout = new CappedText();
   const recent = { stdout: "", stderr: "" };
@@ -145,6 +148,8 @@ async function runCommand(
     throw new WorkProblem("fail", `it exited with code 0, but never printed ${JSON.stringify(expect)}`);
   if (!stdout.isWhole)
     throw new WorkProblem("fail", "its standard output is too long to be a value; write it to a file");
+  if (secrets.mask(stdout.toString()) !== stdout.toString())
+    throw new WorkProblem("fail", "its standard output holds a secret, so it cannot be kept as a value");
   const outputs = keepsStdout ? { stdout: stdout.toString().replace(/\n+$/, "") } : undefined;
   return { verdict: "pass", summary: "", findings: [], compared: 1, read: [], outputs: outputs ?? {} };
 }

@@ -1,5 +1,5 @@
-import type { Digest, Evidence, Manifest } from "../../plan/journal.js";
-import type { Gate, Step } from "../../plan/plan.js";
+import type { Digest, Evidence, GateResult, Manifest, RunEvent } from "../../plan/journal.js";
+import type { Action, Gate, Step } from "../../plan/plan.js";
 import { describeChanges } from "../files/digest.js";
 import { walk } from "../files/walk.js";
 import type { IndexedCheck } from "../interpreter/plan-index.js";
@@ -7,13 +7,13 @@ import { WorkProblem } from "../problem.js";
 import { PATHS } from "../store/layout.js";
 import { bindCheck } from "./binding.js";
 import { filesChanged } from "./check.js";
-import { asProblem } from "./execute.js";
-import { confirmQuestion, gateQuestion } from "./requests.js";
+import { resultOfProblem } from "./execute.js";
+import { confirmQuestion, consumedBy, gateQuestion } from "./requests.js";
 import type { Workspace } from "./workspace.js";
 
 type Freshness = { readonly stale: string } | { readonly files: Manifest };
 
-/** The run's passed checks whose results no longer hold, each with the reason. */
+/** The run's passed checks and finished actions whose results no longer hold, each with the reason. */
 export async function findStale(workspace: Workspace): Promise<Record<string, string>> {
   const stale = new Map<string, string>();
   for (const [id, indexed] of workspace.state.index.checks) {
@@ -21,7 +21,40 @@ export async function findStale(workspace: Workspace): Promise<Record<string, st
     const freshness = evidence && (await freshnessOf(indexed, evidence, workspace));
     if (freshness && "stale" in freshness) stale.set(id, freshness.stale);
   }
+  for (const step of workspace.plan.steps) {
+    const changes = step.kind === "action" && !step.handler ? consumedChanged(step, workspace) : undefined;
+    if (changes !== undefined) stale.set(step.id, changes);
+  }
   return Object.fromEntries(stale);
+}
+
+/** Names what differs from what an action was given when it ran. */
+export function consumedChanged(action: Action, workspace: Workspace): string | undefined {
+  const consumed = workspace.state.actions.get(action.id)?.consumed;
+  if (!consumed) return undefined;
+  try {
+    const { key, files } = consumedBy(action, workspace);
+    return key === consumed.key ? undefined : explain(consumed, files, workspace);
+  } catch (error) {
+    return resultOfProblem(error).summary;
+  }
+}
+
+/** The event that closes the first gate before a step that no longer holds. */
+export async function firstStaleGate(id: string, workspace: Workspace): Promise<RunEvent | undefined> {
+  const { ancestry } = workspace.state.index;
+  for (const gate of ancestry.ancestors(id).filter(({ kind }) => kind === "gate")) {
+    try {
+      await requireFresh([...ancestry.ancestors(gate.id), gate], workspace);
+    } catch (error) {
+      return { type: "gate.finished", id: gate.id, result: closedBy(error) };
+    }
+  }
+  return undefined;
+}
+
+export function closedBy(error: unknown): GateResult {
+  return { open: false, summary: resultOfProblem(error).summary, outputs: {}, published: {} };
 }
 
 /** Hashes everything that the steps stand on once more. Gives the files that their checks saw or wrote. */
@@ -36,6 +69,8 @@ export async function requireFresh(
   };
   for (const step of steps) {
     if (step.kind === "gate") add(await requireOpen(step, workspace));
+    const changes = step.kind === "action" ? consumedChanged(step, workspace) : undefined;
+    if (changes !== undefined) throw new WorkProblem("fail", `${step.id} ran for other files: ${changes}`);
     for (const { id } of step.kind === "phase" ? step.checks : []) {
       const [indexed, evidence] = [state.index.checks.get(id), state.checks.get(id)?.evidence];
       // Only a check with `severity = warn` gets here without having passed.
@@ -67,23 +102,26 @@ async function freshnessOf(
   evidence: Evidence,
   workspace: Workspace,
 ): Promise<Freshness> {
-  const explain = (inputs: Manifest): string => {
-    const recorded = workspace.cache.manifest(evidence.inputs);
-    return (recorded && describeChanges(recorded, inputs)) ?? "a tool or an input changed";
-  };
   try {
     if (check.work.kind === "confirm") {
       const { request, files } = await confirmQuestion(phase, check, check.work, workspace);
-      return request.subject === evidence.key ? { files } : { stale: explain(files) };
+      return request.subject === evidence.key ? { files } : { stale: explain(evidence, files, workspace) };
     }
-    const { key, inputs } = await bindCheck(check.id, check.work, workspace);
-    const stale = key === evidence.key ? filesChanged(evidence, workspace) : explain(inputs);
+    const binding = await bindCheck(check.id, check.work, workspace);
+    const { key, inputs } = binding;
+    const stale =
+      key === evidence.key
+        ? filesChanged(evidence, binding, workspace)
+        : explain(evidence, inputs, workspace);
     return stale === undefined
       ? { files: { ...inputs, ...evidence.discovered, ...evidence.written } }
       : { stale };
   } catch (error) {
-    const problem = asProblem(error);
-    if (!problem) throw error;
-    return { stale: problem.message };
+    return { stale: resultOfProblem(error).summary };
   }
+}
+
+function explain({ inputs }: Pick<Evidence, "inputs">, today: Manifest, { cache }: Workspace): string {
+  const recorded = cache.manifest(inputs);
+  return (recorded && describeChanges(recorded, today)) ?? "a tool or an input changed";
 }

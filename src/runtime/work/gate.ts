@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import type { Digest, GateResult } from "../../plan/journal.js";
 import type { Gate } from "../../plan/plan.js";
-import { isList, mapValues, toWords, type Value } from "../../plan/value.js";
+import { isList, mapValues, toText, toWords, type Value } from "../../plan/value.js";
 import { expandGlobs, normalise } from "../files/globs.js";
 import { WorkProblem } from "../problem.js";
 import { fileName, PATHS } from "../store/layout.js";
 import { publish, type ReleasedFile } from "../store/release.js";
-import { resultOfProblem } from "./execute.js";
-import { requireFresh } from "./freshness.js";
+import { closedBy, requireFresh } from "./freshness.js";
 import { gateQuestion, type Question } from "./requests.js";
 import { Values } from "./values.js";
 import type { Workspace } from "./workspace.js";
@@ -25,7 +24,7 @@ export async function runGate(gate: Gate, workspace: Workspace): Promise<GateRes
     const published = Object.fromEntries(files.map(({ name, digest }) => [`${folder}/${name}`, digest]));
     return { open: true, summary: "", outputs, published, subject: question?.request.subject };
   } catch (error) {
-    return { open: false, summary: resultOfProblem(error).summary, outputs: {}, published: {} };
+    return closedBy(error);
   }
 }
 
@@ -36,52 +35,46 @@ function chooseFiles(
   verified: ReadonlyMap<string, Digest>,
   workspace: Workspace,
 ): { files: ReleasedFile[]; outputs: GateResult["outputs"] } {
+  const { root } = workspace;
   const values = new Values(workspace, "masked");
   const files: ReleasedFile[] = [];
-  const keyFolders = Object.keys(gate.publish).map(fileName);
-  const taken = new Set<string>();
+  const taken = new Set(Object.keys(gate.publish).map(fileName));
+  const release = (source: string, name: string): string => {
+    const digest = verified.get(source);
+    if (digest === undefined) {
+      const advice = "name it in a check's `inputs` or `outputs`, or remove it";
+      throw new WorkProblem("fail", `no check before this gate read or wrote \`${source}\`; ${advice}`);
+    }
+    files.push({ source, name, digest });
+    taken.add(name);
+    return `${folder}/${name}`;
+  };
   const outputs = mapValues(gate.publish, (expr, key): Value => {
     const value = values.of(expr);
-    const globs = toWords(value);
-    const matched = expandGlobs(workspace.root, globs);
-    // A folder or a glob may also hold what an earlier build left there.
-    const sources = matched.filter((path) => verified.has(path));
-    const unverified =
-      globs.map(normalise).find((path) => matched.includes(path) && !verified.has(path)) ??
-      (sources.length === 0 ? globs[0] : undefined);
-    if (unverified !== undefined) {
-      throw new WorkProblem(
-        "fail",
-        `no check before this gate read or wrote \`${unverified}\`; name it in a check's \`inputs\` or \`outputs\``,
-      );
+    const sources = expandGlobs(root, toWords(value));
+    const [first] = sources;
+    if (first === undefined) throw new WorkProblem("fail", `\`${key}\` has no file to publish`);
+    const [named, own] = [isList(value) ? undefined : normalise(toText(value)), fileName(key)];
+    if (named === first) {
+      const name = posix.basename(first);
+      return release(first, name === own || !taken.has(name) ? name : `${own}/${name}`);
     }
-    if (sources.length === 0) throw new WorkProblem("fail", `\`${key}\` has no file to publish`);
-    const isOneFile = !isList(value) && normalise(globs[0] ?? "") === sources[0];
     const base =
-      isList(value) || isOneFile || !sources[0]?.startsWith(`${normalise(globs[0] ?? "")}/`)
-        ? commonFolder(sources)
-        : normalise(globs[0] ?? "");
-    const paths = sources.map((source) => {
-      const inside = posix.relative(
-        posix.resolve(workspace.root, base),
-        posix.resolve(workspace.root, source),
-      );
-      const isFree =
-        isOneFile && !taken.has(inside) && (inside === fileName(key) || !keyFolders.includes(inside));
-      const name = isFree ? inside : `${fileName(key)}/${inside}`;
-      taken.add(name);
-      files.push({ source, name, digest: verified.get(source) ?? "" });
-      return `${folder}/${name}`;
-    });
-    return isList(value) ? paths : isOneFile ? (paths[0] ?? null) : `${folder}/${fileName(key)}`;
+      named !== undefined && first.startsWith(`${named}/`)
+        ? posix.resolve(root, named)
+        : commonFolder(root, sources);
+    const paths = sources.map((source) =>
+      release(source, `${own}/${posix.relative(base, posix.resolve(root, source))}`),
+    );
+    return isList(value) ? paths : `${folder}/${own}`;
   });
   return { files, outputs };
+}
 
-  function commonFolder(paths: readonly string[]): string {
-    const resolved = paths.map((path) => posix.resolve(workspace.root, path));
-    let common = posix.dirname(resolved[0] ?? "/");
-    while (common !== "/" && !resolved.every((path) => path.startsWith(`${common}/`)))
-      common = posix.dirname(common);
-    return common;
-  }
+function commonFolder(root: string, paths: readonly string[]): string {
+  const resolved = paths.map((path) => posix.resolve(root, path));
+  let common = posix.dirname(resolved[0] ?? "/");
+  while (common !== "/" && !resolved.every((path) => path.startsWith(`${common}/`)))
+    common = posix.dirname(common);
+  return common;
 }

@@ -30,7 +30,7 @@ export async function perform(
       const result =
         work.kind === "confirm"
           ? await confirm(phase, check, work, workspace)
-          : await runCheck(check, work, { force, onStart }, workspace);
+          : await runCheck({ ...check, work }, { force, onStart }, workspace);
       return "request" in result ? ask(result) : record({ type: "check.finished", id, result });
     }
     case "task":
@@ -54,8 +54,10 @@ export async function perform(
       return record({ type: "task.reopened", id, cause: intent.cause });
     case "revalidate": {
       const { byAction } = intent;
-      const forced = [...workspace.state.checks.keys()].map((each) => [each, "--force"] as const);
-      const stale = force && !byAction ? Object.fromEntries(forced) : await findStale(workspace);
+      const forced = (force && !byAction ? [...workspace.state.checks.keys()] : []).map(
+        (each) => [each, "--force"] as const,
+      );
+      const stale = { ...(await findStale(workspace)), ...Object.fromEntries(forced) };
       return record({ type: "run.revalidated", stale, byAction });
     }
   }

@@ -1,9 +1,10 @@
-import type { Manifest, Request } from "../../plan/journal.js";
+import type { Digest, Manifest, Request } from "../../plan/journal.js";
 import type { Action, Check, ConfirmWork, Gate, Phase, Step } from "../../plan/plan.js";
 import { toText, toWords } from "../../plan/value.js";
 import { digestOf } from "../files/digest.js";
 import { expandGlobs } from "../files/globs.js";
-import { belongsToWholeTree, resolveWork } from "./binding.js";
+import { belongsToWholeTree } from "./binding.js";
+import { resolveWork } from "./inputs.js";
 import { Values } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
@@ -16,11 +17,12 @@ export interface Question {
 function question(
   request: Omit<Request, "subject" | "files">,
   paths: Iterable<string>,
-  { tree }: Workspace,
+  { tree, state }: Workspace,
 ): Question {
+  const effects = state.effectsBefore(state.index.checks.get(request.id)?.phase.id ?? request.id);
   const files = tree.manifest(paths);
   const digest = digestOf(files);
-  return { files, request: { ...request, files: digest, subject: digestOf([request, digest]) } };
+  return { files, request: { ...request, files: digest, subject: digestOf([request, digest, effects]) } };
 }
 
 export function taskQuestion({ id, task }: Phase, workspace: Workspace): Question {
@@ -55,22 +57,30 @@ export async function confirmQuestion(
 
 /**
  * An approval of an action binds the expanded command, the published bytes and the action's inputs.
- * Where nothing is published and no input declared, it binds the inputs that the checks before it declare.
+ * Where nothing is published and no input declared, it binds what a gate in its place would.
  */
-export function actionQuestion(action: Action, workspace: Workspace): Question {
-  const { state } = workspace;
-  const { call, files } = resolveWork(action.work, action, 0, workspace);
-  const ancestors = state.index.ancestry.ancestors(action.id);
-  const published = ancestors.flatMap(({ id }) => Object.keys(state.gates.get(id)?.published ?? {}));
-  const checked =
-    published.length > 0 || action.work.inputs
-      ? []
-      : ancestors.flatMap((step) => checkedFiles(step, workspace));
-  return question(
-    { id: action.id, kind: "action", text: call.text, risk: action.risk },
-    [...files, ...published, ...checked],
-    workspace,
-  );
+export async function actionQuestion(action: Action, workspace: Workspace): Promise<Question> {
+  const { call, files, laterScripts } = resolveWork(action.work, action, 0, workspace);
+  const published = publishedBefore(action, workspace);
+  const isBounded = published.length > 0 || action.work.inputs !== undefined;
+  const behind = isBounded
+    ? []
+    : await filesBehind(workspace.state.index.ancestry.ancestors(action.id), workspace);
+  const request = { id: action.id, kind: "action", text: call.text, risk: action.risk } as const;
+  return question(request, [...files, ...laterScripts, ...published, ...behind], workspace);
+}
+
+/** What an action is given. Other files may be ones that it is there to change. */
+export function consumedBy(action: Action, workspace: Workspace): { key: Digest; files: Manifest } {
+  const { call, files: paths } = resolveWork(action.work, action, 0, workspace);
+  const files = workspace.tree.manifest([...paths, ...publishedBefore(action, workspace)]);
+  return { key: digestOf([call.text, files, workspace.state.effectsBefore(action.id)]), files };
+}
+
+function publishedBefore({ id }: Action, { state }: Workspace): string[] {
+  return state.index.ancestry
+    .ancestors(id)
+    .flatMap((step) => Object.keys(state.gates.get(step.id)?.published ?? {}));
 }
 
 async function filesBehind(steps: readonly Step[], workspace: Workspace): Promise<string[]> {
@@ -90,10 +100,7 @@ function checkedFiles(step: Step, workspace: Workspace): string[] {
   return (step.kind === "phase" ? step.checks : []).flatMap(({ id, work }, position) => {
     const evidence = workspace.state.checks.get(id)?.evidence;
     if (!evidence || work.kind === "confirm") return [];
-    return [
-      ...resolveWork(work, step, position, workspace).files,
-      ...Object.keys(evidence.discovered),
-      ...Object.keys(evidence.written),
-    ];
+    const { files, laterScripts } = resolveWork(work, step, position, workspace);
+    return [...files, ...laterScripts, ...Object.keys(evidence.discovered), ...Object.keys(evidence.written)];
   });
 }

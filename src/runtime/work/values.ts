@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { evaluate, type Expr } from "../../plan/expr.js";
 import type { Type } from "../../plan/type.js";
 import { isList, isRecord, mapValues, own, toText, toWords, type Value } from "../../plan/value.js";
-import { expandGlobs, isExclusion } from "../files/globs.js";
+import { expandGlobs } from "../files/globs.js";
 import { absolute } from "../files/walk.js";
 import { WorkProblem } from "../problem.js";
 import { MASK } from "../process/secrets.js";
@@ -27,9 +27,17 @@ export class Values {
     };
     return evaluate(expr, {
       output: (of, name) => {
-        const { outputs, files } = this.workspace.product(of);
+        const { outputs, files, leftOver = {} } = this.workspace.product(of);
         const value = own(outputs, name);
         if (value === undefined) throw new WorkProblem("error", `${of} gave no output \`${name}\``);
+        const old = own(leftOver, name);
+        if (old !== undefined) {
+          const advice = "Have its command remove old outputs first";
+          throw new WorkProblem(
+            "fail",
+            `\`${of}.${name}\` also matches ${old}, which ${of} did not write. ${advice}`,
+          );
+        }
         const paths = Object.keys(files);
         for (const path of paths) this.files.add(path);
         const isPath = (text: string): boolean =>
@@ -43,10 +51,8 @@ export class Values {
     });
   }
 
-  expand(globs: readonly string[], except?: readonly string[]): string[] {
-    const files = expandGlobs(this.workspace.root, globs, {
-      except: except?.filter((glob) => !isExclusion(glob)),
-    });
+  private expand(globs: readonly string[]): string[] {
+    const files = expandGlobs(this.workspace.root, globs);
     for (const path of files) this.files.add(path);
     return files;
   }

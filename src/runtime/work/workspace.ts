@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Adapter } from "../../plan/adapter.js";
-import type { Manifest } from "../../plan/journal.js";
+import type { Evidence, Manifest } from "../../plan/journal.js";
 import type { Plan } from "../../plan/plan.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
-import { covers, isExclusion } from "../files/globs.js";
+import { isAmong } from "../files/globs.js";
 import { WorkTree } from "../files/work-tree.js";
 import type { RunState } from "../interpreter/state.js";
 import { succeeded } from "../interpreter/verdicts.js";
@@ -28,6 +28,7 @@ export interface Surroundings {
 export interface Product {
   readonly outputs: ValueRecord;
   readonly files: Manifest;
+  readonly leftOver?: Evidence["leftOver"];
 }
 
 /** One run on one machine: what every piece of its work needs. */
@@ -74,7 +75,7 @@ export class Workspace {
     const [gate, check] = [this.state.gates.get(id), this.state.checks.get(id)];
     if (gate?.open) return { outputs: gate.outputs, files: gate.published };
     if (check?.evidence && succeeded(check.verdict))
-      return { outputs: check.outputs, files: check.evidence.written };
+      return { outputs: check.outputs, files: check.evidence.written, leftOver: check.evidence.leftOver };
     throw new WorkProblem("fail", `it reads an output of ${id}, which did not pass`);
   }
 
@@ -83,12 +84,4 @@ export class Workspace {
     const files = await this.tree.allFiles();
     return files.filter((path) => !this.declaredOutputs.some((globs) => isAmong(globs, path)));
   }
-}
-
-export function isAmong(globs: readonly string[], path: string): boolean {
-  const matches = (glob: string): boolean => covers(isExclusion(glob) ? glob.slice(1) : glob, path);
-  return (
-    globs.some((glob) => !isExclusion(glob) && matches(glob)) &&
-    !globs.some((glob) => isExclusion(glob) && matches(glob))
-  );
 }
