@@ -50,6 +50,11 @@ const scenarioArgs: Readonly<Record<string, Argument>> = {
     default: null,
     doc: "The clock input; none for a combinational design.",
   },
+  period: {
+    type: types.optional(types.duration),
+    default: null,
+    doc: "The clock's period, for tables that have a `time` column.",
+  },
 };
 
 export const verilatorLint: AdapterSignature = {

@@ -36,7 +36,10 @@ export interface BoundScenario {
   readonly outputs: readonly Signal[];
   readonly lastStep: number;
   readonly clockEdge: Edge;
+  readonly timeOf?: Scenario["timeOf"];
 }
+
+const COMMENT_NAME = /^(?:comment|note|remark|desc(?:ription)?|explanation|req(?:uirement)?|label|why)s?$/i;
 
 /** Lets the ports decide what is driven and what is checked. The simulator drives `clock`. */
 export function bindScenario(
@@ -68,7 +71,8 @@ export function bindScenario(
       refuse(scenario.start, "This scenario compares nothing. Give a value for at least one output.");
     }
     const inputs = signals.filter(({ port }) => port.direction === "input");
-    return { requirement: scenario.requirement, inputs, outputs, lastStep: scenario.lastStep, clockEdge };
+    const { requirement, lastStep, timeOf } = scenario;
+    return { requirement, inputs, outputs, lastStep, clockEdge, timeOf };
   });
 }
 
@@ -86,11 +90,14 @@ function findPort(track: Track, ports: readonly Port[]): Port {
   const port = portNamed(track.name, track, ports);
   if (port) return port;
 
-  const [, name, high, low] = /^([^\s[]+) ?\[(\d+):(\d+)\]$/.exec(track.name) ?? [];
+  const [, name, high, low = high] = /^([^\s[]+) ?\[(\d+)(?::(\d+))?\]$/.exec(track.name) ?? [];
   const bus = name === undefined ? undefined : portNamed(name, track, ports);
   if (bus) {
     if (Math.abs(Number(high) - Number(low)) + 1 === bus.width) return bus;
-    refuse(track, `${quoted(track.name)} is not the whole of ${bus.name}, which has ${bus.width} bits.`);
+    refuse(
+      track,
+      `${quoted(track.name)} is not the whole of ${bus.name}, which has ${bus.width} bits. Give it as one value.`,
+    );
   }
   const names = ports.map((candidate) => candidate.name);
   const nearest = names.length > 0 && track.name.length < 200 ? closest(track.name, names) : undefined;
@@ -98,7 +105,11 @@ function findPort(track: Track, ports: readonly Port[]): Port {
     nearest !== undefined && distance(nearest, track.name) <= Math.min(2, nearest.length - 1)
       ? `Did you mean ${nearest}?`
       : `Its ports are ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", ..." : "."}`;
-  return refuse(track, `${quoted(track.name)} is not a port of the design. ${advice}`);
+  // Passing over such a name would also pass over a misspelt port, and drop its checks.
+  const remark = COMMENT_NAME.test(track.name)
+    ? ` A table's column of comments is named "# ${track.name}".`
+    : "";
+  return refuse(track, `${quoted(track.name)} is not a port of the design. ${advice}${remark}`);
 }
 
 function edgeOfClock(track: Track, clock: string): Edge {

@@ -1,3 +1,4 @@
+export type { Pace } from "./axis.js";
 export { bindScenario, type BoundScenario, type Port } from "./bind.js";
 export { compareTrace, type Difference, type Sample, type Trace } from "./compare.js";
 export { drawDifference, STEPS_AFTER } from "./draw.js";

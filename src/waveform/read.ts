@@ -1,9 +1,10 @@
+import type { Pace } from "./axis.js";
 import { attempt, FILE_START, MAX_FILE_BYTES, refuse, type Result, type Scenario } from "./scenario.js";
 import { readTable } from "./table.js";
 import { readWaveDrom } from "./wavedrom.js";
 
 /** Reads a table or a WaveDrom diagram; the file's name says which. */
-export function readScenario(fileName: string, bytes: Uint8Array): Result<Scenario> {
+export function readScenario(fileName: string, bytes: Uint8Array, pace?: Pace): Result<Scenario> {
   return attempt(() => {
     const isTable = /\.(?:csv|tsv|txt)$/i.test(fileName);
     if (!isTable && !/\.(?:json5?|wavedrom)$/i.test(fileName)) {
@@ -14,6 +15,6 @@ export function readScenario(fileName: string, bytes: Uint8Array): Result<Scenar
     }
     const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
     if (text.includes("\0")) refuse(FILE_START, "This is not UTF-8 text. Save the file as UTF-8.");
-    return isTable ? readTable(text) : readWaveDrom(text);
+    return isTable ? readTable(text, pace) : readWaveDrom(text);
   });
 }

@@ -32,6 +32,8 @@ export interface Scenario {
   readonly lastStep: number;
   /** Where a fault of the scenario as a whole is reported. */
   readonly start: Place;
+  /** When a step starts, for a scenario that is written in times. */
+  readonly timeOf?: (step: number) => string;
 }
 
 export interface Problem extends Place {

@@ -27,8 +27,9 @@ export interface Stretch {
 }
 
 export function stretchesOf({ inputs, outputs, lastStep }: BoundScenario): Stretch[] {
-  const starts = new Set([0]);
-  for (const { changes } of [...inputs, ...outputs]) for (const { step } of changes) starts.add(step);
-  const sorted = [...starts].sort((a, b) => a - b);
+  const isStart = new Uint8Array(lastStep + 1);
+  for (const { changes } of [...inputs, ...outputs]) for (const { step } of changes) isStart[step] = 1;
+  const sorted = [0];
+  for (let step = isStart.indexOf(1, 1); step > 0; step = isStart.indexOf(1, step + 1)) sorted.push(step);
   return sorted.map((step, index) => ({ step, length: (sorted[index + 1] ?? lastStep + 1) - step }));
 }

@@ -76,6 +76,9 @@ function refuseUnreadable(cell: Cell): never {
   if (/^[-+]?\d+[.,'\s][\d.,'\s]+$/.test(cell.text)) {
     refuse(cell, `${text} is not a plain whole number. Write it with no fraction or thousands separator.`);
   }
+  if (/\s(?:#|\/\/)/.test(cell.text)) {
+    refuse(cell, `${text} is not a value. A comment needs a line of its own, or a column named "#".`);
+  }
   return refuse(cell, `${text} is not a value. Write it like 166, 0xA6, 0b1010, 8'hA6, TRUE, z or x.`);
 }
 

@@ -25,7 +25,9 @@ export function readWaveDrom(text: string): Scenario {
   if (objects.length !== places.length) {
     refuse(places[0] ?? FILE_START, `A "wave" is repeated in a lane, or stands outside the "signal" list.`);
   }
-  const lanes = objects.map((lane, index) => readLane(lane, places[index] ?? FILE_START));
+  const lanes = objects.flatMap((lane, index) =>
+    isSpacer(lane) ? [] : readLane(lane, places[index] ?? FILE_START),
+  );
   const ticksPerStep = lanes.find(({ clock }) => clock)?.clock?.period ?? 1;
   const end = lanes.reduce((latest, lane) => Math.max(latest, lane.end), 0);
   const start = places[0] ?? FILE_START;
@@ -42,6 +44,11 @@ export function readWaveDrom(text: string): Scenario {
 
 function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A named lane with an empty wave is more likely unfinished, so it is not one. */
+function isSpacer({ name = "", wave }: JsonObject): boolean {
+  return wave === "" && name === "";
 }
 
 function parseJson5(text: string): unknown {

@@ -1,4 +1,4 @@
-import { bindScenario, entryAt, type Port, readScenario } from "../../src/waveform/index.js";
+import { bindScenario, entryAt, type Pace, type Port, readScenario } from "../../src/waveform/index.js";
 
 export const PORTS: readonly Port[] = [
   { name: "clk", direction: "input", width: 1 },
@@ -6,14 +6,14 @@ export const PORTS: readonly Port[] = [
   { name: "q", direction: "output", width: 8 },
 ];
 
-export function bind(file: string, text: string | Uint8Array, ports = PORTS) {
-  const read = readScenario(file, typeof text === "string" ? Buffer.from(text) : text);
+export function bind(file: string, text: string | Uint8Array, ports = PORTS, pace?: Pace) {
+  const read = readScenario(file, typeof text === "string" ? Buffer.from(text) : text, pace);
   return read.ok ? bindScenario(read.value, ports, "clk") : read;
 }
 
 /** Every signal's value in every step, or the problem with its place. */
-export function meaning(file: string, text: string | Uint8Array, ports = PORTS): string {
-  const bound = bind(file, text, ports);
+export function meaning(file: string, text: string | Uint8Array, ports = PORTS, pace?: Pace): string {
+  const bound = bind(file, text, ports, pace);
   if (!bound.ok) return `${bound.problem.line}:${bound.problem.column} ${bound.problem.message}`;
   const { inputs, outputs, lastStep } = bound.value;
   const steps = Array.from({ length: lastStep + 1 }, (_, step) => step);

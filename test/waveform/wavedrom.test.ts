@@ -16,6 +16,7 @@ test.each([
   ["{name:'q',wave:'01',phase:-1}", "q=x,0,1"],
   ["{name:'q',wave:'01',node:'.a'},{name:'clk',wave:'P.|p'}", "q=0,1,1,1"],
   ["{name:'q',wave:'0.11..'},{name:'clk',wave:'n..',period:2}", "q=0,1,1"],
+  ["{name:'',wave:''},{name:'q',wave:'1'}", "q=1"],
   ["{},['Out',{name:'gap'},['Inner',{\"name\":'q',\"wave\":'1'}]],{node:'.a'}", "q=1"],
 ])("%s means %s", (lanes, expected) => {
   expect(diagram(lanes)).toBe(expected);

@@ -33,7 +33,8 @@ export async function compile(
     ],
     // The exit code is the number of errors modulo 256, so the log decides.
     isError: new RegExp(`${ERROR.source}|sorry: (?!${HARMLESS_APOLOGY})`),
-    isWarning: /warning: (?!.*(?:cannot be synthesized|no sensitivities|default and explicit timescale))/,
+    isWarning:
+      /warning: (?!.*(?:cannot be synthesized|always_comb.*no sensitivities|default and explicit timescale))/,
     missingFile: /Include file (.*) not found/,
   });
   if (run.errors.length > 0) {

@@ -6,6 +6,7 @@ import { invalidCall } from "../rtl/outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { type Cell, isFlipFlop, type Module, readNetlist } from "../yosys/netlist.js";
 import { runYosys } from "../yosys/run-yosys.js";
+import { POWER_UP_MODEL, withPowerUp } from "./power-up.js";
 import { clockOf, simulateDesign } from "./scenarios.js";
 
 /** The one cell that Yosys writes as an instance rather than as an expression. */
@@ -23,7 +24,10 @@ export function replayOnNetlist(args: ValueRecord, host: AdapterHost): Promise<A
     refuseOtherClocks(netlist.module, clockOf(args));
 
     // Unknown bits spread further through gates than through RTL, so start as an FPGA does: from zero.
-    const module = { ...netlist.module, cells: mapValues(netlist.module.cells, withoutUnknowns) };
+    const module = withPowerUp({
+      ...netlist.module,
+      cells: mapValues(netlist.module.cells, withoutUnknowns),
+    });
     const model = stage.own("netlist.v");
     await runYosys(stage, [
       `read_json ${stage.write("netlist.json", JSON.stringify({ modules: { [netlist.top]: module } }))}`,
@@ -33,7 +37,7 @@ export function replayOnNetlist(args: ValueRecord, host: AdapterHost): Promise<A
       `write_verilog -noattr ${model}`,
     ]);
     const design = readDesign({ sources: [file], top: netlist.top });
-    const files = [model, stage.write("cells.v", TRISTATE_MODEL)];
+    const files = [model, stage.write("cells.v", TRISTATE_MODEL + POWER_UP_MODEL)];
     const judgement = await simulateDesign({ ...design, stage, files, isSystemVerilog: true }, args);
     return { ...judgement, findings: judgement.findings.map(blameSynthesis) };
   });

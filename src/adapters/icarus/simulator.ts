@@ -119,10 +119,11 @@ export class Simulator {
 
     const { id, text } = scenario.requirement ?? {};
     const title = [id, text].filter(Boolean).join(": ");
+    const when = `in cycle ${step}${scenario.timeOf ? ` (at ${scenario.timeOf(step)})` : ""}`;
     return {
       severity: "error",
       rule: "mismatch",
-      message: `${signal} is ${actual} in cycle ${step}, but ${expected} is expected${title && ` (${title})`}`,
+      message: `${signal} is ${actual} ${when}, but ${expected} is expected${title && ` (${title})`}`,
       file: scenario.file,
       ...place,
       requirement: requirementOf(scenario),

@@ -120,6 +120,10 @@ export class Stage {
     return this.locate(only);
   }
 
+  lineOf(name: string, line: number): string {
+    return readFileSync(this.pathOf(name), "latin1").split("\n")[line - 1] ?? "";
+  }
+
   /** A tool's text, with the project's file names in place of the copies'. */
   restore(text: string): string {
     return text.replace(COPY_NAME, (name) => this.originals.get(path.normalize(name)) ?? name);

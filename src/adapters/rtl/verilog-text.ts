@@ -34,12 +34,35 @@ export type Mention =
   | { readonly kind: "computed" };
 
 /** Keeps every line and column where it is. */
-function blank(text: string): string {
+export function blank(text: string): string {
   return text.replace(/[^\n]/g, " ");
 }
 
 export function withoutComments(text: string): string {
   return text.replace(COMMENT_OR_TEXT, (token) => (token.startsWith("/") ? blank(token) : token));
+}
+
+export function withoutStrings(code: string): string {
+  return code.replace(COMMENT_OR_TEXT, (token) => (token.startsWith('"') ? blank(token) : token));
+}
+
+/** Puts `text` in place of `length` characters. */
+export interface Edit {
+  readonly start: number;
+  readonly length: number;
+  readonly text: string;
+}
+
+export function applyEdits(source: string, edits: readonly Edit[]): string {
+  let result = "";
+  let position = 0;
+  for (const { start, length, text } of edits.toSorted((a, b) => a.start - b.start)) {
+    // It lies in text that an earlier edit has replaced.
+    if (start < position) continue;
+    result += source.slice(position, start) + text;
+    position = start + length;
+  }
+  return result + source.slice(position);
 }
 
 /** The places where code, read as Latin-1 and without comments, may name a file. */

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import type { Constant } from "../rtl/constant.js";
@@ -9,6 +8,8 @@ import { type Stage, withStage } from "../rtl/stage.js";
 import { stageDesign } from "../rtl/staged-design.js";
 
 const BLOCKING_RULES = ["LATCH", "MULTIDRIVEN", "UNDRIVEN", "IMPLICIT", "MODDUP"];
+/** Errors that are limits of Verilator's own simulator, not faults of the design. */
+const SIMULATOR_LIMITS = ["BLKANDNBLK", "BLKLOOPINIT"];
 const DIAGNOSTIC = /^%(Error|Warning)(?:-(\w+))?: (?:([^:]+):(\d+):(?:(\d+):)? )?(.*)$/;
 const AFTERMATH = /Exiting due to|This may be because there's no search path|Command Failed/;
 
@@ -22,6 +23,7 @@ export function lint(args: ValueRecord, host: AdapterHost): Promise<AdapterOutco
         "-Wall",
         "-Wno-fatal",
         "-Wno-DECLFILENAME",
+        ...SIMULATOR_LIMITS.map((rule) => `-Wno-${rule}`),
         "--no-timing",
         "--timescale",
         "1ns/1ps",
@@ -44,7 +46,7 @@ export function lint(args: ValueRecord, host: AdapterHost): Promise<AdapterOutco
       throw toolBroke("verilator", run.exitCode, run.output);
     }
     const findings = [
-      ...errors.map((line) => toFinding(line, "error", stage)),
+      ...errors.map((line) => toFinding(line, mayConcernOtherBits(line, stage) ? "warning" : "error", stage)),
       ...run.warnings.map((line) => toFinding(line, isLoop(line, stage) ? "error" : "warning", stage)),
     ];
     return judge(findings, design.sources.length, counted(design.sources.length, "file"));
@@ -64,10 +66,21 @@ function toOption(value: Constant): string {
  * Only a plain one-bit signal is certain here; `yosys.check` decides the rest bit by bit.
  */
 function isLoop(diagnostic: string, stage: Stage): boolean {
-  const [, , rule, file, line] = DIAGNOSTIC.exec(diagnostic) ?? [];
-  if (rule !== "UNOPTFLAT" || file === undefined || stage.locate(file).file === undefined) return false;
-  const declaration = readFileSync(stage.pathOf(file), "latin1").split("\n")[Number(line) - 1] ?? "";
+  const declaration = declarationOf("UNOPTFLAT", diagnostic, stage);
   return /\bwire\b/.test(declaration) && !declaration.includes("[");
+}
+
+/** Two blocks may each drive their own bits of a vector, and spare bits may be left open. */
+function mayConcernOtherBits(diagnostic: string, stage: Stage): boolean {
+  if (/^%Warning-UNDRIVEN: .* Bits of signal/.test(diagnostic)) return true;
+  return declarationOf("MULTIDRIVEN", diagnostic, stage).includes("[");
+}
+
+/** The source line that a diagnostic of this rule points at; empty for any other rule. */
+function declarationOf(wanted: string, diagnostic: string, stage: Stage): string {
+  const [, , rule, file, line] = DIAGNOSTIC.exec(diagnostic) ?? [];
+  if (rule !== wanted || file === undefined || stage.locate(file).file === undefined) return "";
+  return stage.lineOf(file, Number(line));
 }
 
 function toFinding(diagnostic: string, severity: Finding["severity"], stage: Stage): Finding {

@@ -5,6 +5,7 @@ import { readDesign } from "../rtl/design.js";
 import { counted, judge, type Judgement } from "../rtl/outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign, type StagedDesign } from "../rtl/staged-design.js";
+import { toYosysDialect } from "./dialect.js";
 import type { Module } from "./netlist.js";
 import { buildNetlist } from "./run-yosys.js";
 import { findStructureFaults } from "./structure.js";
@@ -21,7 +22,9 @@ const FOLD_CONSTANTS = [
 ];
 
 export function check(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
-  return withStage(host, async (stage) => checkStructure(stageDesign(readDesign(args), stage)));
+  return withStage(host, async (stage) =>
+    checkStructure(toYosysDialect(stageDesign(readDesign(args), stage))),
+  );
 }
 
 export async function checkStructure(design: StagedDesign): Promise<Judgement> {

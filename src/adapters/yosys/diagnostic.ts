@@ -7,6 +7,23 @@ const DIAGNOSTIC = /^(?:([^:]+):(\d+)[\d.-]*: )?(?:ERROR|Warning): (.*)$/;
 const PLACE_IN_TEXT = /(_\w+\/\d+_[\w.]+):(\d+)/;
 export const MISSING_FILE = /Can not open file `(.*)` for|Can't open include file `(.*)'/;
 
+const PARTIAL_SUPPORT =
+  "If this is valid SystemVerilog, it is a part that this version of Yosys does not read.";
+/** Valid code at which Yosys may stop, and what to write instead. */
+const UNREAD: readonly (readonly [RegExp, string])[] = [
+  [
+    /\b(?:assert|assume|cover|property)\b/,
+    "Yosys reads few assertions. Put this one under `ifndef SYNTHESIS.",
+  ],
+  [/\breturn\b/, "Yosys reads a return only as a function's last statement. Assign to the function's name."],
+  [/\binside\b/, "Yosys does not read inside. Compare with each value."],
+  [/\]\s*\[[^\]]*:[^\]]*\]\s*\w/, "Older versions of Yosys read one packed dimension. Use one wide vector."],
+  [
+    /\boutput\b[^;]*,\s*\w+\s*=/,
+    "Yosys needs its own output keyword on each port that has an initial value.",
+  ],
+];
+
 /** Yosys often gives no line, or line 0. Then the place is found from the names in its message. */
 export function toFinding(diagnostic: string, severity: Finding["severity"], stage: Stage): Finding {
   const [, prefixFile, prefixLine, text = diagnostic] = DIAGNOSTIC.exec(diagnostic) ?? [];
@@ -31,6 +48,24 @@ export function toFinding(diagnostic: string, severity: Finding["severity"], sta
       rule: "latch",
       message: latchMessage(lastName(latch)),
       ...stage.search(assignment, file),
+    };
+  }
+  const parameter = /^Can't find object for defparam `\\?(.*)`/.exec(text)?.[1];
+  if (parameter !== undefined && stage.locate(file).file === undefined) {
+    return { severity, message: `The top module has no parameter named ${parameter}.` };
+  }
+  if (
+    file !== undefined &&
+    stage.locate(file, line).line &&
+    /^syntax error|^SystemVerilog interface/.test(text)
+  ) {
+    const code = stage.restore(stage.lineOf(file, Number(line))).trim();
+    const advice = UNREAD.find(([pattern]) => pattern.test(code))?.[1] ?? PARTIAL_SUPPORT;
+    return {
+      severity,
+      message: text,
+      detail: `${code.slice(0, 200)}\n${advice}`,
+      ...stage.locate(file, line),
     };
   }
   const message = stage.restore(text).replace(/`(?:\$abstract)?\\*/g, "'");

@@ -5,6 +5,7 @@ export type Node = Bit | Cell;
 
 const BITWISE = new Set(["$_BUF_", "$buf", "$pos", "$not", "$and", "$or", "$xor", "$xnor"]);
 const CARRYING = new Set(["$add", "$sub", "$neg", "$mul"]);
+const SHIFTS = new Map(Object.entries({ $shl: -1, $sshl: -1, $shr: 1, $sshr: 1 }));
 
 export function isLatch(cell: Cell): boolean {
   return /latch|^\$sr$/i.test(cell.type) || (cell.type.startsWith("$memwr") && !isSet(cell, "CLK_ENABLE"));
@@ -12,6 +13,10 @@ export function isLatch(cell: Cell): boolean {
 
 export function isBuffer({ type }: Cell): boolean {
   return type === "$_BUF_" || type === "$buf";
+}
+
+function isTristate({ type, connections: { A, B } }: Cell): boolean {
+  return type === "$tribuf" || (type === "$mux" && [A, B].some((bits) => bits?.every((bit) => bit === "z")));
 }
 
 /** Who drives each bit of a flattened module in which every assignment is a buffer. */
@@ -48,6 +53,21 @@ export class LogicGraph {
       }
     }
     return live;
+  }
+
+  /** True if the cell is a tri-state driver, or only passes on a net that has no other kind. */
+  canRelease(driver: Cell, bit: Bit): boolean {
+    const pending = new Map([[driver, bit]]);
+    for (const [cell, output] of pending) {
+      if (isTristate(cell)) continue;
+      const input = cell.connections["A"]?.[bitsOf(cell, "output").indexOf(output)];
+      if (!isBuffer(cell) || input === undefined) return false;
+      if (input === "z") continue;
+      const drivers = this.drivers.get(input) ?? [];
+      if (drivers.length === 0) return false;
+      for (const earlier of drivers) if (!pending.has(earlier)) pending.set(earlier, input);
+    }
+    return true;
   }
 
   /** Some of the combinational loops, and at least one if there is any. */
@@ -88,6 +108,12 @@ function sourcesOfBit(cell: Cell, index: number): Node[] {
     index < bits.length ? bits.slice(index, index + 1) : isSet(cell, signed) ? bits.slice(-1) : [];
   if (BITWISE.has(cell.type)) return [...extended(A, "A_SIGNED"), ...extended(B, "B_SIGNED")];
   if (CARRYING.has(cell.type)) return [...A.slice(0, index + 1), ...B.slice(0, index + 1)];
+  const direction = SHIFTS.get(cell.type);
+  if (direction !== undefined && B.every((bit) => bit === "0" || bit === "1")) {
+    const from = index + direction * Number.parseInt(B.toReversed().join(""), 2);
+    if (from < A.length) return from < 0 ? [] : A.slice(from, from + 1);
+    return isSet(cell, "A_SIGNED") ? A.slice(-1) : [];
+  }
   if (cell.type === "$mux" || cell.type === "$pmux") {
     return [A[index] ?? "x", ...S.map((_, choice) => B[choice * A.length + index] ?? "x"), ...S];
   }

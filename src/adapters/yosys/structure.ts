@@ -51,6 +51,10 @@ export function findStructureFaults(module: Module, stage: Stage): Finding[] {
       ]);
     }
     if (drivers.length < 2 && typeof bit === "number") return [];
+    if (typeof bit === "number" && drivers.every((driver) => graph.canRelease(driver, bit))) {
+      const message = `${nameOf(bit)} has several tri-state drivers. Nothing checks that only one is on at a time.`;
+      return { ...fault("tristate-bus", message, [...drivers, bit]), severity: "warning" as const };
+    }
     return fault("double-driver", `${nameOf(bit)} has more than one driver.`, [...drivers, bit]);
   });
 

@@ -7,6 +7,7 @@ import { counted, isError, judge } from "../rtl/outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign } from "../rtl/staged-design.js";
 import { checkStructure } from "./check.js";
+import { toYosysDialect } from "./dialect.js";
 import { isFlipFlop } from "./netlist.js";
 import { buildNetlist } from "./run-yosys.js";
 
@@ -14,7 +15,7 @@ import { buildNetlist } from "./run-yosys.js";
 const SYNTHESIZE = [
   "proc",
   "flatten -wb",
-  "tribuf",
+  "tribuf -merge",
   "delete t:$assert t:$assume t:$cover t:$check t:$print t:$scopeinfo",
   "synth -run coarse:fine",
   "opt -fast -full",
@@ -26,7 +27,7 @@ const SYNTHESIZE = [
 
 export function synthesize(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => {
-    const design = stageDesign(readDesign(args), stage);
+    const design = toYosysDialect(stageDesign(readDesign(args), stage));
     // Synthesis alone builds something from any of these faults.
     const structure = await checkStructure(design);
     if (structure.verdict === "fail") return structure;

@@ -1,0 +1,109 @@
+import { grouped, MAX_STEPS, type Place, quoted, refuse } from "./scenario.js";
+
+/**
+ * How a `time` column becomes steps: the length of a step in nanoseconds, or `"row"` for one step a
+ * row, which is all that a design with no state can tell apart.
+ */
+export type Pace = number | "row";
+
+/** Reads a table's first column, from the top down. */
+export interface Axis {
+  next(text: string, place: Place): number;
+  /** Only a `time` column has it. */
+  readonly timeOf?: (step: number) => string;
+}
+
+const FEMTOSECONDS = new Map(
+  ["s", "ms", "us", "ns", "ps", "fs"].map((unit, index) => [unit, 1000n ** BigInt(5 - index)]),
+);
+const TIME_NAME = /^time(?:[ _]?[([]?([fpnuµm]?s)[)\]]?)?$/i;
+const TIME = /^(\d[\d_]{0,30})(?:[.,](\d{1,30}))? *([fpnuµm]?s)?$/i;
+
+export function isAxisName(name: string): boolean {
+  return /^(?:cycle|scan)$/i.test(name) || TIME_NAME.test(name);
+}
+
+export function axisNamed(name: string, header: Place, pace: Pace | undefined): Axis {
+  const time = TIME_NAME.exec(name);
+  if (!time) return cycleAxis();
+  if (pace === undefined) {
+    refuse(
+      header,
+      `A time column needs the clock's period. Set "period" beside "clock", as in period = 10ns, ` +
+        `or name the column "cycle" and count cycles.`,
+    );
+  }
+  return timeAxis(time[1], pace);
+}
+
+function withinLimit(step: number, place: Place): number {
+  if (step > MAX_STEPS) refuse(place, `A scenario may run to cycle ${grouped(MAX_STEPS)} at most.`);
+  return step;
+}
+
+function cycleAxis(): Axis {
+  let previous = -1;
+  return {
+    next(text, place) {
+      if (text === "") refuse(place, "This row has values but no cycle.");
+      const digits = /^(\d[\d_]*)(?:[.,]00?)?$/.exec(text)?.[1];
+      if (digits === undefined) {
+        refuse(
+          place,
+          /^\d+[.,](?:\d\d?|\d{4,})$/.test(text)
+            ? `Cycle ${text} falls between two steps. Cycles are whole numbers.`
+            : `${quoted(text)} is not a cycle. Write a whole number from 0, or start a comment with #.`,
+        );
+      }
+      const step = withinLimit(Number(digits.replaceAll("_", "")), place);
+      if (step <= previous) refuse(place, `Cycles must rise, but ${step} follows ${previous}.`);
+      return (previous = step);
+    },
+  };
+}
+
+function timeAxis(headerUnit: string | undefined, pace: Pace): Axis {
+  const period = pace === "row" ? undefined : BigInt(pace) * 1_000_000n;
+  const times: bigint[] = [];
+  return {
+    next(text, place) {
+      const time = parseTime(text, headerUnit, place);
+      const previous = times.at(-1);
+      if (previous !== undefined && time <= previous) {
+        refuse(place, `Times must rise, but ${formatTime(time)} follows ${formatTime(previous)}.`);
+      }
+      times.push(time);
+      if (period === undefined) return withinLimit(times.length - 1, place);
+      if (time % period !== 0n) {
+        refuse(place, `${formatTime(time)} falls between two steps, which are ${formatTime(period)} apart.`);
+      }
+      return withinLimit(Number(time / period), place);
+    },
+    timeOf: (step) => formatTime(period === undefined ? (times[step] ?? 0n) : BigInt(step) * period),
+  };
+}
+
+function parseTime(text: string, headerUnit: string | undefined, place: Place): bigint {
+  if (text === "") refuse(place, "This row has values but no time.");
+  const [, whole, fraction = "", unit = headerUnit] = TIME.exec(text) ?? [];
+  if (whole === undefined) {
+    refuse(place, `${quoted(text)} is not a time. Write it like 20ns, or start a comment with #.`);
+  }
+  const digits = BigInt(whole.replaceAll("_", "") + fraction);
+  if (digits === 0n) return 0n;
+  const size = FEMTOSECONDS.get(unit?.toLowerCase().replace(/[µμ]/, "u") ?? "");
+  if (size === undefined) {
+    refuse(place, `${quoted(text)} has no unit. Write it like 20ns, or name the column "time (ns)".`);
+  }
+  if (/^[1-9]\d{0,2},\d{3}(?!\d)/.test(text)) {
+    refuse(place, `The comma in ${quoted(text)} could mark thousands or a fraction. Write it without one.`);
+  }
+  const scale = 10n ** BigInt(fraction.length);
+  if ((digits * size) % scale !== 0n) refuse(place, `${quoted(text)} is finer than a femtosecond.`);
+  return (digits * size) / scale;
+}
+
+function formatTime(time: bigint): string {
+  const [unit, size] = [...FEMTOSECONDS].find(([, candidate]) => time % candidate === 0n) ?? ["fs", 1n];
+  return `${time / size}${unit}`;
+}
