@@ -83,10 +83,16 @@ export function referencePage(): string {
   const parts = [
     "# Reference",
     "`npm run generate` writes this page from the compiler's own tables.",
-    ...["## Blocks", blocks(), "## Attributes", attributes()],
-    ...["## Standard workflows", ...stdlibNames().flatMap(stdlibWorkflow)],
-    ...["## Adapters", ...builtinAdapters.flatMap(adapter)],
-    ...["## Diagnostics", table(["Code", "Severity", "Meaning"], diagnostics)],
+    "## Blocks",
+    blocks(),
+    "## Attributes",
+    attributes(),
+    "## Standard workflows",
+    ...stdlibNames().flatMap(stdlibWorkflow),
+    "## Adapters",
+    ...builtinAdapters.flatMap(adapter),
+    "## Diagnostics",
+    table(["Code", "Severity", "Meaning"], diagnostics),
   ];
   return `${parts.join("\n\n")}\n`;
 }
