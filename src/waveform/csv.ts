@@ -9,7 +9,7 @@ export interface Row {
 
 /**
  * Splits text whose lines end in `\n`. A line for which `isSkipped` holds is not CSV, so a quote in
- * it cannot swallow the rows below. csv-parse takes twenty times as long on rows of uneven length.
+ * it cannot swallow the rows below. csv-parse takes about ten times as long on rows of uneven length.
  */
 export function* splitRows(
   text: string,
