@@ -5,7 +5,8 @@ import type { Expression } from "../syntax/ast.js";
 import type { Context, Session } from "./context.js";
 import { siteOf, stepsOf, usesAround, type Entity, type StepDraft, type UseDraft } from "./drafts.js";
 import { branchesOf, check } from "./expressions.js";
-import { followSteps, reportUnknownName } from "./references.js";
+import { followSteps } from "./references.js";
+import { reportUnknownName } from "./unknown-names.js";
 
 export interface Graph {
   /** Needs first. */

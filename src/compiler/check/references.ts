@@ -3,11 +3,12 @@ import { types, type Type } from "../../plan/type.js";
 import { canonicalJson, isList, isRecord, own, toText } from "../../plan/value.js";
 import { closest } from "../diagnostics/suggest.js";
 import { joinSpans, type Span } from "../source.js";
-import type { Expression, ExpressionOf, Name, Selector } from "../syntax/ast.js";
+import type { Expression, ExpressionOf, Selector } from "../syntax/ast.js";
 import type { Context } from "./context.js";
 import { instancesOf, type Entity } from "./drafts.js";
 import { known, UNKNOWN, valueOf, type Typed } from "./scope.js";
 import { describeType, isText, required } from "./types.js";
+import { adviceFor, reportUnknownName } from "./unknown-names.js";
 
 export type Reference = ExpressionOf<"reference">;
 /** Checks the key of a `[ ]`. It is passed in, since keys are expressions and expressions hold references. */
@@ -117,42 +118,6 @@ export function checkReference(
     adviceFor(head.text, names, choice, context),
   );
   return UNKNOWN;
-}
-
-function adviceFor(
-  name: string,
-  known: readonly string[],
-  expected: Type | undefined,
-  context: Context,
-): string | undefined {
-  if (context.scope.declaredLater.has(name))
-    return "A default can read only the params above it. Move that one up.";
-  if (closest(name, known) !== undefined) return undefined;
-  if (context.inShell) return `If it is the shell's variable, write \`$${name}\` or \`\\\${${name}}\`.`;
-  return expected && isText(expected) ? 'If it is text, put it in "quotes".' : undefined;
-}
-
-/** The full name of a step or a check that lies one level inside another. */
-function qualified(name: string, { scope }: Context): string | undefined {
-  const holder = scope.stepNames().find((each) => {
-    const entity = scope.step(each);
-    return entity !== undefined && "members" in entity && entity.members?.has(name);
-  });
-  return holder && `Did you mean \`${holder}.${name}\`?`;
-}
-
-export function reportUnknownName(
-  name: Name,
-  what: string,
-  known: readonly string[],
-  context: Context,
-  advice?: string,
-): void {
-  const { session } = context;
-  const help =
-    (context.scope.declaredLater.has(name.text) ? undefined : qualified(name.text, context)) ?? advice;
-  if (session.program.lostNames.has(name.text)) session.reporter.mistakes++;
-  else session.reporter.report("unknown-name", name.span, { what, name: name.text, known, help });
 }
 
 function checkOutput(reference: Reference, context: Context, checkKey: KeyChecker): Typed {

@@ -8,21 +8,19 @@ import {
 } from "unbash";
 import type { Quoting } from "../../plan/plan.js";
 import { inspectWords, TOO_DEEP, type CodeUse, type CommandFacts, type Word } from "./code-positions.js";
+import {
+  childPosition,
+  positionIn,
+  refusal,
+  unquoteHereDocs,
+  type HoleShape,
+  type Position,
+} from "./quoting.js";
 import { StartedFiles } from "./started-files.js";
-
-export interface HoleShape {
-  readonly isNumber: boolean;
-  readonly isList: boolean;
-  /** A list, or a value that may be `none`. */
-  readonly spreads: boolean;
-}
 
 export interface Template extends CommandFacts {
   readonly parts: readonly (string | { readonly hole: number; readonly quoting: Quoting })[];
 }
-
-/** `one word` is bare text where the shell takes a single word, as in an assignment. */
-type Position = Quoting | "one word" | "arithmetic" | "here-document" | { readonly refused: string };
 
 // Holes are marked with private-use characters, which the shell's grammar treats as plain text.
 const MARKER = /\ue000(\d+)\ue001/g;
@@ -89,38 +87,20 @@ class Analysis {
       if (index % 2 === 0) return [piece];
       const hole = Number(piece);
       const position = this.positions.get(hole) ?? "bare";
-      const refusal = this.refusal(hole, position, pieces[index - 1] ?? "", pieces[index + 1] ?? "");
-      if (refusal) this.facts.codeUses.push(refusal);
+      const refused = refusal(
+        hole,
+        this.holes[hole],
+        position,
+        pieces[index - 1] ?? "",
+        pieces[index + 1] ?? "",
+      );
+      if (refused) this.facts.codeUses.push(refused);
       if (position === "one word") return ['"', { hole, quoting: "double" }, '"'];
       return [{ hole, quoting: position === "bare" || position === "single" ? position : "double" }];
     });
     return {
       ...this.facts,
       parts: parts.filter((part) => part !== ""),
-    };
-  }
-
-  private refusal(hole: number, position: Position, before: string, after: string): CodeUse | undefined {
-    if (typeof position === "object")
-      return { hole, place: position.refused, help: "Move it out, or use plain quotes." };
-    if (position === "arithmetic" && !this.holes[hole]?.isNumber) {
-      return { hole, place: "in shell arithmetic unless it is a number", help: "Give it the type `number`." };
-    }
-    if (
-      position === "bare" &&
-      this.holes[hole]?.isList &&
-      (/[^\s;&|(]$/.test(before) || /^[^\s;&|)<>`]/.test(after))
-    ) {
-      const help =
-        "Only its first or last element would be joined. Put it in quotes to make it one word, or set it apart.";
-      return { hole, place: "joined to other text, if it is a list", help };
-    }
-    const unescaped = before.replace(/\\[^]/g, "");
-    if (position === "single" || !/[\\$]$/.test(unescaped)) return undefined;
-    return {
-      hole,
-      place: `right after \`${unescaped.at(-1)}\``,
-      help: "Put that character in single quotes.",
     };
   }
 
@@ -241,54 +221,4 @@ function holesIn(text: string): number[] {
 function stdinText(redirect: Command["redirects"][number]): string {
   if (redirect.type === "HereDoc") return redirect.body.text;
   return redirect.type === "HereString" ? (redirect.target?.text ?? "") : "";
-}
-
-function positionIn(node: SyntaxNode, outer: Position): Position {
-  if (outer === "arithmetic" || typeof outer === "object") return outer;
-  switch (node.type) {
-    case "Script":
-    case "Remove":
-      return "bare";
-    case "DoubleQuoted":
-      return "double";
-    case "SingleQuoted":
-      return outer === "double" || outer === "here-document" ? outer : "single";
-    case "Assignment":
-    case "Redirect":
-    case "HereString":
-    case "Default":
-      return outer === "bare" ? "one word" : outer;
-    case "ArithmeticExpansion":
-    case "ArithmeticCommand":
-    case "ArithmeticFor":
-    case "TestCommand":
-    case "Slice":
-      return "arithmetic";
-    case "AnsiCQuoted":
-      return { refused: "inside `$'...'`" };
-    case "HereDocDelimiter":
-      return { refused: "in the name that ends a here-document" };
-    default:
-      return outer;
-  }
-}
-
-function childPosition(parent: SyntaxNode, child: SyntaxNode, position: Position): Position {
-  if (parent.type === "HereDoc" && child === parent.body) {
-    return parent.delimiter?.quoted ? { refused: "in this quoted here-document" } : "here-document";
-  }
-  if (parent.type === "ParameterExpansion" && child === parent.index) return "arithmetic";
-  const takesOneWord = (parent.type === "Case" || parent.type === "CaseItem") && child.type === "Word";
-  return takesOneWord && position === "bare" ? "one word" : position;
-}
-
-/** Nothing expands in a quoted here-document, so one with holes becomes a plain one with its text escaped. */
-function unquoteHereDocs(script: string, hereDocs: readonly HereDoc[]): string {
-  const edits = hereDocs.flatMap(({ delimiter, body }) => [
-    { pos: delimiter?.pos ?? 0, end: delimiter?.end ?? 0, text: ` ${delimiter?.value}` },
-    { pos: body.pos, end: body.end, text: body.text.replace(/[\\$`]/g, "\\$&") },
-  ]);
-  return edits
-    .sort((a, b) => b.pos - a.pos)
-    .reduce((text, edit) => text.slice(0, edit.pos) + edit.text + text.slice(edit.end), script);
 }
