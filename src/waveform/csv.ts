@@ -1,52 +1,46 @@
+import { CsvError, parse, type Options } from "csv-parse/sync";
 import { refuse } from "./scenario.js";
 
-export interface Row {
-  /** The line on which the row starts. */
-  readonly line: number;
-  /** Without quotes and padding. */
-  readonly cells: string[];
+const OPTIONS: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
+
+/** The cells of one line. A line that is no CSV is one cell. */
+export function splitLine(line: string, delimiter: string): string[] {
+  try {
+    return (parse(line, { ...OPTIONS, delimiter })[0] ?? []).map(clean);
+  } catch (error) {
+    if (error instanceof CsvError) return [line.trim()];
+    throw error;
+  }
 }
 
-/**
- * Splits text whose lines end in `\n`. A line for which `isSkipped` holds is not CSV, so a quote in
- * it cannot swallow the rows below. csv-parse takes about ten times as long on rows of uneven length.
- */
-export function* splitRows(
+/** Visits the rows of text whose lines end in `\n`, each with the number of the line that it starts on. */
+export function forEachRow(
   text: string,
   delimiter: string,
-  firstLine = 1,
-  isSkipped: (line: string) => boolean = () => false,
-): Generator<Row> {
-  const cell = new RegExp(
-    String.raw` *"([^"]*(?:""[^"]*)*)" *(?=[${delimiter}\n]|$)|[^${delimiter}\n]*`,
-    "y",
-  );
+  firstLine: number,
+  visit: (cells: string[], line: number) => void,
+): void {
   const startsLikeRow = new RegExp(String.raw`\n *\d+ *(?:[fpnuµm]?s *)?${delimiter}`);
-  for (let at = 0, line = firstLine; at < text.length; at++, line++) {
-    const end = text.indexOf("\n", at);
-    const plain = text.slice(at, end < 0 ? undefined : end);
-    const skipped = isSkipped(plain);
-    if (skipped || !plain.includes('"')) {
-      if (!skipped) yield { line, cells: plain.split(delimiter).map((piece) => piece.trim()) };
-      at += plain.length;
-      continue;
-    }
-    const row: Row = { line, cells: [] };
-    for (; ; at++) {
-      cell.lastIndex = at;
-      const [whole = "", inQuotes] = cell.exec(text) ?? [];
-      const place = { line, column: row.cells.length + 1 };
-      if (inQuotes === undefined && /^ *"[^"]*$/.test(whole) && !text.includes('"', at + whole.length)) {
-        refuse(place, "A quote is opened and never closed.");
-      }
-      if (inQuotes?.includes("\n")) {
-        if (startsLikeRow.test(inQuotes)) refuse(place, "A quote in this cell takes in the rows below it.");
-        line += inQuotes.split("\n").length - 1;
-      }
-      row.cells.push((inQuotes?.replaceAll('""', '"') ?? whole).trim());
-      at += whole.length;
-      if (text[at] !== delimiter) break;
-    }
-    yield row;
+  let line = firstLine;
+  const onRecord = (cells: string[]): null => {
+    const swallowing = cells.findIndex((cell) => startsLikeRow.test(cell));
+    if (swallowing >= 0)
+      refuse({ line, column: swallowing + 1 }, "A quote in this cell takes in the rows below it.");
+    visit(cells.map(clean), line);
+    line += cells.join("").split("\n").length;
+    return null;
+  };
+  try {
+    parse(text, { ...OPTIONS, delimiter, on_record: onRecord });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const column = typeof error["column"] === "number" ? error["column"] + 1 : 1;
+    refuse({ line, column }, "A quote is opened and never closed.");
   }
+}
+
+/** csv-parse can trim, but then it refuses a comment that only starts with a quoted word. */
+function clean(cell: string): string {
+  const text = cell.trim();
+  return text.length > 1 && text.startsWith('"') && text.endsWith('"') ? text.slice(1, -1).trim() : text;
 }

@@ -1,7 +1,6 @@
 import { type Axis, axisNamed, isAxisName, type Pace } from "./axis.js";
-import { splitRows } from "./csv.js";
+import { forEachRow, splitLine } from "./csv.js";
 import {
-  attempt,
   type Cell,
   FILE_START,
   grouped,
@@ -49,11 +48,6 @@ export function readTable(text: string, pace: Pace | undefined): Scenario {
 
 function isComment(cell: string): boolean {
   return cell.startsWith("#");
-}
-
-function splitLine(line: string, delimiter: string): string[] {
-  const split = attempt(() => [...splitRows(line, delimiter)][0]?.cells ?? []);
-  return split.ok ? split.value : [line.trim()];
 }
 
 /** The header settles the delimiter: it is the one that leaves `cycle` in a cell of its own. */
@@ -111,12 +105,16 @@ function readRows(body: string, header: Header, axis: Axis): { columns: Cell[][]
   const isRemark = (text: string): boolean => isComment(text) && !SPREADSHEET_ERROR.test(text);
   const isValue = (text: string, index: number): boolean =>
     text !== "" && index !== header.axis && !isComment(header.names[index] ?? "");
-  const isSkipped = header.names[0] === "#" ? undefined : isRemark;
+  // A comment line is not CSV: a quote in it must not swallow the rows below.
+  const rows =
+    header.names[0] === "#"
+      ? body
+      : body.replace(/(?<=^|\n)#[^\n]*/g, (line) => (isRemark(line) ? "" : line));
   let lastStep = -1;
   let cellCount = 0;
-  for (const { line, cells } of splitRows(body, header.delimiter, header.line + 1, isSkipped)) {
+  forEachRow(rows, header.delimiter, header.line + 1, (cells, line) => {
     const stepText = cells[header.axis] ?? "";
-    if (isRemark(stepText) || (stepText === "" && !cells.some(isValue))) continue;
+    if (isRemark(stepText) || (stepText === "" && !cells.some(isValue))) return;
     lastStep = axis.next(stepText, { line, column: header.axis + 1 });
     for (const [index, text] of cells.entries()) {
       if (!isValue(text, index)) continue;
@@ -125,6 +123,6 @@ function readRows(body: string, header: Header, axis: Axis): { columns: Cell[][]
       if (++cellCount > MAX_CELLS) refuse(cell, `A scenario may hold at most ${grouped(MAX_CELLS)} values.`);
       columns[index]?.push(cell);
     }
-  }
+  });
   return { columns, lastStep };
 }
