@@ -111,6 +111,8 @@ export type RunEvent =
       readonly id: string;
       readonly result: WorkResult;
       readonly by?: string;
+      /** Replaces that of its start, where it made a script that it then ran. */
+      readonly consumed?: Consumed;
     }
   /** The steps before a finished action were redone, and it would do the same again. */
   | { readonly type: "action.kept"; readonly id: string };

@@ -1,5 +1,6 @@
 import type { Manifest, Request, RunEvent } from "../plan/journal.js";
 import type { Action } from "../plan/plan.js";
+import { assess } from "./interpreter/assess.js";
 import { TrellisError, WorkProblem } from "./problem.js";
 import { CappedText } from "./process/capped-text.js";
 import { spawn } from "./process/spawn.js";
@@ -103,7 +104,10 @@ function appendOne(run: RunRecord, event: RunEvent): void {
 /** What is approved but not yet done can be approved again, as when its files have changed. */
 function waitingIds({ state }: RunRecord): string[] {
   const unspent = [...state.approvals.keys()].filter((id) => !state.checks.has(id) && !state.gates.has(id));
-  return [...state.requests.keys(), ...unspent];
+  const { isSpent } = state;
+  return [...state.requests.keys(), ...state.awaited, ...unspent].filter(
+    (id) => !isSpent || state.index.step(id)?.handler,
+  );
 }
 
 function findRun(
@@ -141,6 +145,9 @@ async function currentQuestion(id: string, workspace: Workspace): Promise<Questi
   try {
     // A task changes files by its nature, so it is asked for whatever has become of them.
     if (!item && step.kind === "phase") return taskQuestion(step, workspace);
+    const { steps } = assess(workspace.state, { running: new Set(), verifyOnly: false });
+    const unpassed = step.needs.find((need) => steps.get(need)?.status !== "passed");
+    if (unpassed !== undefined) throw new WorkProblem("fail", `${unpassed} has not passed`);
     await requireFresh(index.ancestry.ancestors(step.id), workspace);
     if (item?.check.work.kind === "confirm")
       return await confirmQuestion(item.phase, item.check, item.check.work, workspace);

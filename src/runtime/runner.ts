@@ -9,6 +9,7 @@ import { withLock } from "./store/lock.js";
 import { withdrawAllBut } from "./store/release.js";
 import { RunRecord } from "./store/run-record.js";
 import { summarise, unknownOutcomes, type RunSummary } from "./summary.js";
+import { releaseChanged } from "./work/freshness.js";
 import { perform } from "./work/perform.js";
 import { Workspace, type Surroundings } from "./work/workspace.js";
 
@@ -27,10 +28,12 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
   const { root, version } = surroundings;
   return withLock(root, async () => {
     const waiting = openRun(root, plan.workflow, options.fresh);
-    // Until a person says what became of an action, no run of its workflow may start.
-    if (waiting && unknownOutcomes(waiting.state).length > 0)
-      return summarise(waiting, false, new Set(waiting.state.checks.keys()));
     const resumes = waiting !== undefined && !options.fresh && waiting.planDigest === digestOf(plan);
+    // Until a person says what became of an action, no run of its workflow may start. And `verify`
+    // can neither judge a run that only waits for its handlers, nor throw that run away.
+    const isHeld = resumes && options.verifyOnly && waiting.state.isSpent;
+    if (waiting && (isHeld || unknownOutcomes(waiting.state).length > 0))
+      return summarise(waiting, false, new Set(waiting.state.checks.keys()));
     const run = resumes ? waiting : RunRecord.create(root, plan, version);
     try {
       return await drive(run, resumes, options, surroundings);
@@ -64,21 +67,18 @@ async function drive(
   surroundings.signal.addEventListener("abort", cancel);
   const workspace = new Workspace(run, { ...surroundings, signal: stop.signal });
   const carriedOver = new Set(state.checks.keys());
-  // `verify` passes over an action that waits or is approved, and must leave its run open.
-  const holdsAction =
-    verifyOnly &&
-    [...state.requests.keys(), ...state.approvals.keys()].some(
-      (id) => state.index.step(id)?.kind === "action",
-    );
   const record = (event: RunEvent): void => {
     run.append(event);
     if (event.type === "check.finished") carriedOver.delete(event.id);
     options.onEvent(event);
   };
+  // No step follows the last action to notice that it wrote into a gate's folder.
+  const isIntact = (id: string): boolean =>
+    state.unverified !== "acted" || releaseChanged(id, workspace) === undefined;
   const withdrawClosed = (kept: readonly string[]): void => {
     withdrawAllBut(surroundings.root, plan.workflow, () => {
       const { steps } = assess(state, { running: new Set(running.keys()), verifyOnly });
-      return [...steps].flatMap(([id, { status }]) => (kept.includes(status) ? id : []));
+      return [...steps].flatMap(([id, { status }]) => (kept.includes(status) && isIntact(id) ? id : []));
     });
   };
   const running = new Map<string, Promise<void>>();
@@ -114,10 +114,11 @@ async function drive(
   }
   stop.signal.throwIfAborted();
   const summary = summarise(run, verifyOnly, carriedOver);
+  // `verify` passes over an action that waits or is approved, and must leave its run open.
   record({
     type: "run.stopped",
     status: summary.status,
-    open: summary.requests.length > 0 || (holdsAction && !state.isSpent),
+    open: summary.requests.length > 0 || (verifyOnly && state.awaited.size > 0 && !state.isSpent),
   });
   return summary;
 }

@@ -82,3 +82,61 @@ test("an action that writes into the work tree runs once, and the run goes on", 
   }
   expect([(await project.run()).status, project.notes()]).toEqual(["passed", ["stage", "one", "two"]]);
 });
+
+test("an action is not excused by what a later one changes", async () => {
+  const project = new Project(
+    w(
+      'phase p { check c { run = "true", inputs = ["source"] } }',
+      'action flash { needs = [p], risk = L1, run = "cp source ../board", on_failure = undo }',
+      'action deploy { needs = [flash], risk = L1, run = "echo bad > source" }',
+      'action undo { risk = L1, run = "echo undone >> ../notes" }',
+      SMOKE,
+    ),
+    { source: "good" },
+  );
+  expect([statuses(await project.run()), project.notes()]).toEqual([
+    { p: "passed", flash: "failed", deploy: "passed", smoke: "blocked" },
+    [],
+  ]);
+});
+
+test("an edit is not taken for the work of an action that then runs again", async () => {
+  const project = new Project(
+    w(
+      'phase p { check c { run = "true" } }',
+      'action note { needs = [p], risk = L1, run = "echo x >> log" }',
+      `action deploy { needs = [note], ${L2}, run = "cp source ../board" }`,
+      "gate g { needs = [deploy], approval = true }",
+    ),
+    { source: "good" },
+  );
+  await project.run();
+  await project.approve("deploy");
+  expect(statuses(await project.run())["g"]).toBe("waiting");
+  project.write("source", "bad");
+  expect(statuses(await project.run())).toMatchObject({ deploy: "failed", g: "blocked" });
+});
+
+test.each(["true && ./flash.sh", "cp flash.sh made.sh && ./made.sh"])(
+  "the script of `%s` is among what it is given",
+  async (command) => {
+    const files = { source: "", "flash.sh": "#!/bin/sh\necho good > ../board" };
+    const project = new Project(
+      w(`action deploy { risk = L1, inputs = ["source"], run = "${command}" }`, SMOKE),
+      files,
+    );
+    expect((await project.run()).status).toBe("passed");
+    project.edit("flash.sh", "good", "bad");
+    expect(statuses(await project.run())).toEqual({ deploy: "passed", smoke: "failed" });
+  },
+);
+
+test("a release that the last action wrote into is removed", async () => {
+  const gate = "gate g { needs = [build], publish = { image = build.c.image } }";
+  const project = new Project(
+    w(BUILD, gate, 'action a { needs = [g], risk = L1, run = "echo bad > ${g.image}" }'),
+    { source: "good" },
+  );
+  await project.run();
+  expect([project.has(".trellis/release/w/g"), (await project.gate("g")).open]).toEqual([false, false]);
+});

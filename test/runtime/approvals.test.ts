@@ -102,6 +102,17 @@ describe("an L2 action", () => {
     expect(project.notes()).toEqual(["v1"]);
   });
 
+  test("can still be approved after verify, unless that failed", async () => {
+    const project = flashProject();
+    const { run } = await project.run();
+    await project.verify();
+    await project.verify();
+    await project.approve("flash");
+    project.remove("source");
+    expect(await project.verify()).toMatchObject({ status: "failed", run });
+    await expect(project.approve("flash")).rejects.toThrow("g has not passed");
+  });
+
   test("is not repeated when its run goes on, whatever is redone before it", async () => {
     const project = new Project(
       w(
@@ -228,6 +239,8 @@ describe("failure", () => {
     await project.run();
     await project.approve("a");
     expect((await project.run()).requests).toMatchObject([{ id: "h" }]);
+    expect((await project.verify()).status).toBe("failed");
+    await expect(project.approve("l.i")).rejects.toThrow("Waiting now: h");
     await project.approve("h");
     expect(await project.run()).toMatchObject({ status: "failed", requests: [] });
     expect(project.notes()).toEqual(["tried", "handled"]);

@@ -73,7 +73,7 @@ export class Project {
   }
 
   remove(file: string): void {
-    rmSync(this.path(file), { recursive: true });
+    rmSync(this.path(file), { recursive: true, force: true });
   }
 
   /** The words that commands have appended to `../notes`. */

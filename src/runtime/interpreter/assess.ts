@@ -65,7 +65,9 @@ class Assessor {
     const { steps } = this.state.index.plan;
     for (const step of steps) if (!step.handler) this.visit(step);
     const failed = steps.filter(({ id }) => ["failed", "error"].includes(this.views.get(id)?.status ?? ""));
-    const due = new Set(failed.flatMap(({ onFailure }) => onFailure));
+    const due = new Set(
+      failed.flatMap(({ id, onFailure }) => (this.state.actions.get(id)?.superseded ? [] : onFailure)),
+    );
     const settled = ![...this.views.values()].some(({ status }) => status === "pending");
     for (const step of steps.filter(({ handler }) => handler)) {
       if (due.has(step.id) && settled) this.visit(step);
@@ -117,7 +119,7 @@ class Assessor {
         return this.ask({ do: "gate", id: step.id, gate: step }, this.parallel, "needs an approval");
       }
       case "action": {
-        const past = this.state.actions.get(step.id)?.outdated ? undefined : this.history(step);
+        const past = this.state.actions.get(step.id)?.outdatedBy ? undefined : this.history(step);
         const queue = step.risk === "L0" ? this.parallel : this.exclusive;
         return past ?? this.ask({ do: "action", id: step.id, action: step }, queue, "needs an approval");
       }

@@ -7,18 +7,25 @@ import type {
   RunEvent,
   WorkResult,
 } from "../../plan/journal.js";
-import { isIrreversible, type Step } from "../../plan/plan.js";
+import type { Step } from "../../plan/plan.js";
 import type { PlanIndex } from "./plan-index.js";
 import { succeeded } from "./verdicts.js";
 
+/** Who changed the files under the steps before an action, from the most harmless to the least. */
+const CAUSES = ["itself", "another action", "an edit"] as const;
+
 export interface ActionState {
-  readonly subject: Digest | undefined;
-  /** Missing, like `subject`, for an action that failed without being started. */
-  readonly consumed: Consumed | undefined;
+  /** Missing, like `consumed` and `checked`, for an action that failed without being started. */
+  readonly subject?: Digest;
+  readonly consumed?: Consumed;
+  /** What `checkedBefore` gave for it. */
+  readonly checked?: string;
   /** Missing between start and end. With no process behind it, the outcome is unknown. */
-  readonly result: WorkResult | undefined;
+  readonly result?: WorkResult;
   /** The steps before it were redone after it ran, so it may have acted on other files. */
-  readonly outdated?: "by an action" | "by an edit";
+  readonly outdatedBy?: (typeof CAUSES)[number];
+  /** It succeeded, and fails only because those files did change. There is nothing for a handler to undo. */
+  readonly superseded?: boolean;
 }
 
 /** What a journal says so far. Statuses are not kept: `assess` derives them. */
@@ -28,32 +35,32 @@ export class RunState {
   readonly actions = new Map<string, ActionState>();
   readonly requests = new Map<string, Request>();
   readonly approvals = new Map<string, Digest>();
+  /** The actions whose approval was asked for in any command of the run, and that have not started. */
+  readonly awaited = new Set<string>();
   readonly tasksDone = new Set<string>();
   readonly retries = new Map<string, number>();
   /** Why the results must be compared with the files before the run goes on. */
   unverified: "resumed" | "acted" | undefined;
-  /** Whether the next command goes on with this run. */
-  open = true;
+  private lastAction: string | undefined;
 
   constructor(readonly index: PlanIndex) {}
 
   apply(event: RunEvent): void {
     switch (event.type) {
       case "run.started":
+      case "run.stopped":
       case "check.started":
         return;
       case "run.resumed":
         return this.resume();
       case "run.revalidated":
         return this.voidStale(Object.keys(event.stale), event.byAction);
-      case "run.stopped":
-        this.open = event.open;
-        return;
       case "check.finished":
         return void this.checks.set(event.id, event.result);
       case "gate.finished":
         return void this.gates.set(event.id, event.result);
       case "approval.requested":
+        if (event.request.kind === "action") this.awaited.add(event.request.id);
         return void this.requests.set(event.request.id, event.request);
       case "approval.given":
         this.requests.delete(event.id);
@@ -64,17 +71,24 @@ export class RunState {
       case "task.reopened":
         return this.reopen(event.id);
       case "action.started":
-        this.approvals.delete(event.id);
-        return void this.actions.set(event.id, {
-          subject: event.subject,
-          consumed: event.consumed,
-          result: undefined,
-        });
+        return this.startAction(event.id, event.subject, event.consumed);
       case "action.finished":
-        return this.finishAction(event.id, event.result);
+        return this.finishAction(event.id, event.result, event.consumed);
       case "action.kept":
-        return this.markOutdated(event.id, undefined);
+        return this.updateAction(event.id, { outdatedBy: undefined, checked: this.checkedBefore(event.id) });
     }
+  }
+
+  /** Stands for the declared inputs of the checks before a step. */
+  checkedBefore(id: string): string {
+    const checks = this.index.ancestry
+      .ancestors(id)
+      .flatMap((step) => (step.kind === "phase" ? step.checks : []));
+    const bounded = checks.filter(
+      ({ work }) => work.kind === "adapter" || (work.kind === "command" && work.inputs),
+    );
+    const evidence = bounded.map((check) => this.checks.get(check.id)?.evidence);
+    return JSON.stringify(evidence.map((each) => [each?.inputs, each?.discovered]));
   }
 
   /** What the actions before a step were given. Whatever comes after them may stand on it. */
@@ -105,13 +119,26 @@ export class RunState {
     this.unverified = "resumed";
   }
 
-  private finishAction(id: string, result: WorkResult): void {
+  private startAction(id: string, subject: Digest, consumed: Consumed): void {
+    this.approvals.delete(id);
+    this.awaited.delete(id);
+    this.actions.set(id, { subject, consumed, checked: this.checkedBefore(id) });
+  }
+
+  private finishAction(id: string, result: WorkResult, consumed: Consumed | undefined): void {
     const step = this.index.step(id);
     const earlier = this.actions.get(id);
-    const started = earlier !== undefined && !earlier.result;
-    this.actions.set(id, { subject: earlier?.subject, consumed: earlier?.consumed, result });
-    if (started && step?.kind === "action" && step.risk !== "L0" && !step.handler)
-      this.unverified ??= "acted";
+    const superseded = succeeded(earlier?.result?.verdict);
+    this.awaited.delete(id);
+    this.updateAction(id, {
+      result,
+      superseded,
+      consumed: consumed ?? earlier?.consumed,
+      outdatedBy: undefined,
+    });
+    if (!earlier || earlier.result || step?.kind !== "action" || step.risk === "L0" || step.handler) return;
+    this.unverified ??= "acted";
+    this.lastAction = id;
   }
 
   private voidStale(ids: readonly string[], byAction: boolean): void {
@@ -143,15 +170,17 @@ export class RunState {
   private voidStep(step: Step, byAction: boolean): void {
     this.forget(step.id);
     if (step.kind === "phase") for (const { id } of step.checks) this.forget(id);
-    if (step.kind !== "action" || !this.actions.get(step.id)?.result) return;
-    if (byAction && step.risk !== "L0") this.markOutdated(step.id, "by an action");
-    else if (isIrreversible(step.risk)) this.markOutdated(step.id, "by an edit");
-    else this.actions.delete(step.id);
+    const action = this.actions.get(step.id);
+    if (step.kind !== "action" || !action?.result) return;
+    if (step.risk === "L0" || (step.risk === "L1" && !byAction)) return void this.actions.delete(step.id);
+    const cause = !byAction ? "an edit" : step.id === this.lastAction ? "itself" : "another action";
+    this.updateAction(step.id, {
+      outdatedBy: CAUSES.findLast((each) => each === cause || each === action.outdatedBy),
+    });
   }
 
-  private markOutdated(id: string, outdated: ActionState["outdated"]): void {
-    const action = this.actions.get(id);
-    if (action) this.actions.set(id, { ...action, outdated });
+  private updateAction(id: string, changes: ActionState): void {
+    this.actions.set(id, { ...this.actions.get(id), ...changes });
   }
 
   private forget(id: string): void {

@@ -1,5 +1,6 @@
-import type { RunEvent } from "../../plan/journal.js";
+import type { Consumed, RunEvent } from "../../plan/journal.js";
 import { isIrreversible, type Action } from "../../plan/plan.js";
+import { changedPaths } from "../files/digest.js";
 import type { ActionState } from "../interpreter/state.js";
 import { WorkProblem } from "../problem.js";
 import { findProgram } from "../process/tools.js";
@@ -7,7 +8,7 @@ import { toolsOf } from "./binding.js";
 import { resolveCall, type Call } from "./call.js";
 import { execute, resultOfProblem } from "./execute.js";
 import { consumedChanged, firstStaleGate, requireFresh } from "./freshness.js";
-import { actionQuestion, consumedBy, type Question } from "./requests.js";
+import { actionQuestion, consumedBy, isBounded, type Given, type Question } from "./requests.js";
 import { Values } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
@@ -24,6 +25,7 @@ export async function runAction(
   const { state } = workspace;
   const earlier = state.actions.get(id);
   let call: Call;
+  let given: Given;
   // All that can go wrong without touching anything is tried first, so that it spends no approval.
   try {
     await toolsOf(work, resolveCall(work, new Values(workspace, "masked"), workspace), workspace);
@@ -34,14 +36,8 @@ export async function runAction(
     if (isIrreversible(action.risk) && state.approvals.get(id) !== subject) return question;
     call = resolveCall(work, new Values(workspace, "real"), workspace);
     requireFirstProgram(action, call);
-    const { key, files } = consumedBy(action, workspace);
-    record({
-      type: "action.started",
-      id,
-      subject,
-      command: text,
-      consumed: { key, inputs: workspace.cache.storeManifest(files) },
-    });
+    given = consumedBy(action, workspace);
+    record({ type: "action.started", id, subject, command: text, consumed: stored(given, workspace) });
   } catch (error) {
     const result = resultOfProblem(error);
     const summary = `${earlier ? "it cannot be kept" : "it was not started"}: ${result.summary}`;
@@ -57,7 +53,24 @@ export async function runAction(
     ...result
   } = await execute(id, call, { timeoutMs, isAction: true }, workspace);
   workspace.toolbox.reset();
-  return { type: "action.finished", id, result };
+  return { type: "action.finished", id, result, consumed: withOwnScripts(action, given, workspace) };
+}
+
+function stored({ key, files }: Given, { cache }: Workspace): Consumed {
+  return { key, inputs: cache.storeManifest(files) };
+}
+
+/** What it is given now, if that differs only in scripts that it may have made, as in `cmake . && make install`. */
+function withOwnScripts(action: Action, before: Given, workspace: Workspace): Consumed | undefined {
+  try {
+    const after = consumedBy(action, workspace);
+    const changed = changedPaths(before.files, after.files);
+    const isOwn = changed.length > 0 && changed.every((path) => after.laterScripts.includes(path));
+    return isOwn ? stored(after, workspace) : undefined;
+  } catch {
+    // Its end must be recorded whatever it left; the next step that needs the files will tell.
+    return undefined;
+  }
 }
 
 /** The action has run, and what came before it was redone. The run goes on only if it would do the same again. */
@@ -69,8 +82,12 @@ function reviewEarlier(
 ): RunEvent {
   const { id } = action;
   const changes = consumedChanged(action, workspace);
+  const checkedTheSame =
+    isBounded(action, workspace) || earlier.checked === workspace.state.checkedBefore(id);
   const holds =
-    earlier.outdated === "by an action" ? changes === undefined : earlier.subject === request.subject;
+    earlier.outdatedBy === "an edit"
+      ? earlier.subject === request.subject
+      : changes === undefined && (earlier.outdatedBy === "itself" || checkedTheSame);
   if (holds) return { type: "action.kept", id };
   const summary = `it ran for other files${changes ? ` (${changes})` : ""}, and is not repeated in this run`;
   return { type: "action.finished", id, result: resultOfProblem(new WorkProblem("fail", summary)) };

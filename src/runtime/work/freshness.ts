@@ -83,12 +83,18 @@ export async function requireFresh(
   return verified;
 }
 
+/** Names what differs between a gate's folder and what it published. */
+export function releaseChanged(id: string, { state, plan, tree, root }: Workspace): string | undefined {
+  const published = state.gates.get(id)?.published;
+  if (!published) return undefined;
+  const present = [...Object.keys(published), ...walk(root, PATHS.release(plan.workflow, id))];
+  return describeChanges(published, tree.manifest(present));
+}
+
 async function requireOpen(gate: Gate, workspace: Workspace): Promise<Manifest> {
-  const { state, plan, tree, root } = workspace;
-  const result = state.gates.get(gate.id);
+  const result = workspace.state.gates.get(gate.id);
   if (!result?.open) throw new WorkProblem("fail", `${gate.id} is closed`);
-  const present = [...Object.keys(result.published), ...walk(root, PATHS.release(plan.workflow, gate.id))];
-  const changes = describeChanges(result.published, tree.manifest(present));
+  const changes = releaseChanged(gate.id, workspace);
   if (changes !== undefined)
     throw new WorkProblem("fail", `the files of ${gate.id} are not those that it published: ${changes}`);
   if (gate.approval && (await gateQuestion(gate, workspace)).request.subject !== result.subject) {

@@ -62,19 +62,29 @@ export async function confirmQuestion(
 export async function actionQuestion(action: Action, workspace: Workspace): Promise<Question> {
   const { call, files, laterScripts } = resolveWork(action.work, action, 0, workspace);
   const published = publishedBefore(action, workspace);
-  const isBounded = published.length > 0 || action.work.inputs !== undefined;
-  const behind = isBounded
+  const behind = isBounded(action, workspace)
     ? []
     : await filesBehind(workspace.state.index.ancestry.ancestors(action.id), workspace);
   const request = { id: action.id, kind: "action", text: call.text, risk: action.risk } as const;
   return question(request, [...files, ...laterScripts, ...published, ...behind], workspace);
 }
 
+export interface Given {
+  readonly key: Digest;
+  readonly files: Manifest;
+  readonly laterScripts: readonly string[];
+}
+
 /** What an action is given. Other files may be ones that it is there to change. */
-export function consumedBy(action: Action, workspace: Workspace): { key: Digest; files: Manifest } {
-  const { call, files: paths } = resolveWork(action.work, action, 0, workspace);
-  const files = workspace.tree.manifest([...paths, ...publishedBefore(action, workspace)]);
-  return { key: digestOf([call.text, files, workspace.state.effectsBefore(action.id)]), files };
+export function consumedBy(action: Action, workspace: Workspace): Given {
+  const { call, files: paths, laterScripts } = resolveWork(action.work, action, 0, workspace);
+  const files = workspace.tree.manifest([...paths, ...laterScripts, ...publishedBefore(action, workspace)]);
+  return { key: digestOf([call.text, files, workspace.state.effectsBefore(action.id)]), files, laterScripts };
+}
+
+/** Whether the workflow says what the action works on. */
+export function isBounded(action: Action, workspace: Workspace): boolean {
+  return action.work.inputs !== undefined || publishedBefore(action, workspace).length > 0;
 }
 
 function publishedBefore({ id }: Action, { state }: Workspace): string[] {
