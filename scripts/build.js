@@ -100,7 +100,5 @@ function writeLicences(inputs) {
 await precompileValidator();
 rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
-if (!process.argv.includes("--no-types")) {
-  const compiler = require.resolve("typescript/bin/tsc");
-  execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });
-}
+const compiler = require.resolve("typescript/bin/tsc");
+execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { validatePlan } from "../plan/validate.js";
 import { TrellisError } from "../runtime/problem.js";
+import { Secrets } from "../runtime/process/secrets.js";
 import { adaptersOf, readUserFile, startFolder, type ProjectOptions } from "./project.js";
-import { secretsOf, type Workflow } from "./workflow.js";
+import { secretParams, type Workflow } from "./workflow.js";
 
 export interface LoadPlanOptions extends Omit<ProjectOptions, "file"> {
   /** Values for the plan's secrets. Its other params were fixed when it was compiled. */
@@ -34,5 +35,5 @@ export function loadPlan(file: string, options: LoadPlanOptions = {}): Workflow 
   const fixed = Object.keys(params).find((name) => !plan.secrets.includes(name));
   if (fixed !== undefined)
     return refuse(`\`${fixed}\` is none of its secrets, and its other params are fixed`);
-  return { root, plan, warnings: [], adapters, secrets: secretsOf(plan, params) };
+  return { root, plan, warnings: [], adapters, secrets: new Secrets(secretParams(plan, params)) };
 }

@@ -1,8 +1,9 @@
 import type { Selection } from "../compiler/compile.js";
 import type { DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
+import { Secrets } from "../runtime/process/secrets.js";
 import { PlanCache } from "./plan-cache.js";
 import { adaptersOf, findEntry, type ProjectOptions } from "./project.js";
-import { secretsOf, type Workflow } from "./workflow.js";
+import { secretParams, type Workflow } from "./workflow.js";
 
 export interface LoadOptions extends ProjectOptions, Selection {
   /** Keep the plan under `.trellis/`, and reuse it while its sources are unchanged. */
@@ -25,21 +26,16 @@ export async function check(options: ProjectOptions = {}): Promise<CheckReport> 
 
 /** Compiles one workflow of a project. Rejects with a `CompileError` if the source has a mistake. */
 export async function load(options: LoadOptions = {}): Promise<Workflow> {
-  const { params = {} } = options;
   const [entry, adapters] = [findEntry(options), adaptersOf(options)];
   const signatures = adapters.map(({ signature }) => signature);
   const cache = options.cache ? new PlanCache(entry, signatures, options) : undefined;
-  const kept = cache?.find();
-  if (kept)
-    return {
-      root: entry.root,
-      plan: kept.plan,
-      warnings: kept.warnings,
-      adapters,
-      secrets: secretsOf(kept.plan, params),
-    };
-  const compiled = (await import("./compile.js")).compileProject(entry, signatures, options);
-  cache?.keep(compiled);
-  const { plan, warnings, secrets } = compiled;
-  return { root: entry.root, plan, warnings, adapters, secrets: secretsOf(plan, params, secrets) };
+  let compiled = cache?.find();
+  if (!compiled) {
+    const afresh = (await import("./compile.js")).compileProject(entry, signatures, options);
+    cache?.keep(afresh);
+    compiled = afresh;
+  }
+  const { plan, warnings } = compiled;
+  const secrets = new Secrets(secretParams(plan, options.params), compiled.secrets);
+  return { root: entry.root, plan, warnings, adapters, secrets };
 }

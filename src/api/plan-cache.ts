@@ -8,10 +8,11 @@ import { createStateFolder, PATHS, readSealed, writeSealed } from "../runtime/st
 import type { Compiled } from "./compile.js";
 import { buildId, stdlibNames, stdlibText } from "./installation.js";
 import { readUserFile, type Entry } from "./project.js";
+import { secretParams } from "./workflow.js";
 
-type Reusable = Pick<Compiled, "plan" | "warnings">;
+type Reusable = Pick<Compiled, "plan" | "warnings" | "secrets">;
 
-interface Stored extends Reusable {
+interface Stored extends Omit<Reusable, "secrets"> {
   readonly sources: readonly (readonly [path: string, digest: Digest])[];
 }
 
@@ -43,15 +44,12 @@ export class PlanCache {
       const read = readUserFile(resolve(this.entry.root, path));
       return "text" in read && digestOf(read.text) === digest;
     });
-    return holds ? stored : undefined;
+    return stored && holds ? { ...stored, secrets: {} } : undefined;
   }
 
   keep({ plan, warnings, secrets, sources }: Compiled): void {
     // Not even the digest of a secret is stored.
-    const givesSecret = Object.keys(this.selection.params ?? {}).some(
-      (name) => !Object.hasOwn(plan.params, name),
-    );
-    if (givesSecret || Object.keys(secrets).length > 0) return;
+    if (Object.keys({ ...secrets, ...secretParams(plan, this.selection.params) }).length > 0) return;
     const stored: Stored = {
       plan,
       warnings,

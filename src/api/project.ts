@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { builtinAdapters } from "../adapters/index.js";
 import type { Adapter } from "../plan/adapter.js";
-import { statOf } from "../runtime/files/walk.js";
+import { searchUpward, statOf } from "../runtime/files/walk.js";
 import { isSystemError, TrellisError } from "../runtime/problem.js";
 import { PATHS } from "../runtime/store/layout.js";
 
@@ -68,9 +68,4 @@ export function readUserFile(path: string): { readonly text: string } | { readon
     if (!isSystemError(error)) throw error;
     return { problem: getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message };
   }
-}
-
-function searchUpward(folder: string, test: (folder: string) => boolean): string | undefined {
-  if (test(folder)) return folder;
-  return dirname(folder) === folder ? undefined : searchUpward(dirname(folder), test);
 }

@@ -2,7 +2,7 @@ import type { DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
 import type { Adapter } from "../plan/adapter.js";
 import type { Plan } from "../plan/plan.js";
 import { TrellisError } from "../runtime/problem.js";
-import { Secrets } from "../runtime/process/secrets.js";
+import type { Secrets } from "../runtime/process/secrets.js";
 import type { Surroundings } from "../runtime/work/workspace.js";
 import { buildId } from "./installation.js";
 
@@ -31,11 +31,9 @@ export function surroundingsOf(
 }
 
 /** The params that are secrets go to the run; the rest went into the plan. */
-export function secretsOf(
+export function secretParams(
   plan: Plan,
-  params: Readonly<Record<string, string>>,
-  inSource?: Readonly<Record<string, string>>,
-): Secrets {
-  const given = Object.entries(params).filter(([name]) => !Object.hasOwn(plan.params, name));
-  return new Secrets(Object.fromEntries(given), inSource);
+  params: Readonly<Record<string, string>> = {},
+): Record<string, string> {
+  return Object.fromEntries(Object.entries(params).filter(([name]) => !Object.hasOwn(plan.params, name)));
 }

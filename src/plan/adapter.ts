@@ -50,6 +50,11 @@ export interface Finding {
   readonly attachments?: readonly string[];
 }
 
+/** Otherwise in the given order, so that a cap never hides the cause of a failure. */
+export function errorsFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"));
+}
+
 export interface Mismatch {
   readonly signal: string;
   /** The first wrong step, as a decimal string. */

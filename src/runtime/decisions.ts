@@ -102,18 +102,15 @@ function appendOne(run: RunRecord, event: RunEvent): void {
 }
 
 /** What is approved but not yet done can be approved again, as when its files have changed. */
-function waitingIds({ state }: RunRecord): string[] {
+function waitingIds({ state }: RunRecord): readonly string[] {
   const unspent = [...state.approvals.keys()].filter((id) => !state.checks.has(id) && !state.gates.has(id));
-  const { isSpent } = state;
-  return [...state.requests.keys(), ...state.awaited, ...unspent].filter(
-    (id) => !isSpent || state.index.step(id)?.handler,
-  );
+  return state.stillOpen([...state.requests.keys(), ...state.awaited, ...unspent]);
 }
 
 function findRun(
   { id, workflow }: Target,
   root: string,
-  waiting: (run: RunRecord) => string[],
+  waiting: (run: RunRecord) => readonly string[],
   what: string,
 ): RunRecord {
   const runs = (workflow === undefined ? RunRecord.workflowsWithRuns(root) : [workflow]).flatMap(

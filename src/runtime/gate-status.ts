@@ -4,7 +4,7 @@ import { digestOf } from "./files/digest.js";
 import { assess } from "./interpreter/assess.js";
 import { RunRecord } from "./store/run-record.js";
 import { resultOfProblem } from "./work/execute.js";
-import { requireFresh } from "./work/freshness.js";
+import { requireStillOpen } from "./work/freshness.js";
 import { Workspace, type Surroundings } from "./work/workspace.js";
 
 export interface GateStatus {
@@ -35,10 +35,7 @@ export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundi
   const view = assess(run.state, { running: new Set(), verifyOnly: false }).steps.get(gate.id);
   if (view?.status !== "passed") return closed(view?.reason ?? "the latest run has not reached it");
   try {
-    await requireFresh(
-      [...run.state.index.ancestry.ancestors(gate.id), gate],
-      new Workspace(run, surroundings),
-    );
+    await requireStillOpen(gate, new Workspace(run, surroundings));
   } catch (error) {
     return closed(resultOfProblem(error).summary);
   }

@@ -65,13 +65,11 @@ export function summarise(
     unknown.length > 0 ||
     [...views.values()].some(({ status }) => status === "waiting" || status === "pending");
   const status = statusOf(verdict) === "passed" && isWaiting ? "waiting" : statusOf(verdict);
-  const { isSpent } = state;
-  const goesOn = (id: string): boolean => !isSpent || state.index.step(id)?.handler === true;
   const waiting = new Set(
-    steps.filter((step) => step.status === "waiting" && goesOn(step.id)).map((step) => step.id),
+    state.stillOpen(steps.filter((step) => step.status === "waiting").map((step) => step.id)),
   );
   const requests = [...state.requests.values()].filter((request) =>
-    waiting.has(state.index.checks.get(request.id)?.phase.id ?? request.id),
+    waiting.has(state.index.stepIdOf(request.id)),
   );
   return {
     status,

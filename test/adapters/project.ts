@@ -1,14 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
-import { onTestFinished, vi } from "vitest";
 import { builtinAdapters } from "../../src/adapters/index.js";
 import type { AdapterHost, AdapterOutcome } from "../../src/plan/adapter.js";
 import { mapValues, toText, type ValueRecord } from "../../src/plan/value.js";
-
-// A test here starts up to a dozen real programs, on a machine that may be busy.
-vi.setConfig({ testTimeout: 120_000 });
+import { scratchFolder } from "../support/project.js";
 
 export type Files = Readonly<Record<string, string>>;
 
@@ -22,9 +18,7 @@ export class Project {
     private readonly files: Files,
     folder = "project",
   ) {
-    const parent = mkdtempSync(path.join(tmpdir(), "trellis-"));
-    onTestFinished(() => rmSync(parent, { recursive: true }));
-    this.root = path.join(parent, folder);
+    this.root = path.join(scratchFolder(), folder);
     for (const [name, text] of Object.entries(files)) {
       mkdirSync(path.dirname(path.join(this.root, name)), { recursive: true });
       writeFileSync(path.join(this.root, name), text);

@@ -1,4 +1,4 @@
-import type { AdapterOutcome, Finding, Verdict } from "../../plan/adapter.js";
+import { errorsFirst, type AdapterOutcome, type Finding, type Verdict } from "../../plan/adapter.js";
 
 /** An outcome before the files that were read are added to it. */
 export type Judgement = Omit<AdapterOutcome, "read">;
@@ -21,7 +21,7 @@ function tidy(findings: readonly Finding[]): Finding[] {
       finding,
     ]),
   );
-  return [...distinct.values()].sort((a, b) => Number(isError(b)) - Number(isError(a)));
+  return errorsFirst([...distinct.values()]);
 }
 
 /** The worst finding decides. `examined` says what was looked at, as in "3 files". */

@@ -56,3 +56,9 @@ export function shownPath(root: string, path: string): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** The first lines, and then one that says how many more there are. */
+export function firstOf(lines: readonly string[], limit: number, hint = ""): string[] {
+  const hidden = lines.length - limit;
+  return hidden > 0 ? [...lines.slice(0, limit), `and ${hidden} more${hint}`] : [...lines];
+}

@@ -1,5 +1,5 @@
 import { formatSeconds, statusLine } from "./results.js";
-import { out } from "./output.js";
+import { firstOf, out } from "./output.js";
 
 /** Where a run's lines go. A terminal also shows what is running, under them. */
 export interface Progress {
@@ -36,9 +36,7 @@ async function liveProgress(): Promise<Progress> {
     const lines = [...startTimes].map(([id, since]) =>
       statusLine("running", id, formatSeconds(performance.now() - since), out.style),
     );
-    if (lines.length > SHOWN_RUNNING)
-      lines.splice(SHOWN_RUNNING, Infinity, `and ${lines.length - SHOWN_RUNNING} more`);
-    if (lines.length > 0) live(lines.join("\n"));
+    if (lines.length > 0) live(firstOf(lines, SHOWN_RUNNING).join("\n"));
     else live.clear();
   };
   const timer = setInterval(redraw, REDRAW_MS).unref();

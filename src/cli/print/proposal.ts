@@ -1,5 +1,5 @@
 import type { Proposal } from "../../runtime/decisions.js";
-import { oneLine, quoted, type Style } from "./output.js";
+import { firstOf, oneLine, quoted, type Style } from "./output.js";
 
 const SHOWN_FILES = 20;
 const HEADINGS = { action: "Command", gate: "Decision", confirm: "Statement", task: "Task" } as const;
@@ -10,20 +10,13 @@ export function formatProposal(proposal: Proposal, style: Style): string {
   const files = Object.entries(proposal.files).flatMap(([path, digest]) =>
     digest === null ? [] : `${digest.slice(0, 12)}  ${oneLine(path)}`,
   );
-  if (files.length > SHOWN_FILES) {
-    files.splice(
-      SHOWN_FILES,
-      Infinity,
-      `and ${files.length - SHOWN_FILES} more; \`--format json\` lists them`,
-    );
-  }
   const sections = {
     [HEADINGS[kind]]: text,
     Impact: impact.join("\n"),
     "Cannot be undone": irreversible,
     Assessment: assessment,
     Preview: preview,
-    "Files (SHA-256)": files.join("\n"),
+    "Files (SHA-256)": firstOf(files, SHOWN_FILES, "; `--format json` lists them").join("\n"),
   };
   return [
     `${style.bold(oneLine(id))}: ${risk ? `${risk} ` : ""}${kind === "confirm" ? "item" : kind} of ${workflow}, run ${run}`,

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Finding } from "../../plan/adapter.js";
+import { errorsFirst, type Finding } from "../../plan/adapter.js";
 import type { WorkResult } from "../../plan/journal.js";
 import { oneLine, quoted, shownPath, type Style } from "./output.js";
 
@@ -47,9 +47,7 @@ export function resultDetails(
   root: string,
   style: Style,
 ): string[] {
-  const ordered = findings.toSorted(
-    (a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"),
-  );
+  const ordered = errorsFirst(findings);
   const hidden = ordered.length - SHOWN_FINDINGS;
   const hasMore = hidden > 0 || output !== undefined || ordered[0]?.severity === "error";
   return [

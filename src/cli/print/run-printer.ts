@@ -2,7 +2,7 @@ import type { Workflow } from "../../api/workflow.js";
 import type { Verdict } from "../../plan/adapter.js";
 import type { CheckResult, GateResult, Request, RunEvent, WorkResult } from "../../plan/journal.js";
 import type { RunSummary, StepSummary } from "../../runtime/summary.js";
-import { counted, oneLine, out, quoted, shownPath } from "./output.js";
+import { counted, firstOf, oneLine, out, quoted, shownPath } from "./output.js";
 import type { Progress } from "./progress.js";
 import { formatSeconds, INDENT, resultDetails, statusLine, type Label } from "./results.js";
 
@@ -129,9 +129,8 @@ export class RunPrinter {
   }
 
   private gate(id: string, { open, summary, published }: GateResult): void {
-    const files = Object.keys(published).map((path) => INDENT + shownPath(this.workflow.root, path));
-    if (files.length > SHOWN_FILES)
-      files.splice(SHOWN_FILES, Infinity, `${INDENT}and ${files.length - SHOWN_FILES} more`);
+    const paths = Object.keys(published).map((path) => shownPath(this.workflow.root, path));
+    const files = firstOf(paths, SHOWN_FILES).map((line) => INDENT + line);
     this.line(open ? "open" : "closed", id, summary, files);
   }
 

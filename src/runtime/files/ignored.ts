@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { walk } from "./walk.js";
+import { join } from "node:path";
+import { searchUpward, walk } from "./walk.js";
 
 /**
  * The files and folders under `root` that git ignores. Where git cannot tell, nothing is ignored:
@@ -8,7 +8,8 @@ import { walk } from "./walk.js";
  * `.gitignore` files of a project that has none.
  */
 export async function ignoredPaths(root: string, spareGitDir: string): Promise<string[]> {
-  const own = isInRepository(root) ? await listIgnored(root) : undefined;
+  const repository = searchUpward(root, (folder) => existsSync(join(folder, ".git")));
+  const own = repository !== undefined ? await listIgnored(root) : undefined;
   // An outer repository that ignores the whole project says nothing about its files.
   const ignored =
     own && !own.some((path) => /^\.\.?(?:\/|$)/.test(path))
@@ -50,8 +51,4 @@ async function git(cwd: string, args: readonly string[]): Promise<string | undef
   const env = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
   const { failed, stdout } = await execa("git", args, { cwd, env, reject: false, stdin: "ignore" });
   return failed ? undefined : stdout;
-}
-
-function isInRepository(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 }

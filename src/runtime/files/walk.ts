@@ -1,4 +1,5 @@
 import { readdirSync, realpathSync, statSync, type Stats } from "node:fs";
+import { dirname } from "node:path";
 import { unlessMissing } from "../problem.js";
 
 export interface WalkOptions {
@@ -15,6 +16,17 @@ const NEVER_WALKED = new Set([".git", ".trellis"]);
 
 export function statOf(path: string): Stats | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** It differs once the file has been written or replaced. */
+export function stampOf(stats: Stats | undefined): string {
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+}
+
+/** The nearest of a folder and its parents for which `test` holds. */
+export function searchUpward(folder: string, test: (folder: string) => boolean): string | undefined {
+  if (test(folder)) return folder;
+  return dirname(folder) === folder ? undefined : searchUpward(dirname(folder), test);
 }
 
 export function absolute(root: string, path: string): string {

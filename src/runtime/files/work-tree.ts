@@ -3,7 +3,7 @@ import type { Digest, Manifest } from "../../plan/journal.js";
 import { unlessMissing } from "../problem.js";
 import { digestOf, digestOfFile, digestOfSmallFile } from "./digest.js";
 import { ignoredPaths } from "./ignored.js";
-import { absolute, statOf, walk } from "./walk.js";
+import { absolute, stampOf, statOf, walk } from "./walk.js";
 
 /** File times are coarse. A digest is reused only for a file that had been still for this long. */
 const SETTLED_MS = 2500;
@@ -32,7 +32,7 @@ export class WorkTree {
     const stats = statOf(file);
     if (!stats) return null;
     if (!stats.isFile()) return stats.isDirectory() ? this.digestOfLink(file) : null;
-    const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const stamp = stampOf(stats);
     const remembered = this.digests.get(path);
     if (remembered?.stamp === stamp) return remembered.digest;
     const settled = Date.now() - stats.ctimeMs > SETTLED_MS;

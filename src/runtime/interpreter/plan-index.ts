@@ -1,14 +1,12 @@
 import { subexpressions } from "../../plan/expr.js";
 import { Ancestry } from "../../plan/graph.js";
 import type { Action, Check, Phase, Plan, Step } from "../../plan/plan.js";
-import { producersRead, stepExprs, workExprs } from "../../plan/uses.js";
+import { stepExprs, workExprs } from "../../plan/uses.js";
 
 export interface IndexedCheck {
   readonly check: Check;
   readonly phase: Phase;
   readonly position: number;
-  /** The checks and gates whose outputs it reads. */
-  readonly reads: readonly string[];
 }
 
 /** A plan with the look-ups that running it needs. */
@@ -25,9 +23,8 @@ export class PlanIndex {
       const exprs = stepExprs(step);
       if (step.kind === "phase") {
         step.checks.forEach((check, position) => {
-          const own = workExprs(check.work);
-          this.checks.set(check.id, { check, phase: step, position, reads: producersRead(own) });
-          exprs.push(...own);
+          this.checks.set(check.id, { check, phase: step, position });
+          exprs.push(...workExprs(check.work));
         });
       }
       for (const expr of exprs.flatMap(subexpressions)) {
@@ -40,14 +37,19 @@ export class PlanIndex {
     return this.ancestry.node(id);
   }
 
+  /** The id of the step that a check belongs to. A step's own id stays. */
+  stepIdOf(id: string): string {
+    return this.checks.get(id)?.phase.id ?? id;
+  }
+
   /** A command's standard output is kept only where the plan reads it. */
   keepsStdout(checkId: string): boolean {
     return this.stdoutRead.has(checkId);
   }
 
-  /** The actions before a step that change something. */
+  /** The actions before a step or a check that change something. */
   effectsBefore(id: string): Action[] {
-    return this.ancestry.ancestors(id, this.effects).filter((step) => step.kind === "action");
+    return this.ancestry.ancestors(this.stepIdOf(id), this.effects).filter((step) => step.kind === "action");
   }
 
   /** The steps that come after any of `ids`. */

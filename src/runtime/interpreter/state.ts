@@ -105,6 +105,11 @@ export class RunState {
     });
   }
 
+  /** Those of the steps and items that the run can still go on with. */
+  stillOpen(ids: readonly string[]): readonly string[] {
+    return this.isSpent ? ids.filter((id) => this.index.step(id)?.handler) : ids;
+  }
+
   private resume(): void {
     this.requests.clear();
     if (this.isSpent) return;

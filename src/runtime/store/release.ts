@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
 import { absolute, statOf, walk } from "../files/walk.js";
@@ -19,7 +19,7 @@ export function publish(tree: WorkTree, folder: string, files: readonly Released
   const { root } = tree;
   const holds = (at: string): boolean =>
     files.every(({ name, digest }) => tree.digest(`${at}/${name}`) === digest);
-  if (holds(folder) && walk(root, folder).length === files.length && existsSync(join(root, folder))) return;
+  if (holds(folder) && walk(root, folder).length === files.length) return;
   inScratch(root, (scratch) => {
     const staged = join(scratch, "new");
     mkdirSync(staged);

@@ -45,13 +45,7 @@ export async function runAction(
       (await firstStaleGate(id, workspace)) ?? { type: "action.finished", id, result: { ...result, summary } }
     );
   }
-  const timeoutMs =
-    action.timeoutMs ?? (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined);
-  const {
-    read: _read,
-    workDir: _workDir,
-    ...result
-  } = await execute(id, call, { timeoutMs, isAction: true }, workspace);
+  const { result } = await execute(id, call, { timeoutMs: action.timeoutMs, isAction: true }, workspace);
   workspace.toolbox.reset();
   return { type: "action.finished", id, result, consumed: withOwnScripts(action, given, workspace) };
 }
@@ -62,6 +56,7 @@ function stored({ key, files }: Given, { cache }: Workspace): Consumed {
 
 /** What it is given now, if that differs only in scripts that it may have made, as in `cmake . && make install`. */
 function withOwnScripts(action: Action, before: Given, workspace: Workspace): Consumed | undefined {
+  if (action.work.kind !== "command" || action.work.command.laterScripts.length === 0) return undefined;
   try {
     const after = consumedBy(action, workspace);
     const changed = changedPaths(before.files, after.files);

@@ -48,7 +48,7 @@ export async function bindCheck(
       call.text,
       call.kind === "command" ? call.expect : undefined,
     ],
-    state.effectsBefore(indexed.phase.id),
+    state.effectsBefore(id),
     tools,
     inputsDigest,
   ]);

@@ -13,8 +13,6 @@ import { collectAdapterOutputs, OutputWatch } from "./outputs.js";
 import { Values } from "./values.js";
 import type { Product, Workspace } from "./workspace.js";
 
-const DEFAULT_TIMEOUT_MS = 3_600_000;
-
 export interface CheckOptions {
   readonly force: boolean;
   /** Called when the cache has no answer, and the check is about to run. */
@@ -59,7 +57,7 @@ export function filesChanged(
 
 /** Whether a later run can tell that all it stands on is the same. No key shows that of a secret, or of a board. */
 function isReusable({ id, work }: RunnableCheck, { state: { index } }: Workspace): boolean {
-  const effects = index.effectsBefore(index.checks.get(id)?.phase.id ?? "");
+  const effects = index.effectsBefore(id);
   return (
     !belongsToWholeTree(work) &&
     secretsRead(workExprs(work)).length === 0 &&
@@ -69,7 +67,7 @@ function isReusable({ id, work }: RunnableCheck, { state: { index } }: Workspace
 
 /** The result is not `steady` if a script changed meanwhile, which the command itself most likely did. */
 async function runAfresh(
-  { id, work, timeoutMs: statedTimeout }: RunnableCheck,
+  { id, work, timeoutMs }: RunnableCheck,
   before: Binding,
   { onStart }: CheckOptions,
   workspace: Workspace,
@@ -77,15 +75,13 @@ async function runAfresh(
   const usesSecrets = secretsRead(workExprs(work)).length > 0;
   const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
   const signature = call.kind === "adapter" ? call.adapter.signature : undefined;
-  const timeoutMs = statedTimeout ?? signature?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  const keepsStdout = workspace.state.index.keepsStdout(id);
   onStart();
   const startedAt = signature ? workspace.run.lastWrittenAt() : 0;
   const watch = new OutputWatch(work.kind === "command" ? work.outputs : {}, workspace);
-  const execution = await execute(id, call, { timeoutMs, isAction: false, keepsStdout }, workspace).finally(
-    () => watch.end(),
+  const execution = await execute(id, call, { timeoutMs, isAction: false }, workspace).finally(() =>
+    watch.end(),
   );
-  const { read: _read, workDir: _workDir, ...ran } = execution;
+  const ran = execution.result;
   if (!succeeded(ran.verdict)) return { result: { ...ran, outputs: {}, cached: false }, steady: false };
   try {
     const product: Product = signature

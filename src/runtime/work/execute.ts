@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
+import { errorsFirst, type AdapterHost, type AdapterOutcome, type Finding } from "../../plan/adapter.js";
 import { formatDuration } from "../../plan/duration.js";
 import type { WorkResult } from "../../plan/journal.js";
+import { succeeded } from "../interpreter/verdicts.js";
 import { isSystemError, WorkProblem } from "../problem.js";
 import { CappedText } from "../process/capped-text.js";
 import { SHELL_NAME } from "../process/command.js";
@@ -14,7 +15,8 @@ import { PATHS } from "../store/layout.js";
 import type { Call, CommandCall } from "./call.js";
 import type { Workspace } from "./workspace.js";
 
-export interface Execution extends WorkResult {
+export interface Execution {
+  readonly result: WorkResult;
   /** Files that an adapter found it depends on. */
   readonly read: readonly string[];
   /** The folder that an adapter worked in, absolute. */
@@ -22,11 +24,12 @@ export interface Execution extends WorkResult {
 }
 
 export interface ExecutionOptions {
+  /** As the workflow states it. */
   readonly timeoutMs: number | undefined;
   readonly isAction: boolean;
-  readonly keepsStdout?: boolean;
 }
 
+const CHECK_TIMEOUT_MS = 3_600_000;
 const SHOWN_LINES = 20;
 const MAX_FINDINGS = 1000;
 const NOT_FOUND = new RegExp(
@@ -46,14 +49,19 @@ export async function execute(
   const log = new Log(root, `${place}.log`, secrets);
   const workDir = join(root, place);
   const started = performance.now();
-  const timeUp = new WorkProblem("fail", `it timed out after ${formatDuration(options.timeoutMs ?? 0)}`);
-  const outcome = await withTimeout(options.timeoutMs, cancelled, timeUp, (signal) => {
+  const timeoutMs =
+    options.timeoutMs ??
+    (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined) ??
+    (options.isAction ? undefined : CHECK_TIMEOUT_MS);
+  const timeUp = new WorkProblem("fail", `it timed out after ${formatDuration(timeoutMs ?? 0)}`);
+  const outcome = await withTimeout(timeoutMs, cancelled, timeUp, (signal) => {
     const supervision: Supervision = {
       signal,
       mayLeaveChildren: options.isAction,
       onOutput: (lines) => log.write(lines),
     };
-    if (call.kind === "command") return runCommand(call, supervision, options.keepsStdout === true, secrets);
+    if (call.kind === "command")
+      return runCommand(call, supervision, workspace.state.index.keepsStdout(id), secrets);
     mkdirSync(workDir, { recursive: true });
     return call.adapter.run(call.args, adapterHost(root, workDir, supervision));
   }).catch((error: unknown): AdapterOutcome => {
@@ -70,13 +78,13 @@ export async function execute(
   });
 
   let { verdict, summary } = outcome;
-  const passed = verdict === "pass" || verdict === "warn";
+  const passed = succeeded(verdict);
   if (passed && outcome.findings.some(({ severity }) => severity === "error")) verdict = "fail";
   if (passed && !(outcome.compared > 0))
     [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
   const showsOutput = options.isAction || (!passed && outcome.findings.length === 0);
-  const shown = { summary, findings: errorsFirst(outcome.findings) };
-  return {
+  const shown = { summary, findings: capped(outcome.findings) };
+  const result: WorkResult = {
     verdict,
     ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) =>
       typeof value === "string" && key !== "severity" ? secrets.mask(value) : value,
@@ -85,9 +93,8 @@ export async function execute(
     durationMs: Math.round(performance.now() - started),
     output: (showsOutput && log.lastLines(SHOWN_LINES)) || undefined,
     log: log.close(),
-    read: outcome.read,
-    workDir,
   };
+  return { result, read: outcome.read, workDir };
 }
 
 /** The problem behind an error that the user can mend. Any other error is a bug. */
@@ -103,11 +110,10 @@ export function resultOfProblem(error: unknown): WorkResult {
   return { verdict: problem.verdict, summary: problem.message, findings: [], outputs: {}, durationMs: 0 };
 }
 
-function errorsFirst(findings: readonly Finding[]): readonly Finding[] {
+function capped(findings: readonly Finding[]): readonly Finding[] {
   if (findings.length <= MAX_FINDINGS) return findings;
-  const sorted = findings.toSorted((a, b) => Number(a.severity !== "error") - Number(b.severity !== "error"));
   return [
-    ...sorted.slice(0, MAX_FINDINGS),
+    ...errorsFirst(findings).slice(0, MAX_FINDINGS),
     { severity: "warning", message: `${findings.length - MAX_FINDINGS} more findings are left out` },
   ];
 }

@@ -14,12 +14,13 @@ import type { Workspace } from "./workspace.js";
 type Freshness = { readonly stale: string } | { readonly files: Manifest };
 
 /** The run's passed checks and finished actions whose results no longer hold, each with the reason. */
-export async function findStale(workspace: Workspace): Promise<Record<string, string>> {
+export async function findStale(workspace: Workspace, force: boolean): Promise<Record<string, string>> {
   const stale = new Map<string, string>();
   for (const [id, indexed] of workspace.state.index.checks) {
     const evidence = workspace.state.checks.get(id)?.evidence;
-    const freshness = evidence && (await freshnessOf(indexed, evidence, workspace));
-    if (freshness && "stale" in freshness) stale.set(id, freshness.stale);
+    if (!evidence) continue;
+    const freshness = force ? { stale: "--force" } : await freshnessOf(indexed, evidence, workspace);
+    if ("stale" in freshness) stale.set(id, freshness.stale);
   }
   for (const step of workspace.plan.steps) {
     const changes = step.kind === "action" && !step.handler ? consumedChanged(step, workspace) : undefined;
@@ -45,12 +46,16 @@ export async function firstStaleGate(id: string, workspace: Workspace): Promise<
   const { ancestry } = workspace.state.index;
   for (const gate of ancestry.ancestors(id).filter(({ kind }) => kind === "gate")) {
     try {
-      await requireFresh([...ancestry.ancestors(gate.id), gate], workspace);
+      await requireStillOpen(gate, workspace);
     } catch (error) {
       return { type: "gate.finished", id: gate.id, result: closedBy(error) };
     }
   }
   return undefined;
+}
+
+export async function requireStillOpen(gate: Step, workspace: Workspace): Promise<void> {
+  await requireFresh([...workspace.state.index.ancestry.ancestors(gate.id), gate], workspace);
 }
 
 export function closedBy(error: unknown): GateResult {

@@ -5,7 +5,7 @@ import type { CommandWork } from "../../plan/plan.js";
 import type { Type } from "../../plan/type.js";
 import { isList, mapValues, own, toText, toWords, type Value } from "../../plan/value.js";
 import { expandGlobs, isExclusion, normalise } from "../files/globs.js";
-import { absolute, statOf } from "../files/walk.js";
+import { absolute, stampOf, statOf } from "../files/walk.js";
 import { isSystemError, WorkProblem } from "../problem.js";
 import type { Execution } from "./execute.js";
 import type { Product, Workspace } from "./workspace.js";
@@ -95,13 +95,9 @@ export class OutputWatch {
   }
 }
 
-function stampOf(stats: Stats | undefined): string {
-  return `${stats?.ino} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
-}
-
 /** Checks an adapter's outputs against its signature, and moves their files into the cache. */
 export function collectAdapterOutputs(
-  { outputs, workDir }: Execution,
+  { result: { outputs }, workDir }: Execution,
   signature: AdapterSignature,
   workspace: Workspace,
 ): Product {

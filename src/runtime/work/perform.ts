@@ -54,10 +54,7 @@ export async function perform(
       return record({ type: "task.reopened", id, cause: intent.cause });
     case "revalidate": {
       const { byAction } = intent;
-      const forced = (force && !byAction ? [...workspace.state.checks.keys()] : []).map(
-        (each) => [each, "--force"] as const,
-      );
-      const stale = { ...(await findStale(workspace)), ...Object.fromEntries(forced) };
+      const stale = await findStale(workspace, force && !byAction);
       return record({ type: "run.revalidated", stale, byAction });
     }
   }

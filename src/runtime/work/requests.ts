@@ -19,7 +19,7 @@ function question(
   paths: Iterable<string>,
   { tree, state }: Workspace,
 ): Question {
-  const effects = state.effectsBefore(state.index.checks.get(request.id)?.phase.id ?? request.id);
+  const effects = state.effectsBefore(request.id);
   const files = tree.manifest(paths);
   const digest = digestOf(files);
   return { files, request: { ...request, files: digest, subject: digestOf([request, digest, effects]) } };
