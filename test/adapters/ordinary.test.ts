@@ -164,6 +164,11 @@ describe("yosys.check", () => {
   test.each([
     ["an input against a tri-state driver", "drive u(e, a, y); assign y = b;", /more than one driver/],
     ["a gate against a tri-state driver", "drive u(e, a, y); assign y = a & b;", /more than one driver/],
+    [
+      "two blocks that overlap in one bit of a vector, of which the linter only warns",
+      "reg [3:0] q; always @(posedge e) q[2:0] <= a[2:0]; always @(posedge f) q[3:2] <= b[3:2]; assign y = q;",
+      /more than one driver/,
+    ],
     ["a loop through a shift and back", "assign y = a ^ (y >> 1) ^ (y << 1);", /loop/],
     ["a loop through a sign bit", "assign y = $signed(a) ^ ($signed(y) >>> 1);", /loop/],
     ["a loop through a variable shift", "assign y = a ^ (y >> b);", /loop/],
