@@ -1,9 +1,9 @@
-import type { AdapterSignature, Argument, Tool } from "../plan/adapter.js";
+import type { AdapterSignature, Argument, Packages, Tool } from "../plan/adapter.js";
 import { types } from "../plan/type.js";
 
-const MINUTE_MS = 60_000;
+export const MINUTE_MS = 60_000;
 
-function tool(program: string, versionFlag: string, packages: Partial<Tool["packages"]> = {}): Tool {
+export function tool(program: string, versionFlag: string, packages: Partial<Packages> = {}): Tool {
   return {
     program,
     versionArgs: [versionFlag],

@@ -25,12 +25,18 @@ export interface AdapterSignature {
   readonly timeoutMs?: number;
 }
 
+export interface Packages {
+  readonly apt: string;
+  readonly dnf: string;
+  readonly brew: string;
+}
+
 export interface Tool {
   readonly program: string;
   /** Arguments that make it print its version on the first line. */
   readonly versionArgs: readonly string[];
-  /** The package that holds it, for each package manager. */
-  readonly packages: { readonly apt: string; readonly dnf: string; readonly brew: string };
+  /** The package that holds it, for each package manager; or, where none does, how to get it. */
+  readonly packages: Packages | string;
 }
 
 export interface Finding {
@@ -103,6 +109,8 @@ export interface AdapterHost {
   readonly root: string;
   /** An empty folder of this check's own, absolute. It is kept with the run. */
   readonly workDir: string;
+  /** Fires when the time is up or the run is cancelled. Work that is not `exec` must heed it, and throw its reason. */
+  readonly signal: AbortSignal;
   /**
    * Runs a program with no shell and standard input closed, and logs it. It rejects when the
    * program is missing, the time is up or the run is cancelled; an adapter lets that through.

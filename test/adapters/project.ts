@@ -64,6 +64,7 @@ export class Project {
     return {
       root: this.root,
       workDir: mkdtempSync(path.join(this.root, ".trellis", "work-")),
+      signal: new AbortController().signal,
       exec: async (program, args, { cwd = this.root, env, onLine } = {}) => {
         this.programs.push(program);
         const result = await execa(program, args, { cwd, env, all: true, stdin: "ignore", reject: false });

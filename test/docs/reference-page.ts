@@ -66,7 +66,9 @@ function adapter({ signature, tools }: Adapter): string[] {
       doc,
     ]),
   ];
-  const facts = `It needs ${codes(tools.map(({ program }) => program))}, and times out after ${signature.timeoutMs! / 60_000} minutes.`;
+  const needs = tools.length > 0 ? codes(tools.map(({ program }) => program)) : "no other program";
+  const floor = signature.riskFloor ? ` Its risk is at least ${signature.riskFloor}.` : "";
+  const facts = `It needs ${needs}, and times out after ${signature.timeoutMs! / 60_000} minutes.${floor}`;
   return [
     `### ${signature.name}`,
     `${signature.doc} ${facts}`,

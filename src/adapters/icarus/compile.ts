@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Finding } from "../../plan/adapter.js";
-import { Halt, toolBroke } from "../rtl/outcome.js";
+import { Halt, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import type { StagedDesign } from "../rtl/staged-design.js";

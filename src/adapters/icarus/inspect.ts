@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import type { Port } from "../../waveform/index.js";
-import { invalidCall, toolBroke } from "../rtl/outcome.js";
+import { invalidCall, toolBroke } from "../outcome.js";
 import { HARNESS, type StagedDesign, writeHarness } from "../rtl/staged-design.js";
 import { compile } from "./compile.js";
 

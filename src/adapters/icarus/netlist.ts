@@ -2,7 +2,7 @@ import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import { mapValues, toText, type ValueRecord } from "../../plan/value.js";
 import { readDesign } from "../rtl/design.js";
-import { invalidCall } from "../rtl/outcome.js";
+import { invalidCall } from "../outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { type Cell, isFlipFlop, type Module, readNetlist } from "../yosys/netlist.js";
 import { runYosys } from "../yosys/run-yosys.js";

@@ -6,7 +6,7 @@ import { parseDuration } from "../../plan/duration.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import { bindScenario, MAX_FILE_BYTES, type Pace, type Port, readScenario } from "../../waveform/index.js";
 import { readDesign } from "../rtl/design.js";
-import { counted, Halt, invalidCall, judge, type Judgement } from "../rtl/outcome.js";
+import { counted, Halt, invalidCall, judge, type Judgement } from "../outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign, type StagedDesign } from "../rtl/staged-design.js";
 import { BENCH, Bench } from "./bench.js";

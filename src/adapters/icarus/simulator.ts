@@ -11,7 +11,7 @@ import {
   STEPS_AFTER,
   type Trace,
 } from "../../waveform/index.js";
-import { isError, toolBroke } from "../rtl/outcome.js";
+import { isError, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import { type Bench, FILES } from "./bench.js";

@@ -1,6 +1,6 @@
 import { isRecord, toText, toWords, type ValueRecord } from "../../plan/value.js";
 import { type Constant, type Scalar, toConstant, toVerilog } from "./constant.js";
-import { invalidCall } from "./outcome.js";
+import { invalidCall } from "../outcome.js";
 
 /** The arguments that all RTL adapters share. Every name in it is a plain Verilog identifier. */
 export interface Design {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, type Stats, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
-import { Halt, invalidCall, type Judgement } from "./outcome.js";
+import { Halt, invalidCall, type Judgement } from "../outcome.js";
 import { findMentions, type Mention, withoutComments } from "./verilog-text.js";
 
 export interface StagedFile {

@@ -1,6 +1,6 @@
 import { type Scalar, toConstant, toVerilog } from "./constant.js";
 import { type Design, instantiate } from "./design.js";
-import { invalidCall } from "./outcome.js";
+import { invalidCall } from "../outcome.js";
 import type { Stage } from "./stage.js";
 import { macroUse, packagesFirst, usesNewerKeywordAsName } from "./verilog-text.js";
 

@@ -2,7 +2,7 @@ import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js
 import type { ValueRecord } from "../../plan/value.js";
 import type { Constant } from "../rtl/constant.js";
 import { readDesign } from "../rtl/design.js";
-import { counted, judge, toolBroke } from "../rtl/outcome.js";
+import { counted, judge, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import { type Stage, withStage } from "../rtl/stage.js";
 import { stageDesign } from "../rtl/staged-design.js";

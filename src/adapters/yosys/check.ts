@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { readDesign } from "../rtl/design.js";
-import { counted, judge, type Judgement } from "../rtl/outcome.js";
+import { counted, judge, type Judgement } from "../outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign, type StagedDesign } from "../rtl/staged-design.js";
 import { toYosysDialect } from "./dialect.js";

@@ -1,5 +1,5 @@
 import type { Finding } from "../../plan/adapter.js";
-import { Halt, toolBroke } from "../rtl/outcome.js";
+import { Halt, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import { HARNESS, type StagedDesign, writeHarness } from "../rtl/staged-design.js";

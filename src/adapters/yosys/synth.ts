@@ -3,7 +3,7 @@ import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { readDesign } from "../rtl/design.js";
-import { counted, isError, judge } from "../rtl/outcome.js";
+import { counted, isError, judge } from "../outcome.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign } from "../rtl/staged-design.js";
 import { checkStructure } from "./check.js";

@@ -35,12 +35,13 @@ export function findProgram(
   });
 }
 
-/** The command that installs a tool with this machine's package manager. */
-export function installCommand({ packages }: Tool): string {
+/** How to install a tool, with this machine's package manager if that has it. */
+function installAdvice({ packages }: Tool): string {
+  if (typeof packages === "string") return packages;
   const searchPath = `${process.env["PATH"]}:/usr/bin:/opt/homebrew/bin`;
   const { manager, command } =
     INSTALLERS.find(({ program }) => findProgram(program, "/", searchPath)) ?? INSTALLERS[0];
-  return `${command} ${packages[manager]}`;
+  return `Install it with: ${command} ${packages[manager]}`;
 }
 
 /** Tells which tools are here, asking each once. */
@@ -61,10 +62,7 @@ export class Toolbox {
 
   async toolVersion(tool: Tool): Promise<string> {
     if (!findProgram(tool.program, this.root)) {
-      throw new WorkProblem(
-        "error",
-        `\`${tool.program}\` is not installed. Install it with: ${installCommand(tool)}`,
-      );
+      throw new WorkProblem("error", `\`${tool.program}\` is not installed. ${installAdvice(tool)}`);
     }
     const invocation = { program: tool.program, args: tool.versionArgs, cwd: this.root, env: {} };
     return (

@@ -164,6 +164,7 @@ function adapterHost(root: string, workDir: string, supervision: Supervision): A
   return {
     root,
     workDir,
+    signal: supervision.signal,
     async exec(program, args, { cwd = root, env = {}, onLine } = {}) {
       const output = new CappedText();
       supervision.onOutput(`$ ${[program, ...args].join(" ")}\n`, "stderr");

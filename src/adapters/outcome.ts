@@ -1,4 +1,4 @@
-import { errorsFirst, type AdapterOutcome, type Finding, type Verdict } from "../../plan/adapter.js";
+import { errorsFirst, type AdapterOutcome, type Finding, type Verdict } from "../plan/adapter.js";
 
 /** An outcome before the files that were read are added to it. */
 export type Judgement = Omit<AdapterOutcome, "read">;
