@@ -1,4 +1,5 @@
 import type { Adapter } from "../plan/adapter.js";
+import { openplcDownload } from "./openplc/download-signature.js";
 import {
   icarusNetlist,
   icarusScenarios,
@@ -34,5 +35,10 @@ export const builtinAdapters: readonly Adapter[] = [
     signature: icarusNetlist,
     tools: [tools.yosys, tools.iverilog, tools.vvp],
     run: async (args, host) => (await import("./icarus/netlist.js")).replayOnNetlist(args, host),
+  },
+  {
+    signature: openplcDownload,
+    tools: [],
+    run: async (args, host) => (await import("./openplc/download.js")).download(args, host),
   },
 ];

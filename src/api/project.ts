@@ -26,7 +26,12 @@ export interface Entry {
 }
 
 export function adaptersOf({ adapters = [] }: ProjectOptions): readonly Adapter[] {
-  return [...builtinAdapters, ...adapters];
+  // A built-in action yields its name to the caller's adapter. A built-in check never does: the stdlib trusts it.
+  const names = new Set(adapters.map(({ signature }) => signature.name));
+  const kept = builtinAdapters.filter(
+    ({ signature }) => signature.kind === "check" || !names.has(signature.name),
+  );
+  return [...kept, ...adapters];
 }
 
 export function startFolder({ cwd = "." }: ProjectOptions): string {

@@ -10,6 +10,8 @@ export interface Field {
 export interface Argument extends Field {
   /** An argument with no default is required. */
   readonly default?: ValueRecord[string];
+  /** For a `secret`: it takes only a `secret` param. Other text stands in the source, the plan or the journal. */
+  readonly secretParamOnly?: boolean;
 }
 
 /** The one source for type checking, completion and an adapter's reference page. */
@@ -109,7 +111,10 @@ export interface AdapterHost {
   readonly root: string;
   /** An empty folder of this check's own, absolute. It is kept with the run. */
   readonly workDir: string;
-  /** Fires when the time is up or the run is cancelled. Work that is not `exec` must heed it, and throw its reason. */
+  /**
+   * Fires when the time is up or the run is cancelled. Work that is not `exec` must heed it, and throw its reason.
+   * An action may instead return findings that say what it left behind: a timeout keeps those.
+   */
   readonly signal: AbortSignal;
   /**
    * Runs a program with no shell and standard input closed, and logs it. It rejects when the

@@ -8,7 +8,7 @@ import { SourceFile } from "../../src/compiler/source.js";
 import type { AdapterSignature } from "../../src/plan/adapter.js";
 import type { Phase, Plan } from "../../src/plan/plan.js";
 
-/** No built-in adapter is an action, so this signature stands for one. */
+/** An action adapter that takes no arguments. */
 const programmer: AdapterSignature = {
   name: "board.program",
   kind: "action",

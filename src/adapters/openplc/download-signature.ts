@@ -11,7 +11,11 @@ export const openplcDownload: AdapterSignature = {
     program: { type: types.file, doc: "The file to download, such as `logic.release.program`." },
     url: { type: types.string, doc: "The controller's web interface, such as `http://192.168.0.10:8080`." },
     username: { type: types.string, default: "openplc", doc: "The account to log in with." },
-    password: { type: types.secret, doc: "That account's password." },
+    password: {
+      type: types.secret,
+      secretParamOnly: true,
+      doc: "That account's password, from a `secret` param.",
+    },
   },
   outputs: {},
   timeoutMs: 30 * MINUTE_MS,

@@ -43,6 +43,18 @@ export function checkSetting(expression: Expression, type: Type, slot: string, c
   return secretNamed(slot);
 }
 
+/** Checks a value that may only be a `secret` param, where the type `secret` alone would take any text. */
+export function checkSecretParam(expression: Expression, context: Context): Typed {
+  const typed = check(expression, { ...context, allowsSecrets: true });
+  if (typed.type.kind === "secret" || typed.type.kind === "unknown") return typed;
+  context.session.reporter.report("type-mismatch", expression.span, {
+    expected: describeType(types.secret),
+    found: describeType(typed.type),
+    help: "Declare `param name: secret`, and pass that.",
+  });
+  return { type: types.secret };
+}
+
 export function secretNamed(name: string): Typed {
   return { type: types.secret, expr: { op: "secret", name } };
 }

@@ -7,7 +7,7 @@ import { COMMAND_ATTRIBUTES, type AttributeName } from "../blocks.js";
 import { checkArgumentNames, exprOf, type Attributes } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import { check } from "../check/expressions.js";
-import { checkSetting } from "../check/params.js";
+import { checkSecretParam, checkSetting } from "../check/params.js";
 import { valueOf } from "../check/scope.js";
 import { describeType, isAssignable } from "../check/types.js";
 import { lowerCommand, NO_COMMAND } from "./command.js";
@@ -94,9 +94,9 @@ function lowerAdapter(
   );
   const args = mapValues(signature.args, (argument, name) => {
     const given = outline.arguments.get(name);
-    return given
-      ? exprOf(checkSetting(given.value, argument.type, `${id}.${name}`, context))
-      : constant(argument.default ?? null);
+    if (!given) return constant(argument.default ?? null);
+    if (argument.secretParamOnly) return exprOf(checkSecretParam(given.value, context));
+    return exprOf(checkSetting(given.value, argument.type, `${id}.${name}`, context));
   });
   const inputs = isAction ? lowerInputs(attributes) : undefined;
   return {

@@ -54,7 +54,8 @@ export async function execute(
     (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined) ??
     (options.isAction ? undefined : CHECK_TIMEOUT_MS);
   const timeUp = new WorkProblem("fail", `it timed out after ${formatDuration(timeoutMs ?? 0)}`);
-  const outcome = await withTimeout(timeoutMs, cancelled, timeUp, (signal) => {
+  let leftBehind: readonly Finding[] = [];
+  const outcome = await withTimeout(timeoutMs, cancelled, timeUp, async (signal) => {
     const supervision: Supervision = {
       signal,
       mayLeaveChildren: options.isAction,
@@ -63,14 +64,16 @@ export async function execute(
     if (call.kind === "command")
       return runCommand(call, supervision, workspace.state.index.keepsStdout(id), secrets);
     mkdirSync(workDir, { recursive: true });
-    return call.adapter.run(call.args, adapterHost(root, workDir, supervision));
+    const told = await call.adapter.run(call.args, adapterHost(root, workDir, supervision));
+    if (options.isAction) leftBehind = told.findings;
+    return told;
   }).catch((error: unknown): AdapterOutcome => {
     cancelled.throwIfAborted();
     const problem = asProblem(error) ?? new WorkProblem("error", `its adapter broke: ${String(error)}`);
     return {
       verdict: problem.verdict,
       summary: problem.message,
-      findings: [],
+      findings: leftBehind,
       compared: 0,
       read: [],
       outputs: {},
