@@ -1,0 +1,76 @@
+/** Turns a checked controller into the text of a JavaScript function. */
+import { CLOCK, type Controller, type Place, type Task, type Variable } from "../model/program.js";
+import { isOf } from "../model/types.js";
+import { instanceCall } from "./calls.js";
+import { expression, placeText, write } from "./expressions.js";
+import { globalKey, initialValue } from "./storage.js";
+import { Unit, type Dialect, type Site } from "./unit.js";
+
+export type { Dialect, Site };
+
+/** The variables that are written before each scan, and those that are read after it. */
+export interface Wiring {
+  readonly driven: readonly Place[];
+  readonly watched: readonly Place[];
+}
+
+export interface Generated {
+  /** The body of a function that sees the names in `support/` and returns a `Machine`. */
+  readonly text: string;
+  readonly sites: readonly Site[];
+}
+
+/** About 10 ms of work, after which the caller may look up. */
+const WORK_PER_ADVANCE = 2_000_000;
+
+export function generate(controller: Controller, { driven, watched }: Wiring, dialect: Dialect): Generated {
+  const unit = new Unit(dialect);
+  const globals = initialGlobals(controller, unit);
+  const scan = unit.define([controller, "scan"], "", () => scanBody(controller, unit));
+  const readings = watched.map((place) => placeText(place, unit));
+  const changes = watched.map(({ type }, index) =>
+    isOf(type, "real") ? `!Object.is(${readings[index]}, seen[${index}])` : `${readings[index]} !== seen[${index}]`,
+  );
+  const text = `"use strict";
+const LONGEST_STRING = ${unit.longestString};
+${unit.definitions.join("\n")}
+const G = {${globals.join(",\n")}};
+const inputs = [${driven.map((place) => placeText(place, unit)).join(", ")}];
+function advance(end, seen) {
+  for (let spent = 0; G.scan < end && spent < ${WORK_PER_ADVANCE}; spent += G.work + 1) {
+    ${driven.map((place, index) => `${write(place, `inputs[${index}]`, unit)};`).join("\n")}
+    G.${CLOCK.key} = G.scan * ${controller.period};
+    G.work = 0;
+    ${scan}();
+    G.scan++;
+    ${changes.map((change) => `if (${change}) return true;`).join("\n")}
+  }
+  return false;
+}
+return { state: G, inputs, advance, read: () => [${readings.join(", ")}] };`;
+  return { text, sites: unit.sites };
+}
+
+function initialGlobals({ globals, located, instances, tasks }: Controller, unit: Unit): string[] {
+  const holders = new Map<string, Variable>();
+  for (const variable of [...globals.values(), ...located, ...instances.map((instance) => instance.variable)]) {
+    // Of several variables at one address, the last to give a value sets it.
+    if (variable.initial ?? !holders.has(globalKey(variable))) holders.set(globalKey(variable), variable);
+  }
+  return [
+    `scan: 0, work: 0, caller: 0, ${CLOCK.key}: 0`,
+    ...tasks.map((_, index) => `triggered${index}: false`),
+    ...[...holders].map(([key, { type, initial }]) => `${key}: ${initialValue(type, initial ?? type.initial, unit)}`),
+  ];
+}
+
+/** Priorities decide nothing in OpenPLC v3: the programs that are due run in the order of their declarations. */
+function scanBody({ tasks, instances, period }: Controller, unit: Unit): string {
+  const decide = ({ trigger, interval }: Task, index: number): string => {
+    if (!trigger) return `const due${index} = ${interval && interval > period ? `G.scan % ${interval / period} === 0` : "true"};`;
+    const [was, now] = [`G.triggered${index}`, `now${index}`];
+    return `const ${now} = ${expression(trigger, unit).text}, due${index} = ${now} && !${was}; ${was} = ${now};`;
+  };
+  const calls = instances.map(({ call, task }) => `if (${task ? `due${tasks.indexOf(task)}` : "true"}) ${instanceCall(call, unit)}`);
+  return [...tasks.map(decide), ...calls].join("\n");
+}

@@ -1,0 +1,65 @@
+import type { Span } from "../diagnostic.js";
+import type { Pou } from "../model/program.js";
+import { STRING_CAPACITY } from "../model/types.js";
+import type { Defect } from "../target/defects.js";
+
+/** `exact` follows the standard where OpenPLC v3 has a defect; `target` has the defect too. */
+export type Dialect = "exact" | "target";
+
+/** A place in the source that the running program can point to. */
+export interface Site {
+  readonly span: Span;
+  readonly defect?: Defect;
+}
+
+/** What the generator gathers while it writes one program. */
+export class Unit {
+  readonly sites: Site[] = [];
+  readonly definitions: string[] = [];
+  longestString = STRING_CAPACITY;
+  /** Whose body is being written. Missing in the configuration. */
+  pou: Pou | undefined;
+  private readonly defined = new Map<unknown, Map<unknown, string>>();
+  private temporaries = { inUse: 0, most: 0 };
+  private names = 0;
+
+  constructor(readonly dialect: Dialect) {}
+
+  /** A fault in a standard block is put down to the call of that block. */
+  site(span: Span, defect?: Defect): string {
+    return this.pou?.isStandard ? "G.caller" : String(this.sites.push({ span, defect }) - 1);
+  }
+
+  /** Either text may be evaluated twice, so neither may have an effect. */
+  byDialect(span: Span, defect: Defect, exact: string, onTarget: string): string {
+    if (this.pou?.isStandard) return exact;
+    const site = this.site(span, defect);
+    return this.dialect === "exact" ? exact : `deviate(${site}, ${exact}, ${onTarget})`;
+  }
+
+  /** A variable that is free again once the statement has been written. */
+  temporary(): string {
+    this.temporaries.most = Math.max(this.temporaries.most, this.temporaries.inUse + 1);
+    return `t${this.temporaries.inUse++}`;
+  }
+
+  startStatement(): void {
+    this.temporaries.inUse = 0;
+  }
+
+  /** The name of a function, which is written when these two keys first ask for it. */
+  define(keys: readonly [unknown, unknown], params: string, write: () => string, pou?: Pou): string {
+    const variants = this.defined.get(keys[0]) ?? new Map<unknown, string>();
+    const known = variants.get(keys[1]);
+    if (known) return known;
+    const name = `f${this.names++}`;
+    this.defined.set(keys[0], variants.set(keys[1], name));
+    const outer = { pou: this.pou, temporaries: this.temporaries };
+    Object.assign(this, { pou, temporaries: { inUse: 0, most: 0 } });
+    const body = write();
+    const declared = Array.from({ length: this.temporaries.most }, (_, index) => `let t${index};`);
+    this.definitions.push(`function ${name}(${params}) {${declared.join("")}\n${body}\n}`);
+    Object.assign(this, outer);
+    return name;
+  }
+}
