@@ -166,7 +166,7 @@ END_PROGRAM
 === rejected: string escapes
 PROGRAM main
 VAR msg : STRING; END_VAR
-msg := 'it$'s $$5$N$r$L$T$P$0A "ok" (* // \'; (*!*)
+msg := 'it$'s $$5$N$r$L$T$P$0A (* // \'; (*!*)
 END_PROGRAM
 
 === invalid: unknown string escape
@@ -199,10 +199,10 @@ VAR msg : STRING; END_VAR
 msg := "run"; (*!*)
 END_PROGRAM
 
-=== rejected: typed literals
+=== accepted: typed literals
 PROGRAM main
-VAR b : BOOL; x : INT; w : WORD; r : REAL; msg : STRING; END_VAR
-b := BOOL#1; b := BOOL#TRUE; x := INT#-5; x := INT#16#7F; w := WORD#16#FF; r := REAL#1.5; msg := STRING#'a'; (*!*)
+VAR b : BOOL; x : INT; w : WORD; r : REAL; END_VAR
+b := BOOL#1; b := BOOL#TRUE; x := INT#-5; x := INT#16#7F; w := WORD#16#FF; r := REAL#1.5;
 END_PROGRAM
 
 === rejected: typed real literal without a fraction
@@ -227,4 +227,34 @@ END_PROGRAM
 PROGRAM main
 VAR x : INT; b : BOOL; END_VAR
 b := x != 1; (*!*)
+END_PROGRAM
+
+=== accepted: double quote inside a string
+PROGRAM main
+VAR msg : STRING; END_VAR
+msg := 'say "ok"';
+END_PROGRAM
+
+=== rejected: typed string literal
+PROGRAM main
+VAR msg : STRING; END_VAR
+msg := STRING#'a'; (*!*)
+END_PROGRAM
+
+=== accepted: duration with zero for the middle unit
+PROGRAM main
+VAR t1 : TIME; END_VAR
+t1 := T#1h0m30s;
+END_PROGRAM
+
+=== rejected: minutes followed by milliseconds
+PROGRAM main
+VAR t1 : TIME; END_VAR
+t1 := T#1m500ms; (*!*)
+END_PROGRAM
+
+=== accepted: line comment inside a block comment
+PROGRAM main
+VAR x : INT; END_VAR
+x := 1; (* // one *)
 END_PROGRAM
