@@ -75,3 +75,6 @@ export function didYouMean(written: string, names: Iterable<string>): string {
   const isNear = distance(nearest, key) <= Math.min(2, Math.floor(nearest.length / 2));
   return isNear ? ` Did you mean \`${spellings.get(nearest)}\`?` : "";
 }
+
+/** A fault of the sources as a whole, or of what was asked of them, which has no line. */
+export class InvalidProject extends Error {}

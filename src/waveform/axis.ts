@@ -16,8 +16,11 @@ export interface Axis {
 const FEMTOSECONDS = new Map(
   ["s", "ms", "us", "ns", "ps", "fs"].map((unit, index) => [unit, 1000n ** BigInt(5 - index)]),
 );
-const TIME_NAME = /^time(?:[ _]?[([]?([fpnuµm]?s)[)\]]?)?$/i;
-const TIME = /^(\d[\d_]{0,30})(?:[.,](\d{1,30}))? *([fpnuµm]?s)?$/i;
+const SECOND = 1000n ** 5n;
+const UNITS = new Map([...FEMTOSECONDS, ["m", 60n * SECOND], ["min", 60n * SECOND], ["h", 3600n * SECOND], ["d", 86_400n * SECOND]]);
+const TIME_NAME = /^time(?:[ _]?[([]?([fpnuµm]?s|min|h)[)\]]?)?$/i;
+/** An amount and its unit. A time is one or more, as in `1m30s`. */
+const TERM = /(\d[\d_]{0,30})(?:[.,](\d{1,30}))? *(?:([fpnuµm]?s|min|[mhd])[ _]?|$)/giy;
 
 export function isAxisName(name: string): boolean {
   return /^(?:cycle|scan)$/i.test(name) || TIME_NAME.test(name);
@@ -25,7 +28,7 @@ export function isAxisName(name: string): boolean {
 
 export function axisNamed(name: string, header: Place, pace: Pace | undefined): Axis {
   const time = TIME_NAME.exec(name);
-  if (!time) return cycleAxis();
+  if (!time) return countingAxis(name.toLowerCase());
   if (pace === undefined) {
     refuse(
       header,
@@ -36,27 +39,28 @@ export function axisNamed(name: string, header: Place, pace: Pace | undefined): 
   return timeAxis(time[1], pace);
 }
 
-function withinLimit(step: number, place: Place): number {
-  if (step > MAX_STEPS) refuse(place, `A scenario may run to cycle ${grouped(MAX_STEPS)} at most.`);
+function withinLimit(step: number, place: Place, noun = "step"): number {
+  if (step > MAX_STEPS) refuse(place, `A scenario may run to ${noun} ${grouped(MAX_STEPS)} at most.`);
   return step;
 }
 
-function cycleAxis(): Axis {
+function countingAxis(noun: string): Axis {
+  const capitalised = noun.charAt(0).toUpperCase() + noun.slice(1);
   let previous = -1;
   return {
     next(text, place) {
-      if (text === "") refuse(place, "This row has values but no cycle.");
+      if (text === "") refuse(place, `This row has values but no ${noun}.`);
       const digits = /^(\d[\d_]*)(?:[.,]00?)?$/.exec(text)?.[1];
       if (digits === undefined) {
         refuse(
           place,
           /^\d+[.,](?:\d\d?|\d{4,})$/.test(text)
-            ? `Cycle ${text} falls between two steps. Cycles are whole numbers.`
-            : `${quoted(text)} is not a cycle. Write a whole number from 0, or start a comment with #.`,
+            ? `${capitalised} ${text} falls between two steps. ${capitalised}s are whole numbers.`
+            : `${quoted(text)} is not a ${noun}. Write a whole number from 0, or start a comment with #.`,
         );
       }
-      const step = withinLimit(Number(digits.replaceAll("_", "")), place);
-      if (step <= previous) refuse(place, `Cycles must rise, but ${step} follows ${previous}.`);
+      const step = withinLimit(Number(digits.replaceAll("_", "")), place, noun);
+      if (step <= previous) refuse(place, `${capitalised}s must rise, but ${step} follows ${previous}.`);
       return (previous = step);
     },
   };
@@ -85,17 +89,24 @@ function timeAxis(headerUnit: string | undefined, pace: Pace): Axis {
 
 function parseTime(text: string, headerUnit: string | undefined, place: Place): bigint {
   if (text === "") refuse(place, "This row has values but no time.");
-  const [, whole, fraction = "", unit = headerUnit] = TIME.exec(text) ?? [];
-  if (whole === undefined) {
-    refuse(place, `${quoted(text)} is not a time. Write it like 20ns, or start a comment with #.`);
+  const bare = text.replace(/^(?:t|time)#/i, "");
+  const terms = [...bare.matchAll(TERM)];
+  if (terms.length === 0 || terms.map(([term]) => term).join("") !== bare) {
+    refuse(place, `${quoted(text)} is not a time. Write it like 20ns or 1.5s, or start a comment with #.`);
   }
+  const impliedUnit = terms.length === 1 ? headerUnit : undefined;
+  return terms.reduce((sum, term) => sum + parseTerm(term, impliedUnit, text, place), 0n);
+}
+
+function parseTerm(term: RegExpExecArray, impliedUnit: string | undefined, text: string, place: Place): bigint {
+  const [written, whole = "", fraction = "", unit = impliedUnit] = term;
   const digits = BigInt(whole.replaceAll("_", "") + fraction);
   if (digits === 0n) return 0n;
-  const size = FEMTOSECONDS.get(unit?.toLowerCase().replace(/[µμ]/, "u") ?? "");
+  const size = UNITS.get(unit?.toLowerCase().replace(/[µμ]/, "u") ?? "");
   if (size === undefined) {
     refuse(place, `${quoted(text)} has no unit. Write it like 20ns, or name the column "time (ns)".`);
   }
-  if (/^[1-9]\d{0,2},\d{3}(?!\d)/.test(text)) {
+  if (/^[1-9]\d{0,2},\d{3}(?!\d)/.test(written)) {
     refuse(place, `The comma in ${quoted(text)} could mark thousands or a fraction. Write it without one.`);
   }
   const scale = 10n ** BigInt(fraction.length);
@@ -104,6 +115,8 @@ function parseTime(text: string, headerUnit: string | undefined, place: Place): 
 }
 
 function formatTime(time: bigint): string {
+  if (time > SECOND && time % SECOND !== 0n && time % (SECOND / 1000n) === 0n)
+    return `${Number(time / (SECOND / 1000n)) / 1000}s`;
   const [unit, size] = [...FEMTOSECONDS].find(([, candidate]) => time % candidate === 0n) ?? ["fs", 1n];
   return `${time / size}${unit}`;
 }

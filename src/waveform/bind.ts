@@ -105,11 +105,12 @@ function findPort(track: Track, ports: readonly Port[]): Port {
     nearest !== undefined && distance(nearest, track.name) <= Math.min(2, nearest.length - 1)
       ? `Did you mean ${nearest}?`
       : `Its ports are ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", ..." : "."}`;
-  // Passing over such a name would also pass over a misspelt port, and drop its checks.
-  const remark = COMMENT_NAME.test(track.name)
-    ? ` A table's column of comments is named "# ${track.name}".`
-    : "";
-  return refuse(track, `${quoted(track.name)} is not a port of the design. ${advice}${remark}`);
+  return refuse(track, `${quoted(track.name)} is not a port of the design. ${advice}${commentHint(track)}`);
+}
+
+/** Passing over a column with such a name would also pass over a misspelt signal, and drop its checks. */
+export function commentHint({ name }: Track): string {
+  return COMMENT_NAME.test(name) ? ` A table's column of comments is named "# ${name}".` : "";
 }
 
 function edgeOfClock(track: Track, clock: string): Edge {

@@ -1,6 +1,6 @@
 import type { BoundScenario, Signal } from "./bind.js";
 import type { Difference, Trace } from "./compare.js";
-import { entryAt } from "./steps.js";
+import { entryAt, type Stepped } from "./steps.js";
 import { formatBits, type Radix, radixOf, toBits } from "./value.js";
 
 export const STEPS_BEFORE = 5;
@@ -8,7 +8,7 @@ export const STEPS_AFTER = 3;
 const MAX_INPUTS = 8;
 const MAX_VALUE_WIDTH = 10;
 
-interface Row {
+export interface Row {
   readonly label: string;
   readonly values: readonly string[];
   /** One bit is drawn as a line; anything else is written out. */
@@ -17,9 +17,7 @@ interface Row {
 
 /** The inputs and the wrong output around a difference, as lines of text. */
 export function drawDifference(scenario: BoundScenario, trace: Trace, difference: Difference): string {
-  const first = Math.max(difference.step - STEPS_BEFORE, 0);
-  const last = Math.min(difference.step + STEPS_AFTER, scenario.lastStep, trace.steps - 1);
-  const steps = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const steps = stepsAround(difference.step, Math.min(scenario.lastStep, trace.steps - 1));
   const stated = (signal: Signal, label: string): Row => ({
     label,
     isLine: signal.port.width === 1,
@@ -38,15 +36,9 @@ export function drawDifference(scenario: BoundScenario, trace: Trace, difference
       return formatBits(bits, radixAt(signal, difference.step));
     }),
   });
-  const changesHere = ({ changes }: Signal): number => Number((entryAt(changes, last)?.step ?? 0) > first);
-  const shownInputs = new Set(
-    scenario.inputs.toSorted((a, b) => changesHere(b) - changesHere(a)).slice(0, MAX_INPUTS),
-  );
   return layOut([
     { label: "cycle", values: steps.map(String), isLine: false },
-    ...scenario.inputs
-      .filter((input) => shownInputs.has(input))
-      .map((input) => stated(input, input.port.name)),
+    ...inputsToShow(scenario.inputs, steps).map((input) => stated(input, input.port.name)),
     ...scenario.outputs
       .filter(({ port }) => port.name === difference.signal)
       .flatMap((output) => [stated(output, `${output.port.name} expected`), seen(output)]),
@@ -54,11 +46,23 @@ export function drawDifference(scenario: BoundScenario, trace: Trace, difference
   ]);
 }
 
+export function stepsAround(step: number, lastStep: number): number[] {
+  const first = Math.max(step - STEPS_BEFORE, 0);
+  return Array.from({ length: Math.min(step + STEPS_AFTER, lastStep) - first + 1 }, (_, index) => first + index);
+}
+
+/** Of many, those that change in these steps are kept. */
+export function inputsToShow<T extends { readonly changes: readonly Stepped[] }>(inputs: readonly T[], steps: readonly number[]): T[] {
+  const changesHere = ({ changes }: T): number => Number((entryAt(changes, steps.at(-1) ?? 0)?.step ?? 0) > (steps[0] ?? 0));
+  const shown = new Set(inputs.toSorted((a, b) => changesHere(b) - changesHere(a)).slice(0, MAX_INPUTS));
+  return inputs.filter((input) => shown.has(input));
+}
+
 function radixAt({ changes }: Signal, step: number): Radix {
   return radixOf(entryAt(changes, step)?.cell.text ?? "");
 }
 
-function layOut(rows: readonly Row[]): string {
+export function layOut(rows: readonly Row[]): string {
   const labelWidth = Math.max(...rows.map(({ label }) => label.length));
   const width =
     Math.max(3, ...rows.flatMap(({ values }) => values.map((value) => shorten(value).length))) + 1;

@@ -1,6 +1,6 @@
 import type { BoundScenario } from "./bind.js";
 
-interface Stepped {
+export interface Stepped {
   readonly step: number;
 }
 

@@ -74,7 +74,7 @@ function findHeader(lines: readonly string[]): Header {
   const firstRow = lines.findIndex((line) => /^[^#]*\w/.test(line));
   return refuse(
     { ...FILE_START, line: Math.max(firstRow, 0) + 1 },
-    `No header row. It starts with "cycle", then names the signals, separated by commas, semicolons or tabs.`,
+    `No header row. It starts with "cycle", "scan" or "time", then names the signals, separated by commas, semicolons or tabs.`,
   );
 }
 
@@ -82,7 +82,7 @@ function findRequirement(titles: readonly string[], delimiter: string): Requirem
   const comments: Requirement[] = [];
   for (const [index, line] of titles.entries()) {
     const cells = splitLine(line, delimiter).filter((cell) => cell !== "");
-    if (cells.length > 1 && /^\d+$/.test(cells[0] ?? "")) {
+    if (cells.length > 1 && /^(?:t#)?\d[\d.]*(?:[num]?s)?$/i.test(cells[0] ?? "")) {
       refuse(
         { line: index + 1, column: 1 },
         "This row stands above the header, where it would not be checked.",

@@ -28,6 +28,11 @@ export function parseLevel(cell: Cell, name: string, width: number): Level {
   return BigInt.asUintN(width, level);
 }
 
+/** Reads a whole number in any of a table's spellings, and leaves its range to the caller. */
+export function parseWhole(cell: Cell): Level {
+  return parseSigned(cell.text.toLowerCase(), cell, 0);
+}
+
 function parseSigned(text: string, cell: Cell, width: number): Level {
   const magnitude = parseMagnitude(text.replace(/^[-+]/, ""), cell, width);
   return text.startsWith("-") && typeof magnitude === "bigint" ? -magnitude : magnitude;

@@ -1,12 +1,10 @@
-import { createReadStream } from "node:fs";
-import path from "node:path";
-import { buffer } from "node:stream/consumers";
-import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
+import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import { parseDuration } from "../../plan/duration.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
-import { bindScenario, MAX_FILE_BYTES, type Pace, type Port, readScenario } from "../../waveform/index.js";
+import { bindScenario, type Pace, type Port } from "../../waveform/index.js";
 import { readDesign } from "../rtl/design.js";
-import { counted, Halt, invalidCall, judge, type Judgement } from "../outcome.js";
+import { counted, invalidCall, judge, type Judgement } from "../outcome.js";
+import { describeComparison, loadScenarios } from "../scenario-files.js";
 import { withStage } from "../rtl/stage.js";
 import { stageDesign, type StagedDesign } from "../rtl/staged-design.js";
 import { BENCH, Bench } from "./bench.js";
@@ -14,8 +12,6 @@ import { compile } from "./compile.js";
 import { checkClock, inspect } from "./inspect.js";
 import { settleAtStart } from "./settle.js";
 import { type NamedScenario, Simulator } from "./simulator.js";
-
-const MAX_UNCHECKED_NAMES = 5;
 
 export function runScenarios(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => simulateDesign(stageDesign(readDesign(args), stage), args));
@@ -39,7 +35,7 @@ export async function simulateDesign(design: StagedDesign, args: ValueRecord): P
   const clock = clockOf(args);
   const dut = await inspect(design);
   checkClock(dut, design.top, clock);
-  const scenarios = await loadScenarios(stage.host.root, args, dut.ports);
+  const scenarios = await loadScenarios(stage.host.root, toWords(args["scenarios"] ?? []), paceOf(args), (scenario) => bindScenario(scenario, dut.ports, clock));
 
   const bench = new Bench(design, dut, clock);
   const tooLong = scenarios.find(({ lastStep }) => lastStep >= bench.maxSteps);
@@ -59,42 +55,15 @@ export async function simulateDesign(design: StagedDesign, args: ValueRecord): P
   for (const scenario of scenarios) results.push(await simulator.verify(scenario));
 
   const compared = results.reduce((sum, result) => sum + result.compared, 0);
-  const examined = `${counted(scenarios.length, "scenario")}, ${counted(compared, "value")} compared`;
   const findings = [...results.flatMap((result) => result.findings), ...warnings];
-  return judge(findings, compared, examined + describeUnchecked(dut.ports, scenarios));
+  return judge(findings, compared, describeComparison(scenarios.length, compared, uncheckedOutputs(dut.ports, scenarios)));
 }
 
-/** Halts with the fault of every invalid scenario, so that one run shows them all. */
-async function loadScenarios(
-  root: string,
-  args: ValueRecord,
-  ports: readonly Port[],
-): Promise<NamedScenario[]> {
-  const files = toWords(args["scenarios"] ?? []);
-  if (files.length === 0) throw invalidCall("There are no scenarios, so nothing would be compared.");
-  const scenarios: NamedScenario[] = [];
-  const problems: Finding[] = [];
-  for (const file of new Set(files)) {
-    // One byte past the limit is enough to refuse a file of any size.
-    const bytes = await buffer(createReadStream(path.resolve(root, file), { end: MAX_FILE_BYTES }));
-    const read = readScenario(file, bytes, paceOf(args));
-    const bound = read.ok ? bindScenario(read.value, ports, clockOf(args)) : read;
-    if (bound.ok) scenarios.push({ ...bound.value, file });
-    else problems.push({ severity: "error", rule: "invalid-scenario", file, ...bound.problem });
-  }
-  if (problems.length > 0) throw new Halt("invalid", counted(problems.length, "invalid scenario"), problems);
-  return scenarios;
-}
-
-function describeUnchecked(ports: readonly Port[], scenarios: readonly NamedScenario[]): string {
+function uncheckedOutputs(ports: readonly Port[], scenarios: readonly NamedScenario[]): string[] {
   const checked = new Set(
     scenarios.flatMap(({ outputs }) =>
       outputs.flatMap(({ port, changes }) => (changes.some(({ level }) => level !== "x") ? port : [])),
     ),
   );
-  const names = ports
-    .filter((port) => port.direction === "output" && !checked.has(port))
-    .map(({ name }) => name);
-  if (names.length === 0) return "";
-  return ` (never checked: ${names.length > MAX_UNCHECKED_NAMES ? counted(names.length, "output") : names.join(", ")})`;
+  return ports.filter((port) => port.direction === "output" && !checked.has(port)).map(({ name }) => name);
 }

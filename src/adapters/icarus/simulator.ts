@@ -14,6 +14,7 @@ import {
 import { isError, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
+import { mismatchFinding, requirementOf } from "../scenario-files.js";
 import { type Bench, FILES } from "./bench.js";
 
 export interface NamedScenario extends BoundScenario {
@@ -106,7 +107,7 @@ export class Simulator {
 
   /** A second run records the steps around the difference, so that a run that passes dumps nothing. */
   private async explain(scenario: NamedScenario, difference: Difference): Promise<Finding> {
-    const { signal, step, expected, actual, place } = difference;
+    const { step } = difference;
     const { trace } = await this.simulate(scenario, [
       "-vcd",
       `+trellis_from=${Math.max(step - STEPS_DUMPED_BEFORE, 0)}`,
@@ -117,23 +118,10 @@ export class Simulator {
     const wasDumped = existsSync(this.pathOf(FILES.dump));
     if (wasDumped) renameSync(this.pathOf(FILES.dump), kept);
 
-    const { id, text } = scenario.requirement ?? {};
-    const title = [id, text].filter(Boolean).join(": ");
-    const when = `in cycle ${step}${scenario.timeOf ? ` (at ${scenario.timeOf(step)})` : ""}`;
     return {
-      severity: "error",
-      rule: "mismatch",
-      message: `${signal} is ${actual} ${when}, but ${expected} is expected${title && ` (${title})`}`,
-      file: scenario.file,
-      ...place,
-      requirement: requirementOf(scenario),
-      mismatch: { signal, time: String(step), expected, actual },
+      ...mismatchFinding(scenario, difference, "cycle"),
       detail: trace && drawDifference(scenario, trace, difference),
       attachments: wasDumped ? [this.stage.relative(kept)] : [],
     };
   }
-}
-
-function requirementOf({ requirement }: BoundScenario): string | undefined {
-  return requirement?.id ?? requirement?.text;
 }

@@ -1,0 +1,62 @@
+/** What the RTL and the PLC checks share about scenarios: loading them, and the words for a result. */
+import { createReadStream } from "node:fs";
+import path from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { Finding } from "../plan/adapter.js";
+import { type Difference, MAX_FILE_BYTES, type Pace, readScenario, type Result, type Scenario } from "../waveform/index.js";
+import { counted, Halt, invalidCall } from "./outcome.js";
+
+export interface Titled extends Pick<Scenario, "requirement" | "timeOf"> {
+  readonly file: string;
+}
+
+const MAX_UNCHECKED_NAMES = 5;
+
+/** One byte past the limit is enough to refuse a file of any size. */
+export function readUpTo(limit: number, root: string, file: string): Promise<Buffer> {
+  return buffer(createReadStream(path.resolve(root, file), { end: limit }));
+}
+
+/** Halts with the fault of every invalid scenario, so that one run shows them all. */
+export async function loadScenarios<Bound>(root: string, files: readonly string[], pace: Pace | undefined, bind: (scenario: Scenario) => Result<Bound>): Promise<(Bound & { file: string })[]> {
+  if (files.length === 0) throw invalidCall("There are no scenarios, so nothing would be compared.");
+  const scenarios: (Bound & { file: string })[] = [];
+  const problems: Finding[] = [];
+  for (const file of new Set(files)) {
+    const read = readScenario(file, await readUpTo(MAX_FILE_BYTES, root, file), pace);
+    const bound = read.ok ? bind(read.value) : read;
+    if (bound.ok) scenarios.push({ ...bound.value, file });
+    else problems.push({ severity: "error", rule: "invalid-scenario", file, ...bound.problem });
+  }
+  if (problems.length > 0) throw new Halt("invalid", counted(problems.length, "invalid scenario"), problems);
+  return scenarios;
+}
+
+export function describeComparison(scenarios: number, compared: number, unchecked: readonly string[]): string {
+  const names = unchecked.length > MAX_UNCHECKED_NAMES ? counted(unchecked.length, "output") : unchecked.join(", ");
+  return `${counted(scenarios, "scenario")}, ${counted(compared, "value")} compared${names && ` (never checked: ${names})`}`;
+}
+
+export function requirementOf({ requirement }: Titled): string | undefined {
+  return requirement?.id ?? requirement?.text;
+}
+
+/** As in "in scan 155 (at 3.1s)". */
+export function describeStep({ timeOf }: Titled, noun: string, step: number): string {
+  return `in ${noun} ${step}${timeOf ? ` (at ${timeOf(step)})` : ""}`;
+}
+
+/** `allowance` follows the word "expected". */
+export function mismatchFinding(scenario: Titled, difference: Difference, noun: string, allowance = ""): Finding {
+  const { signal, step, expected, actual, place } = difference;
+  const title = [scenario.requirement?.id, scenario.requirement?.text].filter(Boolean).join(": ");
+  return {
+    severity: "error",
+    rule: "mismatch",
+    message: `${signal} is ${actual} ${describeStep(scenario, noun, step)}, but ${expected} is expected${allowance}${title && ` (${title})`}`,
+    file: scenario.file,
+    ...place,
+    requirement: requirementOf(scenario),
+    mismatch: { signal, time: String(step), expected, actual },
+  };
+}
