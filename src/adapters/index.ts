@@ -1,5 +1,6 @@
 import type { Adapter } from "../plan/adapter.js";
 import { openplcDownload } from "./openplc/download-signature.js";
+import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
 import {
   icarusNetlist,
   icarusScenarios,
@@ -35,6 +36,26 @@ export const builtinAdapters: readonly Adapter[] = [
     signature: icarusNetlist,
     tools: [tools.yosys, tools.iverilog, tools.vvp],
     run: async (args, host) => (await import("./icarus/netlist.js")).replayOnNetlist(args, host),
+  },
+  {
+    signature: plcCheck,
+    tools: [],
+    run: async (args, host) => (await import("./plc/check.js")).check(args, host),
+  },
+  {
+    signature: plcScenarios,
+    tools: [],
+    run: async (args, host) => (await import("./plc/scenarios.js")).runScenarios(args, host),
+  },
+  {
+    signature: plcLink,
+    tools: [],
+    run: async (args, host) => (await import("./plc/link.js")).link(args, host),
+  },
+  {
+    signature: openplcScenarios,
+    tools: Object.values(openplcTools),
+    run: async (args, host) => (await import("./openplc/scenarios.js")).runScenarios(args, host),
   },
   {
     signature: openplcDownload,

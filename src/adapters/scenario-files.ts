@@ -3,7 +3,14 @@ import { createReadStream } from "node:fs";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Finding } from "../plan/adapter.js";
-import { type Difference, MAX_FILE_BYTES, type Pace, readScenario, type Result, type Scenario } from "../waveform/index.js";
+import {
+  type Difference,
+  MAX_FILE_BYTES,
+  type Pace,
+  readScenario,
+  type Result,
+  type Scenario,
+} from "../waveform/index.js";
 import { counted, Halt, invalidCall } from "./outcome.js";
 
 export interface Titled extends Pick<Scenario, "requirement" | "timeOf"> {
@@ -18,7 +25,12 @@ export function readUpTo(limit: number, root: string, file: string): Promise<Buf
 }
 
 /** Halts with the fault of every invalid scenario, so that one run shows them all. */
-export async function loadScenarios<Bound>(root: string, files: readonly string[], pace: Pace | undefined, bind: (scenario: Scenario) => Result<Bound>): Promise<(Bound & { file: string })[]> {
+export async function loadScenarios<Bound>(
+  root: string,
+  files: readonly string[],
+  pace: Pace | undefined,
+  bind: (scenario: Scenario) => Result<Bound>,
+): Promise<(Bound & { file: string })[]> {
   if (files.length === 0) throw invalidCall("There are no scenarios, so nothing would be compared.");
   const scenarios: (Bound & { file: string })[] = [];
   const problems: Finding[] = [];
@@ -32,8 +44,13 @@ export async function loadScenarios<Bound>(root: string, files: readonly string[
   return scenarios;
 }
 
-export function describeComparison(scenarios: number, compared: number, unchecked: readonly string[]): string {
-  const names = unchecked.length > MAX_UNCHECKED_NAMES ? counted(unchecked.length, "output") : unchecked.join(", ");
+export function describeComparison(
+  scenarios: number,
+  compared: number,
+  unchecked: readonly string[],
+): string {
+  const names =
+    unchecked.length > MAX_UNCHECKED_NAMES ? counted(unchecked.length, "output") : unchecked.join(", ");
   return `${counted(scenarios, "scenario")}, ${counted(compared, "value")} compared${names && ` (never checked: ${names})`}`;
 }
 
@@ -47,7 +64,12 @@ export function describeStep({ timeOf }: Titled, noun: string, step: number): st
 }
 
 /** `allowance` follows the word "expected". */
-export function mismatchFinding(scenario: Titled, difference: Difference, noun: string, allowance = ""): Finding {
+export function mismatchFinding(
+  scenario: Titled,
+  difference: Difference,
+  noun: string,
+  allowance = "",
+): Finding {
   const { signal, step, expected, actual, place } = difference;
   const title = [scenario.requirement?.id, scenario.requirement?.text].filter(Boolean).join(": ");
   return {

@@ -3,10 +3,12 @@ export { doctor } from "./doctor.js";
 export { version } from "./installation.js";
 export { loadPlan, type LoadPlanOptions } from "./load-plan.js";
 export { check, load, type CheckReport, type LoadOptions } from "./load.js";
+export { simulatePlc, type PlcSimulationOptions } from "./plc.js";
 export type { ProjectOptions } from "./project.js";
 export { gate, run, verify, type RunOptions } from "./run.js";
 export { CompileError, type Workflow } from "./workflow.js";
 
+export type { TraceResult as PlcSimulationResult } from "../adapters/plc/trace-table.js";
 export type { DiagnosticData as Diagnostic } from "../compiler/diagnostics/diagnostic.js";
 export type {
   Adapter,

@@ -18,7 +18,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   function define<Flags>(command: Command, load: () => Promise<(flags: Flags) => Promise<number>>): void {
     command.action(async () => {
       const given = command.registeredArguments.flatMap((argument, position) => {
-        const value = command.args[position];
+        const value = argument.variadic ? command.args.slice(position) : command.args[position];
         return value === undefined ? [] : [[argument.name(), value] as const];
       });
       const flags = { ...command.optsWithGlobals(), ...Object.fromEntries(given) } as Flags;
@@ -74,6 +74,21 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       program.command("doctor").description("list what a workflow needs, and what is missing"),
     ).addOption(planOption()),
     async () => (await import("./commands/doctor.js")).doctorCommand,
+  );
+  define(
+    program
+      .command("plc")
+      .description("work with Structured Text, with no workflow")
+      .command("sim")
+      .description("run a program and print every scan's outputs")
+      .argument("<sources...>", "the .st files")
+      .requiredOption("--stimulus <file>", "a table that drives the inputs")
+      .addOption(
+        new Option("--engine <engine>", "what runs it").choices(["embedded", "openplc"]).default("embedded"),
+      )
+      .option("--top <name>", "the program or function block, where there is a choice")
+      .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
+    async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
   return program;
 }

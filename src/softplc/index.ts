@@ -4,7 +4,18 @@ export type { Wiring } from "./generate/index.js";
 export { MAX_SOURCE_BYTES } from "./limits.js";
 export type { Address } from "./model/address.js";
 export { isOwn, type Place, type Variable } from "./model/program.js";
-export { blockOf, boundsOf, isOf, NUMBERS, TIMES, WHOLE, wholeValue, type Elementary, type Scalar, type Type } from "./model/types.js";
+export {
+  blockOf,
+  boundsOf,
+  isOf,
+  NUMBERS,
+  TIMES,
+  WHOLE,
+  wholeValue,
+  type Elementary,
+  type Scalar,
+  type Type,
+} from "./model/types.js";
 export { release } from "./release.js";
 export { review } from "./review.js";
 export { Signals, UnknownSignal, type Signal } from "./run/signals.js";

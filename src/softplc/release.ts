@@ -7,10 +7,14 @@ export function release(design: Design): string {
   const text = link(design, design.texts);
   const { design: again, diagnostics } = compile([{ name: "release", text }]);
   if (again && behaviourOf(again) === behaviourOf(design)) return text;
-  throw new Error(`the linked program is not the simulated one${diagnostics.map(({ message }) => `: ${message}`).join("")}`);
+  throw new Error(
+    `the linked program is not the simulated one${diagnostics.map(({ message }) => `: ${message}`).join("")}`,
+  );
 }
 
 function behaviourOf({ controller }: Design): string {
-  const located = controller.located.toSorted((a, b) => (a.address?.text ?? "").localeCompare(b.address?.text ?? ""));
+  const located = controller.located.toSorted((a, b) =>
+    (a.address?.text ?? "").localeCompare(b.address?.text ?? ""),
+  );
   return generate({ ...controller, located }, { driven: [], watched: [] }, "exact").text;
 }

@@ -17,7 +17,13 @@ const FEMTOSECONDS = new Map(
   ["s", "ms", "us", "ns", "ps", "fs"].map((unit, index) => [unit, 1000n ** BigInt(5 - index)]),
 );
 const SECOND = 1000n ** 5n;
-const UNITS = new Map([...FEMTOSECONDS, ["m", 60n * SECOND], ["min", 60n * SECOND], ["h", 3600n * SECOND], ["d", 86_400n * SECOND]]);
+const UNITS = new Map([
+  ...FEMTOSECONDS,
+  ["m", 60n * SECOND],
+  ["min", 60n * SECOND],
+  ["h", 3600n * SECOND],
+  ["d", 86_400n * SECOND],
+]);
 const TIME_NAME = /^time(?:[ _]?[([]?([fpnuµm]?s|min|h)[)\]]?)?$/i;
 /** An amount and its unit. A time is one or more, as in `1m30s`. */
 const TERM = /(\d[\d_]{0,30})(?:[.,](\d{1,30}))? *(?:([fpnuµm]?s|min|[mhd])[ _]?|$)/giy;
@@ -98,7 +104,12 @@ function parseTime(text: string, headerUnit: string | undefined, place: Place): 
   return terms.reduce((sum, term) => sum + parseTerm(term, impliedUnit, text, place), 0n);
 }
 
-function parseTerm(term: RegExpExecArray, impliedUnit: string | undefined, text: string, place: Place): bigint {
+function parseTerm(
+  term: RegExpExecArray,
+  impliedUnit: string | undefined,
+  text: string,
+  place: Place,
+): bigint {
   const [written, whole = "", fraction = "", unit = impliedUnit] = term;
   const digits = BigInt(whole.replaceAll("_", "") + fraction);
   if (digits === 0n) return 0n;

@@ -20,7 +20,9 @@ export function forEachRow(
   firstLine: number,
   visit: (cells: string[], line: number) => void,
 ): void {
-  const startsLikeRow = new RegExp(String.raw`\n *(?:[Tt]#)?\d[\d.]* *(?:(?:[fpnuµm]?s|min|[mhd])\w* *)?${delimiter}`);
+  const startsLikeRow = new RegExp(
+    String.raw`\n *(?:[Tt]#)?\d[\d.]* *(?:(?:[fpnuµm]?s|min|[mhd])\w* *)?${delimiter}`,
+  );
   let line = firstLine;
   const onRecord = (cells: string[]): null => {
     const swallowing = cells.findIndex((cell) => startsLikeRow.test(cell));

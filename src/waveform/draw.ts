@@ -48,12 +48,19 @@ export function drawDifference(scenario: BoundScenario, trace: Trace, difference
 
 export function stepsAround(step: number, lastStep: number): number[] {
   const first = Math.max(step - STEPS_BEFORE, 0);
-  return Array.from({ length: Math.min(step + STEPS_AFTER, lastStep) - first + 1 }, (_, index) => first + index);
+  return Array.from(
+    { length: Math.min(step + STEPS_AFTER, lastStep) - first + 1 },
+    (_, index) => first + index,
+  );
 }
 
 /** Of many, those that change in these steps are kept. */
-export function inputsToShow<T extends { readonly changes: readonly Stepped[] }>(inputs: readonly T[], steps: readonly number[]): T[] {
-  const changesHere = ({ changes }: T): number => Number((entryAt(changes, steps.at(-1) ?? 0)?.step ?? 0) > (steps[0] ?? 0));
+export function inputsToShow<T extends { readonly changes: readonly Stepped[] }>(
+  inputs: readonly T[],
+  steps: readonly number[],
+): T[] {
+  const changesHere = ({ changes }: T): number =>
+    Number((entryAt(changes, steps.at(-1) ?? 0)?.step ?? 0) > (steps[0] ?? 0));
   const shown = new Set(inputs.toSorted((a, b) => changesHere(b) - changesHere(a)).slice(0, MAX_INPUTS));
   return inputs.filter((input) => shown.has(input));
 }

@@ -22,7 +22,7 @@ export class EdgeMatcher<Expectation extends Stepped, Value> {
 
   /** Takes the value of the steps from `from` to just before `to`. Gives the first that cannot match. */
   take(from: number, to: number, value: Value): { step: number; expectation?: Expectation } | undefined {
-    for (let step = from; step < to; ) {
+    for (let step = from; step < to;) {
       const before = this.possible;
       const after = this.advance(step, value);
       if (after.length === 0) {
@@ -40,7 +40,8 @@ export class EdgeMatcher<Expectation extends Stepped, Value> {
     const after: number[] = [];
     const keep = (index: number): void => {
       const expectation = this.expectations[index];
-      if (expectation && after.at(-1) !== index && this.mayStay(index, step) && this.fits(expectation, value)) after.push(index);
+      if (expectation && after.at(-1) !== index && this.mayStay(index, step) && this.fits(expectation, value))
+        after.push(index);
     };
     for (const index of this.possible) {
       keep(index);

@@ -35,7 +35,12 @@ export async function simulateDesign(design: StagedDesign, args: ValueRecord): P
   const clock = clockOf(args);
   const dut = await inspect(design);
   checkClock(dut, design.top, clock);
-  const scenarios = await loadScenarios(stage.host.root, toWords(args["scenarios"] ?? []), paceOf(args), (scenario) => bindScenario(scenario, dut.ports, clock));
+  const scenarios = await loadScenarios(
+    stage.host.root,
+    toWords(args["scenarios"] ?? []),
+    paceOf(args),
+    (scenario) => bindScenario(scenario, dut.ports, clock),
+  );
 
   const bench = new Bench(design, dut, clock);
   const tooLong = scenarios.find(({ lastStep }) => lastStep >= bench.maxSteps);
@@ -56,7 +61,11 @@ export async function simulateDesign(design: StagedDesign, args: ValueRecord): P
 
   const compared = results.reduce((sum, result) => sum + result.compared, 0);
   const findings = [...results.flatMap((result) => result.findings), ...warnings];
-  return judge(findings, compared, describeComparison(scenarios.length, compared, uncheckedOutputs(dut.ports, scenarios)));
+  return judge(
+    findings,
+    compared,
+    describeComparison(scenarios.length, compared, uncheckedOutputs(dut.ports, scenarios)),
+  );
 }
 
 function uncheckedOutputs(ports: readonly Port[], scenarios: readonly NamedScenario[]): string[] {

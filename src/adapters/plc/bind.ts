@@ -1,6 +1,15 @@
 /** Ties a scenario's columns to a design's variables. The design decides what is driven and what is checked. */
 import { UnknownSignal, type Scalar, type Signal, type Signals, type Stimulus } from "../../softplc/index.js";
-import { attempt, commentHint, quoted, refuse, type Cell, type Result, type Scenario, type Track } from "../../waveform/index.js";
+import {
+  attempt,
+  commentHint,
+  quoted,
+  refuse,
+  type Cell,
+  type Result,
+  type Scenario,
+  type Track,
+} from "../../waveform/index.js";
 import { isBand, isUnchecked, readBand, type Band } from "./expectation.js";
 import { readValue } from "./values.js";
 
@@ -30,13 +39,21 @@ export interface BoundScenario extends Omit<Scenario, "tracks"> {
 /** A column named `setpoint :=` drives a variable that is no input. */
 const FORCED = /\s*:=$/;
 
-export function bindColumns({ tracks, ...scenario }: Scenario, signals: Signals, analog: number): Result<BoundScenario> {
+export function bindColumns(
+  { tracks, ...scenario }: Scenario,
+  signals: Signals,
+  analog: number,
+): Result<BoundScenario> {
   return attempt(() => {
     const driven: Driven[] = [];
     const checked: Checked[] = [];
     const columns = new Map<string, Track>();
     for (const track of tracks) {
-      if (track.clockEdge) refuse(track, `${quoted(track.name)} is drawn as a clock, but a step is one scan. Leave it out, or draw its 0s and 1s.`);
+      if (track.clockEdge)
+        refuse(
+          track,
+          `${quoted(track.name)} is drawn as a clock, but a step is one scan. Leave it out, or draw its 0s and 1s.`,
+        );
       const signal = findSignal(track, signals);
       claim(signal, track, columns);
       if (signal.isInput || FORCED.test(track.name)) driven.push(bindDriven(track, signal));
@@ -53,7 +70,9 @@ export function isCompared({ expectations }: Checked): boolean {
 export function bindScenario(scenario: Scenario, signals: Signals, analog: number): Result<BoundScenario> {
   const bound = bindColumns(scenario, signals, analog);
   if (!bound.ok || bound.value.checked.some(isCompared)) return bound;
-  return attempt(() => refuse(scenario.start, "This scenario compares nothing. Give a value for at least one output."));
+  return attempt(() =>
+    refuse(scenario.start, "This scenario compares nothing. Give a value for at least one output."),
+  );
 }
 
 function findSignal(track: Track, signals: Signals): Signal {
@@ -69,7 +88,11 @@ function findSignal(track: Track, signals: Signals): Signal {
 function claim({ storage, place }: Signal, track: Track, columns: Map<string, Track>): void {
   const word = place.kind === "bit" ? storage.replace(/\d+\/$/, "") : undefined;
   const rival = columns.get(storage) ?? columns.get(word ?? `${storage}bits`);
-  if (rival) refuse(track, `${quoted(track.name)} is repeated: it names the same value as ${quoted(rival.name)}. Give each signal once.`);
+  if (rival)
+    refuse(
+      track,
+      `${quoted(track.name)} is repeated: it names the same value as ${quoted(rival.name)}. Give each signal once.`,
+    );
   columns.set(storage, track);
   if (word) columns.set(`${word}bits`, track);
 }
@@ -77,7 +100,8 @@ function claim({ storage, place }: Signal, track: Track, columns: Map<string, Tr
 function bindDriven(track: Track, signal: Signal): Driven {
   if (signal.isConstant) refuse(track, `${signal.name} is a constant, so nothing can drive it.`);
   const read = remembering((cell) => {
-    if (isUnchecked(cell) || isBand(cell, signal)) refuse(cell, `${signal.name} is an input, so it needs one value, not ${quoted(cell.text)}.`);
+    if (isUnchecked(cell) || isBand(cell, signal))
+      refuse(cell, `${signal.name} is an input, so it needs one value, not ${quoted(cell.text)}.`);
     return readValue(cell, signal);
   });
   return { signal, changes: track.cells.map((cell) => ({ step: cell.step, value: read(cell) })) };
@@ -85,8 +109,13 @@ function bindDriven(track: Track, signal: Signal): Driven {
 
 function bindChecked(track: Track, signal: Signal, analog: number): Expectation[] {
   const read = remembering((cell) => readBand(cell, signal, analog));
-  const lead = track.cells[0]?.step === 0 ? [] : [{ line: track.line, column: track.column, step: 0, text: "x" }];
-  const all = [...lead, ...track.cells].map((cell) => ({ step: cell.step, band: isUnchecked(cell) ? undefined : read(cell), cell }));
+  const lead =
+    track.cells[0]?.step === 0 ? [] : [{ line: track.line, column: track.column, step: 0, text: "x" }];
+  const all = [...lead, ...track.cells].map((cell) => ({
+    step: cell.step,
+    band: isUnchecked(cell) ? undefined : read(cell),
+    cell,
+  }));
   return all.filter(({ band }, index) => {
     const previous = all[index - 1];
     return !previous || previous.band?.low !== band?.low || previous.band?.high !== band?.high;
@@ -104,6 +133,8 @@ function remembering<T>(read: (cell: Cell) => T): (cell: Cell) => T {
 }
 
 export function stimulusOf({ driven }: BoundScenario, scans: number): Stimulus {
-  const changes = driven.flatMap((each, input) => each.changes.map(({ step, value }) => ({ scan: step, input, value })));
+  const changes = driven.flatMap((each, input) =>
+    each.changes.map(({ step, value }) => ({ scan: step, input, value })),
+  );
   return { changes: changes.sort((a, b) => a.scan - b.scan), scans };
 }

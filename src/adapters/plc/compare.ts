@@ -1,7 +1,16 @@
 /** Holds a trace against a scenario as it is made, so that a long run needs no more memory than a short one. */
 import type { Finding } from "../../plan/adapter.js";
 import { isOf, ScanFault, type Scalar, type Signal, type Stretch, type Trace } from "../../softplc/index.js";
-import { EdgeMatcher, entryAt, inputsToShow, layOut, STEPS_AFTER, STEPS_BEFORE, stepsAround, type Row } from "../../waveform/index.js";
+import {
+  EdgeMatcher,
+  entryAt,
+  inputsToShow,
+  layOut,
+  STEPS_AFTER,
+  STEPS_BEFORE,
+  stepsAround,
+  type Row,
+} from "../../waveform/index.js";
 import { counted } from "../outcome.js";
 import { mismatchFinding, type Titled } from "../scenario-files.js";
 import type { BoundScenario, Checked, Expectation } from "./bind.js";
@@ -26,7 +35,12 @@ interface Miss {
  * The trace starts with the scenario's checked signals. It runs `slack` scans past the scenario's end,
  * which are read only while an edge is still due. A `ScanFault` before any mismatch is thrown on.
  */
-export async function compare(scenario: NamedScenario, trace: Trace, slack: number, signal: AbortSignal): Promise<Comparison> {
+export async function compare(
+  scenario: NamedScenario,
+  trace: Trace,
+  slack: number,
+  signal: AbortSignal,
+): Promise<Comparison> {
   const end = scenario.lastStep + 1;
   const matchers = scenario.checked.map(({ expectations }) => new EdgeMatcher(expectations, slack, fits));
   const recent: Stretch[] = [];
@@ -34,14 +48,20 @@ export async function compare(scenario: NamedScenario, trace: Trace, slack: numb
   const visit = (stretch: Stretch): boolean => {
     if (recent.push(stretch) > STEPS_BEFORE + 1 && !miss) recent.shift();
     miss ??= firstMiss(matchers, stretch, end);
-    return miss ? stretch.to > miss.step + STEPS_AFTER : stretch.to >= end && matchers.every(({ isComplete }) => isComplete);
+    return miss
+      ? stretch.to > miss.step + STEPS_AFTER
+      : stretch.to >= end && matchers.every(({ isComplete }) => isComplete);
   };
   await follow(trace, signal, visit).catch((error: unknown) => {
     if (!miss || !(error instanceof ScanFault)) throw error;
   });
   const scans = miss ? miss.step + 1 : (recent.at(-1)?.to ?? 0);
-  if (!miss && (scans < end || !matchers.every(({ isComplete }) => isComplete))) throw new Error("a trace ended before its scenario");
-  const compared = scenario.checked.reduce((sum, checked) => sum + countCompared(checked, Math.min(scans, end)), 0);
+  if (!miss && (scans < end || !matchers.every(({ isComplete }) => isComplete)))
+    throw new Error("a trace ended before its scenario");
+  const compared = scenario.checked.reduce(
+    (sum, checked) => sum + countCompared(checked, Math.min(scans, end)),
+    0,
+  );
   return { compared, mismatch: miss && explain(scenario, miss, recent, slack) };
 }
 
@@ -49,29 +69,54 @@ function fits({ band }: Expectation, value: Scalar | undefined): boolean {
   return !band || (value !== undefined && isWithin(band, value));
 }
 
-function firstMiss(matchers: readonly EdgeMatcher<Expectation, Scalar | undefined>[], { from, to, values }: Stretch, end: number): Miss | undefined {
+function firstMiss(
+  matchers: readonly EdgeMatcher<Expectation, Scalar | undefined>[],
+  { from, to, values }: Stretch,
+  end: number,
+): Miss | undefined {
   let first: Miss | undefined;
   for (const [column, matcher] of matchers.entries()) {
     let miss = matcher.take(from, Math.min(to, end), values[column]);
-    for (let step = Math.max(from, end); step < to && !miss && !matcher.isComplete; step++) miss = matcher.take(step, step + 1, values[column]);
+    for (let step = Math.max(from, end); step < to && !miss && !matcher.isComplete; step++)
+      miss = matcher.take(step, step + 1, values[column]);
     if (miss && (!first || miss.step < first.step)) first = { ...miss, column };
   }
   return first;
 }
 
 function countCompared({ expectations }: Checked, scans: number): number {
-  return expectations.reduce((sum, { step, band }, index) => sum + (band ? Math.max(0, Math.min(expectations[index + 1]?.step ?? scans, scans) - step) : 0), 0);
+  return expectations.reduce(
+    (sum, { step, band }, index) =>
+      sum + (band ? Math.max(0, Math.min(expectations[index + 1]?.step ?? scans, scans) - step) : 0),
+    0,
+  );
 }
 
-function explain(scenario: NamedScenario, { column, step, expectation }: Miss, recent: readonly Stretch[], slack: number): Finding {
+function explain(
+  scenario: NamedScenario,
+  { column, step, expectation }: Miss,
+  recent: readonly Stretch[],
+  slack: number,
+): Finding {
   const checked = scenario.checked[column];
   if (!checked || !expectation) throw new Error("a mismatch has no expectation");
   const { signal, expectations } = checked;
-  const actualAt = (at: number): string => describeValue(recent.findLast(({ from }) => from <= at)?.values[column] ?? 0, signal);
+  const actualAt = (at: number): string =>
+    describeValue(recent.findLast(({ from }) => from <= at)?.values[column] ?? 0, signal);
   const { line, column: cellColumn } = expectation.cell;
-  const difference = { signal: signal.name, step, expected: describeExpectation(expectation, signal), actual: actualAt(step), place: { line, column: cellColumn } };
+  const difference = {
+    signal: signal.name,
+    step,
+    expected: describeExpectation(expectation, signal),
+    actual: actualAt(step),
+    place: { line, column: cellColumn },
+  };
   const steps = stepsAround(step, Math.max(step, Math.min(scenario.lastStep, (recent.at(-1)?.to ?? 0) - 1)));
-  const row = (label: string, { type }: Signal, valueAt: (at: number) => string): Row => ({ label, isLine: isOf(type, "bool"), values: steps.map(valueAt) });
+  const row = (label: string, { type }: Signal, valueAt: (at: number) => string): Row => ({
+    label,
+    isLine: isOf(type, "bool"),
+    values: steps.map(valueAt),
+  });
   const detail = layOut([
     { label: "scan", values: steps.map(String), isLine: false },
     ...inputsToShow(scenario.driven, steps).map(({ signal: input, changes }) =>

@@ -15,15 +15,30 @@ function agree(ours: Scalar, theirs: Scalar, { type }: Signal): boolean {
   if (ours === theirs || Object.is(ours, theirs)) return true;
   const gap = Math.abs(Number(ours) - Number(theirs));
   if (isOf(type, "time", "tod", "dt")) return gap < 1000;
-  return isOf(type, "real") && Number.isFinite(gap) && gap <= Math.abs(Number(ours)) * 2 ** (type.width === 32 ? -21 : -50);
+  return (
+    isOf(type, "real") &&
+    Number.isFinite(gap) &&
+    gap <= Math.abs(Number(ours)) * 2 ** (type.width === 32 ? -21 : -50)
+  );
 }
 
-export async function findDivergence(ours: Trace, theirs: Trace, watched: readonly Signal[], signal: AbortSignal): Promise<Divergence | undefined> {
+export async function findDivergence(
+  ours: Trace,
+  theirs: Trace,
+  watched: readonly Signal[],
+  signal: AbortSignal,
+): Promise<Divergence | undefined> {
   let found: Divergence | undefined;
   await follow(overlaid(ours, theirs), signal, ({ from, values }) => {
     for (const [index, each] of watched.entries()) {
       const [a = 0, b = 0] = [values[index], values[watched.length + index]];
-      if (!agree(a, b, each)) found ??= { signal: each.name, scan: from, ours: describeValue(a, each), theirs: describeValue(b, each) };
+      if (!agree(a, b, each))
+        found ??= {
+          signal: each.name,
+          scan: from,
+          ours: describeValue(a, each),
+          theirs: describeValue(b, each),
+        };
     }
     return found !== undefined;
   });

@@ -1,6 +1,15 @@
 /** Runs on the embedded simulator, and asks whether OpenPLC v3 would have done the same. */
 import type { Finding } from "../../plan/adapter.js";
-import { DEFECTS, ScanFault, Simulation, type Design, type Remark, type Signal, type Stimulus, type Trace } from "../../softplc/index.js";
+import {
+  DEFECTS,
+  ScanFault,
+  Simulation,
+  type Design,
+  type Remark,
+  type Signal,
+  type Stimulus,
+  type Trace,
+} from "../../softplc/index.js";
 import { describeStep, requirementOf, type Titled } from "../scenario-files.js";
 import { findDivergence } from "./divergence.js";
 import { placeOf } from "./program.js";
@@ -15,15 +24,29 @@ export interface Trial {
 
 const MAX_BLAMED = 3;
 
-export function start({ controller }: Design, trial: Trial, dialect?: "target"): { simulation: Simulation; trace: Trace } {
+export function start(
+  { controller }: Design,
+  trial: Trial,
+  dialect?: "target",
+): { simulation: Simulation; trace: Trace } {
   const [driven, watched] = [trial.driven.map(({ place }) => place), trial.watched.map(({ place }) => place)];
   const simulation = new Simulation(controller, { driven, watched }, dialect);
   return { simulation, trace: simulation.run(trial.stimulus) };
 }
 
-export function remarkFinding({ rule, message, scan, span }: Remark, severity: Finding["severity"], scenario: Titled): Finding {
+export function remarkFinding(
+  { rule, message, scan, span }: Remark,
+  severity: Finding["severity"],
+  scenario: Titled,
+): Finding {
   const place = span ? placeOf(span) : { file: scenario.file };
-  return { severity, rule, message: `${message}, ${describeStep(scenario, "scan", scan)} of ${scenario.file}`, ...place, requirement: requirementOf(scenario) };
+  return {
+    severity,
+    rule,
+    message: `${message}, ${describeStep(scenario, "scan", scan)} of ${scenario.file}`,
+    ...place,
+    requirement: requirementOf(scenario),
+  };
 }
 
 /** Runs the trial again with OpenPLC v3's known defects, and warns if they show. */
@@ -39,11 +62,13 @@ export async function warnOfTarget(design: Design, trial: Trial, signal: AbortSi
     effect = `the program would go wrong ${describeStep(trial.scenario, "scan", error.remark.scan)}`;
   }
   const { deviations } = twin.simulation;
-  const blamed = Object.entries(DEFECTS).flatMap(([name, message]) => deviations.filter(({ defect }) => defect === name).map(({ span }) => ({ span, message })));
+  const blamed = Object.entries(DEFECTS).flatMap(([name, message]) =>
+    deviations.filter(({ defect }) => defect === name).map(({ span }) => ({ span, message })),
+  );
   return blamed.slice(0, MAX_BLAMED).map(({ span, message }) => ({
     severity: "warning",
     rule: "target-differs",
-    message: `On OpenPLC v3, ${effect} of ${trial.scenario.file}. ${message}`,
+    message: `${message} With its defects, ${effect} of ${trial.scenario.file}.`,
     ...placeOf(span),
   }));
 }

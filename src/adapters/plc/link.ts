@@ -18,7 +18,10 @@ export function link(args: ValueRecord, host: AdapterHost): Promise<AdapterOutco
 }
 
 /** Halts on what OpenPLC v3 would reject. */
-export async function writeRelease({ design, rejections, files }: Program, folder: string): Promise<{ file: string; text: string }> {
+export async function writeRelease(
+  { design, rejections, files }: Program,
+  folder: string,
+): Promise<{ file: string; text: string }> {
   if (rejections.length > 0) throw failure(rejections, files);
   const [file, text] = [path.join(folder, FILE), release(design)];
   await writeFile(file, text);

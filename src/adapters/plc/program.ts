@@ -3,7 +3,16 @@ import path from "node:path";
 import type { AdapterOutcome, Finding } from "../../plan/adapter.js";
 import { parseDuration } from "../../plan/duration.js";
 import { toWords, type Value, type ValueRecord } from "../../plan/value.js";
-import { compile, InvalidProject, isGenerated, MAX_SOURCE_BYTES, type Design, type Diagnostic, type Source, type Span } from "../../softplc/index.js";
+import {
+  compile,
+  InvalidProject,
+  isGenerated,
+  MAX_SOURCE_BYTES,
+  type Design,
+  type Diagnostic,
+  type Source,
+  type Span,
+} from "../../softplc/index.js";
 import { counted, Halt, invalidCall, judge, type Judgement } from "../outcome.js";
 import { readUpTo } from "../scenario-files.js";
 
@@ -18,8 +27,14 @@ export interface Program {
 const EXPORT = "Export its Structured Text, and name that file in its place";
 const NOT_TEXT_SOURCES: readonly (readonly [RegExp, string])[] = [
   [/\.xml$/i, `This is an OpenPLC Editor project. ${EXPORT}: a build leaves it in build/generated_plc.st.`],
-  [/\.json$/i, `This is an OpenPLC Editor project. ${EXPORT}: a build leaves it in the build folder as program.st.`],
-  [/\.(?:ld|fbd|il|sfc)$/i, `This part of an editor project is not Structured Text. Build the project. ${EXPORT}.`],
+  [
+    /\.json$/i,
+    `This is an OpenPLC Editor project. ${EXPORT}: a build leaves it in the build folder as program.st.`,
+  ],
+  [
+    /\.(?:ld|fbd|il|sfc)$/i,
+    `This part of an editor project is not Structured Text. Build the project. ${EXPORT}.`,
+  ],
 ];
 
 /** Halts if the sources have an error. */
@@ -27,12 +42,15 @@ export async function loadProgram(args: ValueRecord, root: string): Promise<Prog
   const files = [...new Set(toWords(args["sources"] ?? []))];
   if (files.length === 0) throw invalidCall("There are no sources.");
   const cycle = nanosecondsOf(args["cycle"]);
-  if (cycle !== undefined && (cycle < 1000n || cycle > 86_400_000_000_000n)) throw invalidCall("The cycle must be from 1us to 1d.");
+  if (cycle !== undefined && (cycle < 1000n || cycle > 86_400_000_000_000n))
+    throw invalidCall("The cycle must be from 1us to 1d.");
   const sources = await readSources(files, root);
   try {
     const { design, diagnostics } = compile(sources, { top: toWords(args["top"] ?? null)[0], cycle });
-    const ofKind = (wanted: Diagnostic["kind"]): Diagnostic[] => diagnostics.filter(({ kind }) => kind === wanted);
-    if (design) return { design, files: files.length, warnings: ofKind("warning"), rejections: ofKind("rejected") };
+    const ofKind = (wanted: Diagnostic["kind"]): Diagnostic[] =>
+      diagnostics.filter(({ kind }) => kind === wanted);
+    if (design)
+      return { design, files: files.length, warnings: ofKind("warning"), rejections: ofKind("rejected") };
     throw failure(ofKind("error"), files.length);
   } catch (error) {
     throw error instanceof InvalidProject ? invalidCall(error.message) : error;
@@ -51,12 +69,14 @@ async function readSources(files: readonly string[], root: string): Promise<Sour
   const sources: Source[] = [];
   let room = MAX_SOURCE_BYTES;
   for (const file of files) {
-    const refusal = (rule: string, message: string): Halt => new Halt("invalid", "a source cannot be read", [{ severity: "error", rule, message, file }]);
+    const refusal = (rule: string, message: string): Halt =>
+      new Halt("invalid", "a source cannot be read", [{ severity: "error", rule, message, file }]);
     const [, advice] = NOT_TEXT_SOURCES.find(([pattern]) => pattern.test(path.basename(file))) ?? [];
     if (advice) throw refusal("editor-project", advice);
     const bytes = await readUpTo(room, root, file);
     room -= bytes.length;
-    if (room < 0) throw refusal("limit", `The sources may be at most ${MAX_SOURCE_BYTES / 2 ** 20} MiB in all.`);
+    if (room < 0)
+      throw refusal("limit", `The sources may be at most ${MAX_SOURCE_BYTES / 2 ** 20} MiB in all.`);
     sources.push({ name: file, text: new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n") });
   }
   return sources;

@@ -6,7 +6,8 @@ export const openplcTools = {
   iec2c: {
     program: "iec2c",
     versionArgs: ["-v"],
-    packages: "Build OpenPLC v3 (https://github.com/thiagoralves/OpenPLC_v3), and put its `webserver` folder on PATH.",
+    packages:
+      "Build OpenPLC v3 (https://github.com/thiagoralves/OpenPLC_v3), and put its `webserver` folder on PATH.",
   },
   compiler: tool("g++", "--version", { dnf: "gcc-c++", brew: "gcc" }),
 } as const satisfies Record<string, Tool>;
@@ -23,7 +24,10 @@ const programArgs: Readonly<Record<string, Argument>> = {
 
 const scenarioArgs: Readonly<Record<string, Argument>> = {
   ...programArgs,
-  scenarios: { type: types.list(types.glob), doc: "Tables and WaveDrom diagrams that say how the program must behave." },
+  scenarios: {
+    type: types.list(types.glob),
+    doc: "Tables and WaveDrom diagrams that say how the program must behave.",
+  },
   tolerance: {
     type: types.record({ edges: types.optional(types.duration), analog: types.optional(types.number) }),
     default: {},
@@ -64,7 +68,11 @@ export const openplcScenarios: AdapterSignature = {
   doc: "Compiles Structured Text with OpenPLC v3's `iec2c` and g++, and compares its outputs with every scenario.",
   args: {
     ...scenarioArgs,
-    agree: { type: types.bool, default: false, doc: "Also fail where the trace differs from the embedded simulator's." },
+    agree: {
+      type: types.bool,
+      default: false,
+      doc: "Also fail where the trace differs from the embedded simulator's.",
+    },
   },
   outputs: {},
   timeoutMs: 10 * MINUTE_MS,

@@ -33,7 +33,9 @@ export async function loadSuite(design: Design, args: ValueRecord, root: string)
   if (slack > MAX_SLACK) throw invalidCall("The tolerance for edges is longer than a scenario can be.");
   const signals = new Signals(design);
   const outputs = signals.outputs(MAX_OUTPUTS);
-  const scenarios = await loadScenarios(root, toWords(args["scenarios"] ?? []), Number(period), (scenario) => bindScenario(scenario, signals, analog));
+  const scenarios = await loadScenarios(root, toWords(args["scenarios"] ?? []), Number(period), (scenario) =>
+    bindScenario(scenario, signals, analog),
+  );
   const cases = scenarios.map((scenario) => ({
     scenario,
     slack,
@@ -57,7 +59,10 @@ export function untilItsEnd(trial: Case): Trial {
 }
 
 /** A program that stops fails its scenario, and the others still run. */
-export async function runSuite({ cases, outputs }: Suite, verify: (trial: Case) => Promise<{ compared: number; findings: Finding[] }>): Promise<Judgement> {
+export async function runSuite(
+  { cases, outputs }: Suite,
+  verify: (trial: Case) => Promise<{ compared: number; findings: Finding[] }>,
+): Promise<Judgement> {
   const findings: Finding[] = [];
   let compared = 0;
   for (const trial of cases) {
@@ -70,7 +75,9 @@ export async function runSuite({ cases, outputs }: Suite, verify: (trial: Case) 
       findings.push(remarkFinding(error.remark, "error", trial.scenario));
     }
   }
-  const checked = new Set(cases.flatMap(({ scenario }) => scenario.checked.filter(isCompared).map(({ signal }) => signal.storage)));
+  const checked = new Set(
+    cases.flatMap(({ scenario }) => scenario.checked.filter(isCompared).map(({ signal }) => signal.storage)),
+  );
   const unchecked = outputs.filter(({ storage }) => !checked.has(storage)).map(({ name }) => name);
   return judge(findings, compared, describeComparison(cases.length, compared, unchecked));
 }

@@ -1,5 +1,21 @@
 /** A PLC's values as tables spell them. */
-import { boundsOf, encodeText, formatReal, isOf, readInteger, readReal, readString, readTime, TIMES, WHOLE, wholeValue, writeDuration, type Elementary, type Scalar, type Signal } from "../../softplc/index.js";
+import {
+  boundsOf,
+  encodeText,
+  formatReal,
+  isOf,
+  readInteger,
+  readReal,
+  readString,
+  readTime,
+  TIMES,
+  WHOLE,
+  wholeValue,
+  writeDuration,
+  type Elementary,
+  type Scalar,
+  type Signal,
+} from "../../softplc/index.js";
 import { parseWhole, quoted, refuse, type Cell } from "../../waveform/index.js";
 
 const MAX_CELL_LENGTH = 100_000;
@@ -9,7 +25,12 @@ const TIME_FORMS = {
   date: { prefix: "D#", example: "2024-02-29" },
   dt: { prefix: "DT#", example: "2024-02-29-06:30:00" },
 } as const;
-const NOT_FINITE = new Map([["nan", NaN], ["inf", Infinity], ["+inf", Infinity], ["-inf", -Infinity]]);
+const NOT_FINITE = new Map([
+  ["nan", NaN],
+  ["inf", Infinity],
+  ["+inf", Infinity],
+  ["-inf", -Infinity],
+]);
 
 export function readValue(written: Cell, signal: Signal): Scalar {
   const { type, name } = signal;
@@ -19,52 +40,87 @@ export function readValue(written: Cell, signal: Signal): Scalar {
   if (type.kind === "enum") {
     const key = cell.text.replace(/^\w+[#.]/, "").toUpperCase();
     const position = type.values.findIndex((value) => value.toUpperCase() === key);
-    return position >= 0 ? position : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, which has ${type.values.join(", ")}.`);
+    return position >= 0
+      ? position
+      : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, which has ${type.values.join(", ")}.`);
   }
   if (isOf(type, ...TIMES)) return readMoment(cell, type.family);
   const bare = { ...cell, text: cell.text.replace(new RegExp(`^${type.base}#`, "i"), "") };
-  const value = type.family === "real" ? readNumber(bare) : type.family === "bool" ? readBool(bare, name) : readWhole(bare);
+  const value =
+    type.family === "real"
+      ? readNumber(bare)
+      : type.family === "bool"
+        ? readBool(bare, name)
+        : readWhole(bare);
   if (typeof value === "boolean") return value;
   if (typeof value === "number") {
     const held = type.width === 32 ? Math.fround(value) : value;
-    return Number.isFinite(held) || NOT_FINITE.has(bare.text.toLowerCase()) ? held : refuse(cell, `${quoted(cell.text)} is too large for ${name}, a ${type.base}.`);
+    return Number.isFinite(held) || NOT_FINITE.has(bare.text.toLowerCase())
+      ? held
+      : refuse(cell, `${quoted(cell.text)} is too large for ${name}, a ${type.base}.`);
   }
   const { low, high } = type.subrange ?? boundsOf(type);
-  if (value < low || value > high) refuse(cell, `${quoted(cell.text)} is too wide for ${name}, which holds ${low} to ${high}.`);
+  if (value < low || value > high)
+    refuse(cell, `${quoted(cell.text)} is too wide for ${name}, which holds ${low} to ${high}.`);
   return wholeValue(value, type);
 }
 
 function readBool(cell: Cell, name: string): boolean {
   const [isBool, isTrue] = /^(?:(true|1(?:[.,]00?)?)|false|0(?:[.,]00?)?)$/i.exec(cell.text) ?? [];
-  return isBool ? isTrue !== undefined : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, a BOOL. Write 0, 1, FALSE or TRUE.`);
+  return isBool
+    ? isTrue !== undefined
+    : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, a BOOL. Write 0, 1, FALSE or TRUE.`);
 }
 
 function readWhole(cell: Cell): bigint {
-  const value = cell.text.includes("#") ? readInteger(cell.text) : /\d/.test(cell.text) ? parseWhole(cell) : undefined;
-  return typeof value === "bigint" ? value : refuse(cell, `${quoted(cell.text)} is not a whole number. Write it like 166, 16#A6 or 0xA6.`);
+  const value = cell.text.includes("#")
+    ? readInteger(cell.text)
+    : /\d/.test(cell.text)
+      ? parseWhole(cell)
+      : undefined;
+  return typeof value === "bigint"
+    ? value
+    : refuse(cell, `${quoted(cell.text)} is not a whole number. Write it like 166, 16#A6 or 0xA6.`);
 }
 
 /** A decimal comma is taken as a point. */
 export function readNumber(cell: Cell): number {
   const value = NOT_FINITE.get(cell.text.toLowerCase()) ?? readReal(withPoint(cell));
-  return value ?? refuse(cell, `${quoted(cell.text)} is not a number. Write it like 12.5, with no unit or thousands separator.`);
+  return (
+    value ??
+    refuse(
+      cell,
+      `${quoted(cell.text)} is not a number. Write it like 12.5, with no unit or thousands separator.`,
+    )
+  );
 }
 
 function withPoint(cell: Cell): string {
   if (/^[-+]?[1-9]\d{0,2},\d{3}(?!\d)/.test(cell.text))
-    refuse(cell, `The comma in ${quoted(cell.text)} could mark thousands or a fraction. Write it without one.`);
+    refuse(
+      cell,
+      `The comma in ${quoted(cell.text)} could mark thousands or a fraction. Write it without one.`,
+    );
   return cell.text.replace(",", ".");
 }
 
 export function readMoment(cell: Cell, family: keyof typeof TIME_FORMS): number | bigint {
   const { prefix, example } = TIME_FORMS[family];
   const text = withPoint(cell);
-  const bare = family === "time" ? text.replaceAll(" ", "").replace(/min/i, "m").replace(/^[-+]?[\d.]+$/, "$&ms") : text.replace(/(?<=\d)[ T](?=\d)/, "-");
+  const bare =
+    family === "time"
+      ? text
+          .replaceAll(" ", "")
+          .replace(/min/i, "m")
+          .replace(/^[-+]?[\d.]+$/, "$&ms")
+      : text.replace(/(?<=\d)[ T](?=\d)/, "-");
   const literal = readTime(bare.includes("#") ? bare : prefix + bare);
-  if (literal?.kind !== family) return refuse(cell, `${quoted(cell.text)} cannot be read. Write it like ${example}.`);
+  if (literal?.kind !== family)
+    return refuse(cell, `${quoted(cell.text)} cannot be read. Write it like ${example}.`);
   const { nanoseconds } = literal;
   // OpenPLC v3 holds the seconds in 32 bits.
-  if (family === "time" && Math.abs(Number(nanoseconds)) >= 2 ** 31 * 1e9) refuse(cell, `${quoted(cell.text)} is longer than the 68 years that a TIME holds.`);
+  if (family === "time" && Math.abs(Number(nanoseconds)) >= 2 ** 31 * 1e9)
+    refuse(cell, `${quoted(cell.text)} is longer than the 68 years that a TIME holds.`);
   return family === "time" || family === "tod" ? Number(nanoseconds) : nanoseconds;
 }
 
@@ -72,9 +128,14 @@ export function readMoment(cell: Cell, family: keyof typeof TIME_FORMS): number 
 function readText(cell: Cell, { name }: Signal, { width, capacity = 0 }: Elementary): string {
   const { text } = cell;
   const isLiteral = text.length > 1 && text.startsWith("'") && text.endsWith("'");
-  const value = isLiteral ? readString(width === 16 ? `"${text.slice(1, -1)}"` : text) : encodeText(text, width === 16);
-  if (value === undefined) return refuse(cell, `${quoted(text)} has a $ that starts no code. Write $$ for the sign itself.`);
-  return value.length <= capacity ? value : refuse(cell, `${quoted(text)} is too long for ${name}, which holds ${capacity} characters.`);
+  const value = isLiteral
+    ? readString(width === 16 ? `"${text.slice(1, -1)}"` : text)
+    : encodeText(text, width === 16);
+  if (value === undefined)
+    return refuse(cell, `${quoted(text)} has a $ that starts no code. Write $$ for the sign itself.`);
+  return value.length <= capacity
+    ? value
+    : refuse(cell, `${quoted(text)} is too long for ${name}, which holds ${capacity} characters.`);
 }
 
 /** The form of a printed trace, which `readValue` reads back. */
@@ -82,7 +143,12 @@ export function writeValue(value: Scalar, { type }: Signal): string {
   if (type.kind === "enum") return type.values[Number(value)] ?? String(value);
   if (typeof value === "boolean") return value ? "1" : "0";
   if (typeof value === "string") {
-    const code = (character: string): string => `$${character.charCodeAt(0).toString(16).toUpperCase().padStart(type.width / 4, "0")}`;
+    const code = (character: string): string =>
+      `$${character
+        .charCodeAt(0)
+        .toString(16)
+        .toUpperCase()
+        .padStart(type.width / 4, "0")}`;
     return `'${value.replace(/[$']/g, "$$$&").replace(/[^ -~]|[",]/g, code)}'`;
   }
   if (isOf(type, ...WHOLE)) return String(value);

@@ -58,7 +58,7 @@ export function resultDetails(
   ];
 }
 
-function findingLines(finding: Finding, root: string, style: Style): string[] {
+export function findingLines(finding: Finding, root: string, style: Style, indent = INDENT): string[] {
   const { severity, message, rule, file, line, column, detail, attachments = [] } = finding;
   const place =
     file && `${[shownPath(root, file), line, column].filter((part) => part !== undefined).join(":")}: `;
@@ -66,9 +66,9 @@ function findingLines(finding: Finding, root: string, style: Style): string[] {
     `${severity}${rule ? `[${oneLine(rule)}]` : ""}`,
   );
   return [
-    `${INDENT}${place ?? ""}${label}: ${oneLine(message)}`,
-    ...(detail ? [quoted(detail, INDENT, style)] : []),
-    ...attachments.map((path) => INDENT + style.dim(`kept: ${shownPath(root, path)}`)),
+    `${indent}${place ?? ""}${label}: ${oneLine(message)}`,
+    ...(detail ? [quoted(detail, indent, style)] : []),
+    ...attachments.map((path) => indent + style.dim(`kept: ${shownPath(root, path)}`)),
   ];
 }
 

@@ -1,10 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { errorsFirst, type AdapterHost, type AdapterOutcome, type Finding } from "../../plan/adapter.js";
+import { errorsFirst, type AdapterOutcome, type Finding } from "../../plan/adapter.js";
 import { formatDuration } from "../../plan/duration.js";
 import type { WorkResult } from "../../plan/journal.js";
 import { succeeded } from "../interpreter/verdicts.js";
 import { isSystemError, WorkProblem } from "../problem.js";
+import { adapterHost } from "../process/adapter-host.js";
 import { CappedText } from "../process/capped-text.js";
 import { SHELL_NAME } from "../process/command.js";
 import { Log } from "../process/log.js";
@@ -161,23 +162,4 @@ async function runCommand(
     throw new WorkProblem("fail", "its standard output holds a secret, so it cannot be kept as a value");
   const outputs = keepsStdout ? { stdout: stdout.toString().replace(/\n+$/, "") } : undefined;
   return { verdict: "pass", summary: "", findings: [], compared: 1, read: [], outputs: outputs ?? {} };
-}
-
-function adapterHost(root: string, workDir: string, supervision: Supervision): AdapterHost {
-  return {
-    root,
-    workDir,
-    signal: supervision.signal,
-    async exec(program, args, { cwd = root, env = {}, onLine } = {}) {
-      const output = new CappedText();
-      supervision.onOutput(`$ ${[program, ...args].join(" ")}\n`, "stderr");
-      const onOutput: Supervision["onOutput"] = (lines, stream) => {
-        supervision.onOutput(lines, stream);
-        output.append(lines);
-        if (onLine) for (const line of lines.replace(/\r?\n$/, "").split(/\r?\n/)) onLine(line);
-      };
-      const { exitCode } = await spawn({ program, args, cwd, env }, { ...supervision, onOutput });
-      return { exitCode, output: output.toString() };
-    },
-  };
 }

@@ -1,6 +1,13 @@
 /** Textual sequential function charts. */
 import { didYouMean } from "../diagnostic.js";
-import { QUALIFIERS, type Action, type Association, type Chart, type Step, type Variable } from "../model/program.js";
+import {
+  QUALIFIERS,
+  type Action,
+  type Association,
+  type Chart,
+  type Step,
+  type Variable,
+} from "../model/program.js";
 import { isOf, TYPES, type Structure } from "../model/types.js";
 import type { Association as AssociationSyntax, ChartElement, Name, PouDeclaration } from "../syntax/ast.js";
 import { Declared } from "./declared.js";
@@ -25,18 +32,33 @@ export function checkChart({ chart, kind, name }: PouDeclaration, scope: Scope):
   const actions = new Declared<Action>(reporter, ({ text, span }) => ({ name: text, span, work: [] }));
   for (const action of chart.filter((element) => element.kind === "action")) {
     if (scope.variables.has(action.name.key))
-      reporter.error("duplicate", action.name.span, `\`${action.name.text}\` is already a variable or a step.`);
-    actions.define(action.name, () => ({ name: action.name.text, span: action.name.span, work: checkBody(action.body, scope) }));
+      reporter.error(
+        "duplicate",
+        action.name.span,
+        `\`${action.name.text}\` is already a variable or a step.`,
+      );
+    actions.define(action.name, () => ({
+      name: action.name.text,
+      span: action.name.span,
+      work: checkBody(action.body, scope),
+    }));
   }
   const steps = new Map<string, Step>();
   for (const step of chart.filter((element) => element.kind === "step")) {
     const variable = scope.variables.get(step.name.key);
-    const associations = step.associations.flatMap((association) => checkAssociation(association, actions, scope) ?? []);
+    const associations = step.associations.flatMap(
+      (association) => checkAssociation(association, actions, scope) ?? [],
+    );
     if (variable) steps.set(variable.key, { variable, isInitial: step.isInitial, associations });
   }
   const stepsNamed = (names: readonly Name[]): Step[] =>
     names.flatMap(({ key, text, span }) => {
-      const suggestion = steps.has(key) ? "" : didYouMean(text, [...steps.values()].map(({ variable }) => variable.name));
+      const suggestion = steps.has(key)
+        ? ""
+        : didYouMean(
+            text,
+            [...steps.values()].map(({ variable }) => variable.name),
+          );
       if (!steps.has(key)) reporter.error("unknown-name", span, `There is no step \`${text}\`.${suggestion}`);
       return steps.get(key) ?? [];
     });
@@ -49,25 +71,37 @@ export function checkChart({ chart, kind, name }: PouDeclaration, scope: Scope):
       to: stepsNamed(to),
       condition: checkCondition(condition, scope),
     }));
-  if (kind === "function") reporter.error("chart", name.span, "A function keeps no state, so it cannot be a chart.");
+  if (kind === "function")
+    reporter.error("chart", name.span, "A function keeps no state, so it cannot be a chart.");
   else if (![...steps.values()].some(({ isInitial }) => isInitial))
     reporter.error("chart", chart[0]?.span ?? name.span, "This chart has no INITIAL_STEP.");
   return { steps: [...steps.values()], transitions, actions: [...actions.all().values()] };
 }
 
-function checkAssociation(written: AssociationSyntax, actions: Declared<Action>, scope: Scope): Association | undefined {
+function checkAssociation(
+  written: AssociationSyntax,
+  actions: Declared<Action>,
+  scope: Scope,
+): Association | undefined {
   const { action: name, duration } = written;
   const { span } = name;
   const refuse = (message: string): undefined => void scope.reporter.error("chart", span, message);
   const qualifier = QUALIFIERS.find((each) => each === (written.qualifier?.key ?? "N"));
   if (!qualifier) return refuse(`An action's qualifier is one of ${QUALIFIERS.join(", ")}.`);
   if (/[LD]/.test(qualifier) !== (duration !== undefined))
-    return refuse(duration ? `${qualifier} takes no time.` : `${qualifier} needs a time, as in \`${name.text}(${qualifier}, T#2s)\`.`);
+    return refuse(
+      duration
+        ? `${qualifier} takes no time.`
+        : `${qualifier} needs a time, as in \`${name.text}(${qualifier}, T#2s)\`.`,
+    );
   if (!actions.has(name.key)) {
     if (!scope.variables.has(name.key))
-      return refuse(`There is no action or variable \`${name.text}\`.${didYouMean(name.text, [...actions.names, ...scope.variables.names])}`);
+      return refuse(
+        `There is no action or variable \`${name.text}\`.${didYouMean(name.text, [...actions.names, ...scope.variables.names])}`,
+      );
     const work = checkTarget({ kind: "name", span, name }, scope);
-    if (work && !isOf(work.type, "bool")) refuse(`A step can hold a BOOL, but \`${name.text}\` is ${work.type.name}.`);
+    if (work && !isOf(work.type, "bool"))
+      refuse(`A step can hold a BOOL, but \`${name.text}\` is ${work.type.name}.`);
     if (work) actions.define(name, () => ({ name: name.text, span, work }));
   }
   const action = actions.get(name.key);

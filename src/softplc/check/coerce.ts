@@ -43,11 +43,15 @@ function widens(from: Elementary, to: Elementary): boolean {
   if (from.width >= to.width) return false;
   if (from.family === to.family) return from.family !== "string";
   if (from.family === "bool") return to.family === "bits";
-  return from.family === "unsigned" ? isOf(to, "signed", "real") : from.family === "signed" && to.family === "real";
+  return from.family === "unsigned"
+    ? isOf(to, "signed", "real")
+    : from.family === "signed" && to.family === "real";
 }
 
 export function canBecome({ families }: Open, target: Type): boolean {
-  return target.kind === "elementary" ? families.includes(target.family) : families.some((each) => each === target.kind);
+  return target.kind === "elementary"
+    ? families.includes(target.family)
+    : families.some((each) => each === target.kind);
 }
 
 export function narrowed(type: Open, families: Open["families"]): Open | undefined {
@@ -63,7 +67,9 @@ export function commonType(a: Type, b: Type): Type | undefined {
   if (b.kind === "open") return commonType(b, a);
   if (a.kind === "open" ? canBecome(a, b) : isSameType(a, b)) return plain(b);
   const fits = (from: Type, to: Elementary): boolean =>
-    from.kind === "open" ? canBecome(from, to) : from.kind === "elementary" && (from.base === to.base || widens(from, to));
+    from.kind === "open"
+      ? canBecome(from, to)
+      : from.kind === "elementary" && (from.base === to.base || widens(from, to));
   return Object.values(TYPES).find((type) => fits(a, type) && fits(b, type));
 }
 
@@ -83,7 +89,12 @@ export function settled(expr: Expr, scope: Scope): Expr {
 }
 
 export function ambiguous({ span }: Expr, scope: Scope): Expr {
-  return mistake(scope, "type", span, "Several enumerations have this value. Name the type, as in `Mode#Off`.");
+  return mistake(
+    scope,
+    "type",
+    span,
+    "Several enumerations have this value. Name the type, as in `Mode#Off`.",
+  );
 }
 
 function settle(expr: Expr, target: Type, scope: Scope): Expr {
@@ -99,7 +110,9 @@ function settle(expr: Expr, target: Type, scope: Scope): Expr {
       return { ...expr, type, left: coerce(expr.left, type, scope), right: coerce(expr.right, type, scope) };
     }
     case "standard": {
-      const args = expr.args.map((arg, index) => (expr.sharing?.includes(index) ? coerce(arg, type, scope) : arg));
+      const args = expr.args.map((arg, index) =>
+        expr.sharing?.includes(index) ? coerce(arg, type, scope) : arg,
+      );
       return { ...expr, type, args };
     }
     default:
@@ -122,7 +135,8 @@ export function settleLiteral(literal: Constant, target: Type, scope: Scope): Ex
       ? { ...literal, type, value: Number(value) }
       : mistake(scope, "range", span, `This number is too large for ${target.base}.`);
   }
-  if (typeof value !== "bigint" || !isOf(target, ...WHOLE, "bool")) return mismatch(literal.type, target, span, scope);
+  if (typeof value !== "bigint" || !isOf(target, ...WHOLE, "bool"))
+    return mismatch(literal.type, target, span, scope);
   const { low, high } = boundsOf(target);
   if (value < low || value > high)
     return mistake(scope, "range", span, `${target.base} holds ${low} to ${high}, so ${value} does not fit.`);

@@ -8,12 +8,16 @@ import { Declared } from "./declared.js";
 import { checkValue } from "./expressions.js";
 import { variableNamed, type Scope } from "./scope.js";
 
-export function checkSchedule(resources: readonly Resource[], scope: Scope): Pick<Controller, "tasks" | "instances" | "period"> {
+export function checkSchedule(
+  resources: readonly Resource[],
+  scope: Scope,
+): Pick<Controller, "tasks" | "instances" | "period"> {
   const declaredTasks = new Declared<Task>(scope.reporter, ({ text }) => ({ name: text }));
   const declaredInstances = new Declared<Instance[]>(scope.reporter, () => []);
   for (const resource of resources) {
     for (const task of resource.tasks) declaredTasks.define(task.name, () => checkTask(task, scope));
-    for (const each of resource.instances) declaredInstances.define(each.name, () => checkInstance(each, declaredTasks, scope));
+    for (const each of resource.instances)
+      declaredInstances.define(each.name, () => checkInstance(each, declaredTasks, scope));
   }
   const tasks = [...declaredTasks.all().values()];
   const period = tasks.reduce((divisor, { interval = 0n }) => greatestDivisor(divisor, interval), 0n);
@@ -34,9 +38,15 @@ function checkTask({ name, settings }: TaskDeclaration, scope: Scope): Task {
     else if (key === "PRIORITY") constantInteger(value, scope, TYPES.UINT);
     else if (key === "INTERVAL") {
       const interval = constantInteger(value, scope, TYPES.TIME);
-      if (interval !== undefined && interval <= 0n) scope.reporter.error("range", value.span, "A task's INTERVAL must be above zero.");
+      if (interval !== undefined && interval <= 0n)
+        scope.reporter.error("range", value.span, "A task's INTERVAL must be above zero.");
       else task = { ...task, interval };
-    } else scope.reporter.error("call", value.span, "A task takes SINGLE, INTERVAL and PRIORITY, each once and by name.");
+    } else
+      scope.reporter.error(
+        "call",
+        value.span,
+        "A task takes SINGLE, INTERVAL and PRIORITY, each once and by name.",
+      );
   }
   return task;
 }
@@ -52,7 +62,8 @@ function checkInstance(written: InstanceDeclaration, tasks: Declared<Task>, scop
   const type = scope.typeNamed(program);
   if (type?.kind !== "struct" || type.pou?.kind !== "program") {
     const suggestion = type ? "" : didYouMean(program.text, scope.typeNames());
-    if (type?.kind !== "invalid") reporter.error("unknown-name", program.span, `There is no program \`${program.text}\`.${suggestion}`);
+    if (type?.kind !== "invalid")
+      reporter.error("unknown-name", program.span, `There is no program \`${program.text}\`.${suggestion}`);
     return [];
   }
   // The key cannot be that of a global, with which instances share their storage.

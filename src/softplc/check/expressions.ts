@@ -34,7 +34,10 @@ export function checkExpression(expression: Expression, scope: Scope): Expr {
     case "unary":
       return checkUnary(expression.operator, checkExpression(expression.operand, scope), span, scope);
     case "binary": {
-      const [left, right] = [checkExpression(expression.left, scope), checkExpression(expression.right, scope)];
+      const [left, right] = [
+        checkExpression(expression.left, scope),
+        checkExpression(expression.right, scope),
+      ];
       return checkBinary(expression.operator, left, right, span, scope);
     }
     case "call": {
@@ -49,7 +52,12 @@ export function checkExpression(expression: Expression, scope: Scope): Expr {
 }
 
 export function badAddress({ text, span }: Pick<Name, "text" | "span">, scope: Scope): Expr {
-  return mistake(scope, "address", span, `\`${text}\` is not an address. Write one like %IX0.0, %QW3 or %MD10.`);
+  return mistake(
+    scope,
+    "address",
+    span,
+    `\`${text}\` is not an address. Write one like %IX0.0, %QW3 or %MD10.`,
+  );
 }
 
 function positionIn(type: Type, { key }: Name): number {
@@ -62,7 +70,8 @@ function checkName(name: Name, scope: Scope): Expr {
   if (own) return placeFor(own, span);
   for (const enumerations of scope.enumerations) {
     const [type, other] = enumerations.filter((enumeration) => positionIn(enumeration, name) >= 0);
-    if (other || (type && enumerations !== scope.enumerations.at(-1))) return { kind: "constant", span, type: ANY_ENUM, value: key };
+    if (other || (type && enumerations !== scope.enumerations.at(-1)))
+      return { kind: "constant", span, type: ANY_ENUM, value: key };
     if (type) return { kind: "constant", span, type, value: positionIn(type, name) };
   }
   const global = scope.globals.get(key, span);
@@ -70,7 +79,11 @@ function checkName(name: Name, scope: Scope): Expr {
     const known = [...scope.variables.names, ...scope.enumerations.flat().flatMap(({ values }) => values)];
     return mistake(scope, "unknown-name", span, `\`${text}\` is not declared.${didYouMean(text, known)}`);
   }
-  scope.reporter.reject(span, "a global that is not declared where it is used", `Add \`${text}\` to VAR_EXTERNAL.`);
+  scope.reporter.reject(
+    span,
+    "a global that is not declared where it is used",
+    `Add \`${text}\` to VAR_EXTERNAL.`,
+  );
   return placeFor(global, span);
 }
 
@@ -78,8 +91,15 @@ function checkPart(part: Part, scope: Scope): Expr {
   const { span } = part;
   if (part.kind === "field" && part.of.kind === "name" && !scope.variables.has(part.of.name.key)) {
     if (scope.typeNamed(part.of.name)?.kind === "enum") {
-      scope.reporter.reject(span, "a dot after an enumeration", `Write ${part.of.name.text}#${part.name.text}.`);
-      return checkLiteral({ kind: "literal", span, form: "name", text: part.name.text, prefix: part.of.name }, scope);
+      scope.reporter.reject(
+        span,
+        "a dot after an enumeration",
+        `Write ${part.of.name.text}#${part.name.text}.`,
+      );
+      return checkLiteral(
+        { kind: "literal", span, form: "name", text: part.name.text, prefix: part.of.name },
+        scope,
+      );
     }
   }
   const of = checkExpression(part.of, scope);
@@ -88,7 +108,12 @@ function checkPart(part: Part, scope: Scope): Expr {
   if (part.kind === "field") return checkField(of, part, scope);
   if (part.kind === "element") return checkElement(of, part, scope);
   if (!isOf(of.type, ...WHOLE) || !(part.index < of.type.width))
-    return mistake(scope, "type", span, `\`${describePlace(of)}\` is ${of.type.name}, which has no such bit.`);
+    return mistake(
+      scope,
+      "type",
+      span,
+      `\`${describePlace(of)}\` is ${of.type.name}, which has no such bit.`,
+    );
   scope.reporter.reject(span, "a bit's number after a dot", "Mask the bit with AND.");
   return { kind: "bit", span, type: TYPES.BOOL, of, index: part.index };
 }
@@ -99,14 +124,18 @@ function checkField(of: Place, { name, span }: Extract<Part, { kind: "field" }>,
   );
   const field = visible.find(({ key }) => key === name.key);
   if (field) return { kind: "field", span, type: field.type, of, field };
-  const suggestion = didYouMean(name.text, visible.map((each) => each.name));
+  const suggestion = didYouMean(
+    name.text,
+    visible.map((each) => each.name),
+  );
   return mistake(scope, "unknown-name", name.span, `${of.type.name} has no \`${name.text}\`.${suggestion}`);
 }
 
 function checkElement(of: Place, element: Extract<Part, { kind: "element" }>, scope: Scope): Expr {
   const { span } = element;
   const { type } = of;
-  if (type.kind !== "array") return mistake(scope, "type", span, `\`${describePlace(of)}\` is ${type.name}, not an array.`);
+  if (type.kind !== "array")
+    return mistake(scope, "type", span, `\`${describePlace(of)}\` is ${type.name}, not an array.`);
   const indices = type.dimensions.flatMap((bounds, dimension) => {
     const written = element.indices[dimension];
     if (!written) return [];
@@ -118,8 +147,14 @@ function checkElement(of: Place, element: Extract<Part, { kind: "element" }>, sc
       mistake(scope, "range", index.span, `The index ${value} is outside ${bounds.low}..${bounds.high}.`);
     return [{ index, bounds }];
   });
-  if (element.indices.length === type.dimensions.length) return { kind: "element", span, type: type.element, of, indices };
-  return mistake(scope, "type", span, `\`${describePlace(of)}\` takes ${type.dimensions.length} indices, not ${element.indices.length}.`);
+  if (element.indices.length === type.dimensions.length)
+    return { kind: "element", span, type: type.element, of, indices };
+  return mistake(
+    scope,
+    "type",
+    span,
+    `\`${describePlace(of)}\` takes ${type.dimensions.length} indices, not ${element.indices.length}.`,
+  );
 }
 
 /** Gives nothing, having said why, unless this names something that may be written. */
@@ -137,7 +172,8 @@ function whyReadOnly(place: Place, scope: Scope): string | undefined {
   const variable = place.kind === "field" ? place.field : place.variable;
   if (variable.isConstant || variable.global?.isConstant) return `${name} is a constant.`;
   if (variable.section === "step") return `${name} is a step, which only its transitions change.`;
-  if (place.kind === "variable") return scope.loops.includes(variable) ? `${name} counts a loop around this statement.` : undefined;
+  if (place.kind === "variable")
+    return scope.loops.includes(variable) ? `${name} counts a loop around this statement.` : undefined;
   if (variable.section === "output") return `${name} is an output, which only its block may write.`;
   return whyReadOnly(place.of, scope);
 }

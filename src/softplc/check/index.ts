@@ -3,7 +3,16 @@ import { STANDARD_BLOCKS } from "../library/blocks.js";
 import { grouped, MAX_VALUES } from "../limits.js";
 import type { Address } from "../model/address.js";
 import { CLOCK, type Controller, type Variable } from "../model/program.js";
-import { ELEMENTARY_TYPES, INVALID, isSameType, LATER_TYPES, layered, sizeOf, TYPES, type Type } from "../model/types.js";
+import {
+  ELEMENTARY_TYPES,
+  INVALID,
+  isSameType,
+  LATER_TYPES,
+  layered,
+  sizeOf,
+  TYPES,
+  type Type,
+} from "../model/types.js";
 import type { Declaration, Name, PouDeclaration, TypeDeclaration } from "../syntax/ast.js";
 import { parse } from "../syntax/parser.js";
 import { checkSchedule } from "./configuration.js";
@@ -15,7 +24,13 @@ import { variableNamed, variableTable, type Scope } from "./scope.js";
 import { checkType } from "./types.js";
 import { declareBlock } from "./variables.js";
 
-const ADDRESS_TYPES = { X: TYPES.BOOL, B: TYPES.BYTE, W: TYPES.WORD, D: TYPES.DWORD, L: TYPES.LWORD } as const;
+const ADDRESS_TYPES = {
+  X: TYPES.BOOL,
+  B: TYPES.BYTE,
+  W: TYPES.WORD,
+  D: TYPES.DWORD,
+  L: TYPES.LWORD,
+} as const;
 
 /** Resolves names and types. The result is whole only if no error was reported. */
 export function check(declarations: readonly Declaration[], reporter: Reporter): Controller {
@@ -28,17 +43,25 @@ export function check(declarations: readonly Declaration[], reporter: Reporter):
     typeNamed: (name) => types.get(name.key, name.span) ?? standardBlock(name),
     typeNames: () => types.names,
     located,
-    addressed: (address, span) => located.find((each) => each.address?.text === address.text) ?? undeclared(address, span, scope),
+    addressed: (address, span) =>
+      located.find((each) => each.address?.text === address.text) ?? undeclared(address, span, scope),
   };
   const interfaces = new Map<PouDeclaration, Interface>();
   const resources = declarations.flatMap((each) => (each.kind === "configuration" ? each.resources : []));
   for (const declaration of declarations) {
     if (declaration.kind === "variables") declareGlobals(declaration, scope);
     else if (declaration.kind === "configuration")
-      [declaration, ...declaration.resources].flatMap(({ blocks }) => blocks).forEach((block) => declareGlobals(block, scope));
+      [declaration, ...declaration.resources]
+        .flatMap(({ blocks }) => blocks)
+        .forEach((block) => declareGlobals(block, scope));
     else if (ELEMENTARY_TYPES.has(declaration.name.key) && !LATER_TYPES.has(declaration.name.key))
-      reporter.error("duplicate", declaration.name.span, `${declaration.name.key} is a type of the standard.`);
-    else if (declaration.kind === "type") types.define(declaration.name, () => derivedType(declaration, scope));
+      reporter.error(
+        "duplicate",
+        declaration.name.span,
+        `${declaration.name.key} is a type of the standard.`,
+      );
+    else if (declaration.kind === "type")
+      types.define(declaration.name, () => derivedType(declaration, scope));
     else
       types.define(declaration.name, () => {
         const checked = checkInterface(declaration, false, scope);
@@ -50,14 +73,27 @@ export function check(declarations: readonly Declaration[], reporter: Reporter):
   const variables = globals.all();
   const inOrder = declarations.flatMap((declaration) => interfaces.get(declaration as PouDeclaration) ?? []);
   for (const { complete } of inOrder) complete();
-  const controller = { pous: inOrder.map(({ pou }) => pou), globals: variables, located, ...checkSchedule(resources, scope) };
+  const controller = {
+    pous: inOrder.map(({ pou }) => pou),
+    globals: variables,
+    located,
+    ...checkSchedule(resources, scope),
+  };
   checkCallDepth(controller.pous, reporter);
   checkStorage(controller, reporter);
   return controller;
 }
 
 function emptyScope(reporter: Reporter, globals: Declared<Variable>): Omit<Scope, "typeNamed" | "typeNames"> {
-  return { reporter, globals, variables: globals, enumerations: [[]], located: [], addressed: () => CLOCK, loops: [] };
+  return {
+    reporter,
+    globals,
+    variables: globals,
+    enumerations: [[]],
+    located: [],
+    addressed: () => CLOCK,
+    loops: [],
+  };
 }
 
 /** Each is compiled when it is first used, and sees none of the user's names. */
@@ -68,9 +104,16 @@ function standardBlocks(reporter: Reporter): Scope["typeNamed"] {
   const typeNamed = ({ key }: Name): Type | undefined => {
     const text = STANDARD_BLOCKS.get(key);
     if (text === undefined || compiled.has(key)) return compiled.get(key);
-    const source = { name: key, text: `FUNCTION_BLOCK ${key} VAR_EXTERNAL CLOCK : TIME; END_VAR ${text} END_FUNCTION_BLOCK` };
+    const source = {
+      name: key,
+      text: `FUNCTION_BLOCK ${key} VAR_EXTERNAL CLOCK : TIME; END_VAR ${text} END_FUNCTION_BLOCK`,
+    };
     const declaration = parse(source, reporter).declarations[0] as PouDeclaration;
-    const { type, complete } = checkInterface(declaration, true, { ...emptyScope(reporter, globals), typeNamed, typeNames: () => [] });
+    const { type, complete } = checkInterface(declaration, true, {
+      ...emptyScope(reporter, globals),
+      typeNamed,
+      typeNames: () => [],
+    });
     complete();
     compiled.set(key, type);
     return type;
@@ -80,13 +123,22 @@ function standardBlocks(reporter: Reporter): Scope["typeNamed"] {
 
 function declareGlobals(block: Extract<Declaration, { kind: "variables" }>, scope: Scope): void {
   if (block.section === "global") declareBlock(block, scope);
-  else scope.reporter.error("declaration", block.span, "Only VAR_GLOBAL can stand outside a program, a block or a function.");
+  else
+    scope.reporter.error(
+      "declaration",
+      block.span,
+      "Only VAR_GLOBAL can stand outside a program, a block or a function.",
+    );
 }
 
 function derivedType({ name, type: syntax, initial }: TypeDeclaration, scope: Scope): Type {
   const type = checkType(syntax, scope, name.text);
   if (type.kind === "invalid") return type;
-  return { ...type, name: name.text, initial: layered(type.initial, initial && checkInitial(initial, type, scope)) };
+  return {
+    ...type,
+    name: name.text,
+    initial: layered(type.initial, initial && checkInitial(initial, type, scope)),
+  };
 }
 
 /** An address in a body that no variable has. */
@@ -101,7 +153,8 @@ function checkStorage({ globals, instances, located }: Controller, reporter: Rep
   let total = 0;
   for (const { type, span } of [...globals.values(), ...instances.map(({ variable }) => variable)]) {
     total += sizeOf(type);
-    if (total > MAX_VALUES) return reporter.error("limit", span, `A controller may hold at most ${grouped(MAX_VALUES)} values.`);
+    if (total > MAX_VALUES)
+      return reporter.error("limit", span, `A controller may hold at most ${grouped(MAX_VALUES)} values.`);
   }
   const firsts = new Map<string | undefined, Variable>();
   for (const variable of located) {

@@ -20,9 +20,15 @@ export function checkInitial(written: Initializer, type: Type, scope: Scope): In
   if (type.kind === "invalid") return undefined;
   if (written.kind === "elements" && type.kind === "array") return checkElements(written, type, scope);
   if (written.kind === "fields" && type.kind === "struct") return checkFields(written, type, scope);
-  if (written.kind !== "elements" && written.kind !== "fields" && isScalar(type)) return checkScalar(written, type, scope);
-  const form = type.kind === "array" ? "`[1, 2, 3]`" : type.kind === "struct" ? "`(name := 1)`" : "a single value";
-  return void scope.reporter.error("type", written.span, `The initial value of ${type.name} is written as ${form}.`);
+  if (written.kind !== "elements" && written.kind !== "fields" && isScalar(type))
+    return checkScalar(written, type, scope);
+  const form =
+    type.kind === "array" ? "`[1, 2, 3]`" : type.kind === "struct" ? "`(name := 1)`" : "a single value";
+  return void scope.reporter.error(
+    "type",
+    written.span,
+    `The initial value of ${type.name} is written as ${form}.`,
+  );
 }
 
 function checkScalar(written: Expression, type: Type, scope: Scope): Initial | undefined {
@@ -34,7 +40,11 @@ function checkScalar(written: Expression, type: Type, scope: Scope): Initial | u
     const { low, high } = boundsOf(type);
     const whole = BigInt(value);
     if (whole < low || whole > high)
-      return void scope.reporter.error("range", span, `${type.base} holds ${low} to ${high}, so ${whole} does not fit.`);
+      return void scope.reporter.error(
+        "range",
+        span,
+        `${type.base} holds ${low} to ${high}, so ${whole} does not fit.`,
+      );
     value = wholeValue(whole, type);
   }
   if (isOf(type, "real") && type.width === 32) value = Math.fround(Number(value));
@@ -42,7 +52,11 @@ function checkScalar(written: Expression, type: Type, scope: Scope): Initial | u
   return { kind: "value", span, value, onTarget: expr.kind === "constant" ? expr.onTarget : undefined };
 }
 
-function checkElements(written: Extract<Initializer, { kind: "elements" }>, type: ArrayType, scope: Scope): Initial | undefined {
+function checkElements(
+  written: Extract<Initializer, { kind: "elements" }>,
+  type: ArrayType,
+  scope: Scope,
+): Initial | undefined {
   const runs = written.runs.map(({ count, value }) => ({
     count: count ? Number(constantInteger(count, scope) ?? 0) : 1,
     value: value && checkInitial(value, type.element, scope),
@@ -50,17 +64,29 @@ function checkElements(written: Extract<Initializer, { kind: "elements" }>, type
   const given = runs.reduce((sum, { count }) => sum + count, 0);
   const length = type.dimensions.reduce((product, bounds) => product * lengthOf(bounds), 1);
   if (given <= length) return { kind: "elements", runs };
-  return void scope.reporter.error("range", written.span, `These are ${given} values for ${length} elements.`);
+  return void scope.reporter.error(
+    "range",
+    written.span,
+    `These are ${given} values for ${length} elements.`,
+  );
 }
 
-function checkFields(written: Extract<Initializer, { kind: "fields" }>, type: Structure, scope: Scope): Initial {
+function checkFields(
+  written: Extract<Initializer, { kind: "fields" }>,
+  type: Structure,
+  scope: Scope,
+): Initial {
   const fields = new Map<string, Initial>();
   for (const { name, value } of written.fields) {
     const field = type.fields.get(name.key);
     if (!field) {
-      const suggestion = didYouMean(name.text, [...type.fields.values()].map((each) => each.name));
+      const suggestion = didYouMean(
+        name.text,
+        [...type.fields.values()].map((each) => each.name),
+      );
       scope.reporter.error("unknown-name", name.span, `${type.name} has no \`${name.text}\`.${suggestion}`);
-    } else if (fields.has(name.key)) scope.reporter.error("duplicate", name.span, `\`${name.text}\` is given twice.`);
+    } else if (fields.has(name.key))
+      scope.reporter.error("duplicate", name.span, `\`${name.text}\` is given twice.`);
     const initial = field && checkInitial(value, field.type, scope);
     if (initial) fields.set(name.key, initial);
   }

@@ -1,6 +1,14 @@
 import type { Constant, Expr } from "../model/program.js";
 import { timeOnTarget } from "../model/target-time.js";
-import { ANY_INTEGER, ANY_REAL, ELEMENTARY_TYPES, isOf, isSameType, STRING_CAPACITY, TYPES } from "../model/types.js";
+import {
+  ANY_INTEGER,
+  ANY_REAL,
+  ELEMENTARY_TYPES,
+  isOf,
+  isSameType,
+  STRING_CAPACITY,
+  TYPES,
+} from "../model/types.js";
 import type { Literal } from "../syntax/ast.js";
 import { readInteger, readReal, readString, readTime } from "../syntax/literals.js";
 import { mismatch, settleLiteral } from "./coerce.js";
@@ -17,7 +25,12 @@ export function checkLiteral(literal: Literal, scope: Scope): Expr {
   const { form, span, prefix, text } = literal;
   const bare = form === "name" ? undefined : readBare(literal);
   if (!bare && form !== "name" && form !== "bool")
-    return mistake(scope, "literal", span, `\`${text.slice(0, 60)}\` is not a valid ${form}. ${EXAMPLES[form]}`);
+    return mistake(
+      scope,
+      "literal",
+      span,
+      `\`${text.slice(0, 60)}\` is not a valid ${form}. ${EXAMPLES[form]}`,
+    );
   if (typeof bare?.value === "string" && bare.value.length > STRING_CAPACITY)
     return mistake(scope, "range", span, `A string holds at most ${STRING_CAPACITY} characters.`);
   if (!prefix) return bare ?? invalid(span);
@@ -25,22 +38,29 @@ export function checkLiteral(literal: Literal, scope: Scope): Expr {
   if (!type) return mistake(scope, "unknown-name", span, `There is no type \`${prefix.text}\`.`);
   if (type.kind === "invalid") return invalid(span);
   if (!bare) {
-    const value = type.kind === "enum" ? type.values.findIndex((name) => name.toUpperCase() === text.toUpperCase()) : -1;
+    const value =
+      type.kind === "enum" ? type.values.findIndex((name) => name.toUpperCase() === text.toUpperCase()) : -1;
     if (value < 0) return mistake(scope, "unknown-name", span, `${type.name} has no value \`${text}\`.`);
     return { kind: "constant", span, type, value };
   }
-  if (bare.type.kind !== "open") return isSameType(bare.type, type) ? bare : mismatch(bare.type, type, span, scope);
+  if (bare.type.kind !== "open")
+    return isSameType(bare.type, type) ? bare : mismatch(bare.type, type, span, scope);
   const typed = settleLiteral({ ...bare, notation: undefined }, type, scope);
   const isSingle = typed.kind === "constant" && isOf(type, "real") && type.width === 32;
   return isSingle ? { ...typed, value: Math.fround(Number(typed.value)) } : typed;
 }
 
 function readBare({ form, text, span }: Literal): Constant | undefined {
-  const constant = (value: Constant["value"] | undefined, rest: Omit<Constant, "kind" | "span" | "value">): Constant | undefined =>
-    value === undefined ? undefined : { kind: "constant", span, value, ...rest };
+  const constant = (
+    value: Constant["value"] | undefined,
+    rest: Omit<Constant, "kind" | "span" | "value">,
+  ): Constant | undefined => (value === undefined ? undefined : { kind: "constant", span, value, ...rest });
   switch (form) {
     case "integer":
-      return constant(readInteger(text), { type: ANY_INTEGER, notation: text.includes("#") ? "based" : "decimal" });
+      return constant(readInteger(text), {
+        type: ANY_INTEGER,
+        notation: text.includes("#") ? "based" : "decimal",
+      });
     case "real":
       return constant(readReal(text), { type: ANY_REAL, notation: "decimal" });
     case "string":
@@ -51,7 +71,10 @@ function readBare({ form, text, span }: Literal): Constant | undefined {
       const type = { time: TYPES.TIME, tod: TYPES.TOD, date: TYPES.DATE, dt: TYPES.DT }[time.kind];
       const stored = isOf(type, "date", "dt") ? BigInt : Number;
       const target = timeOnTarget(time);
-      return constant(stored(time.nanoseconds), { type, onTarget: target === time.nanoseconds ? undefined : stored(target) });
+      return constant(stored(time.nanoseconds), {
+        type,
+        onTarget: target === time.nanoseconds ? undefined : stored(target),
+      });
     }
     default:
       return constant(/TRUE$/i.test(text), { type: TYPES.BOOL });

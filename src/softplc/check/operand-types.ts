@@ -38,7 +38,8 @@ export function checkOperandType(operator: string, type: Type, span: Span, { rep
     reporter.reject(span, `\`${written}\` on ${name}`, "Convert the value first.");
     return true;
   }
-  if (standard.some((family) => isOf(type, family)) || (type.kind === "enum" && isComparison(operator))) return true;
+  if (standard.some((family) => isOf(type, family)) || (type.kind === "enum" && isComparison(operator)))
+    return true;
   reporter.error("type", span, `\`${written}\` cannot be applied to ${name}.`);
   return false;
 }

@@ -26,12 +26,23 @@ export function checkInterface(declaration: PouDeclaration, isStandard: boolean,
   const scope = { ...outer, variables: variableTable(reporter), enumerations: [[], ...outer.enumerations] };
   if (result) scope.variables.define(name, () => resultOf(checkType(result, scope), declaration));
   for (const block of blocks) {
-    if (block.section === "global") reporter.error("declaration", block.span, "VAR_GLOBAL belongs in the configuration. Write VAR_EXTERNAL here.");
+    if (block.section === "global")
+      reporter.error(
+        "declaration",
+        block.span,
+        "VAR_GLOBAL belongs in the configuration. Write VAR_EXTERNAL here.",
+      );
     declareBlock(block.section === "global" ? { ...block, section: "local" } : block, scope);
   }
   declareSteps(chart, scope);
-  const control = kind === "program" ? [] : CONTROL.map(([key, section]) => controlVariable(key, section, declaration, scope));
-  const variables = new Map([...control.map((variable) => [variable.key, variable] as const), ...scope.variables.all()]);
+  const control =
+    kind === "program"
+      ? []
+      : CONTROL.map(([key, section]) => controlVariable(key, section, declaration, scope));
+  const variables = new Map([
+    ...control.map((variable) => [variable.key, variable] as const),
+    ...scope.variables.all(),
+  ]);
   const pou: Pou = { kind, name: name.text, key: name.key, declaration, isStandard, variables, body: [] };
   const complete = (): void => {
     pou.body = checkBody(declaration.body, scope);
@@ -45,13 +56,26 @@ function resultOf(type: Type, { name }: PouDeclaration): Variable {
 }
 
 /** Every block and function has EN and ENO, whether or not it declares them. */
-function controlVariable(key: string, section: Section, { name: { span } }: PouDeclaration, scope: Scope): Variable {
+function controlVariable(
+  key: string,
+  section: Section,
+  { name: { span } }: PouDeclaration,
+  scope: Scope,
+): Variable {
   const declared = scope.variables.get(key);
   if (declared && (declared.section !== section || !isOf(declared.type, "bool")))
-    scope.reporter.error("declaration", declared.span, `${key} is every call's own ${section}, a BOOL. Choose another name.`);
+    scope.reporter.error(
+      "declaration",
+      declared.span,
+      `${key} is every call's own ${section}, a BOOL. Choose another name.`,
+    );
   if (declared) return declared;
   const name = { text: key, key, span };
-  const implicit: Variable = { ...variableNamed(name, section, TYPES.BOOL), isImplicit: true, initial: { kind: "value", span, value: true } };
+  const implicit: Variable = {
+    ...variableNamed(name, section, TYPES.BOOL),
+    isImplicit: true,
+    initial: { kind: "value", span, value: true },
+  };
   scope.variables.define(name, () => implicit);
   return implicit;
 }

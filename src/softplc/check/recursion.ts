@@ -14,11 +14,16 @@ export function checkCallDepth(pous: readonly Pou[], reporter: Reporter): void {
     for (const call of allExpressions(pou).filter((expr) => expr.kind === "call")) {
       if (chain.includes(call.pou)) {
         const circle = [...chain.slice(chain.indexOf(call.pou)), call.pou].map(({ name }) => name);
-        reporter.error("cycle", call.span, `Structured Text has no recursion, but ${circle.join(" calls ")}.`);
+        reporter.error(
+          "cycle",
+          call.span,
+          `Structured Text has no recursion, but ${circle.join(" calls ")}.`,
+        );
         continue;
       }
       const below = chain.length > MAX_NESTING ? MAX_NESTING : depthOf(call.pou, chain);
-      if (below === MAX_NESTING) reporter.error("limit", call.span, `Calls may nest at most ${MAX_NESTING} deep.`);
+      if (below === MAX_NESTING)
+        reporter.error("limit", call.span, `Calls may nest at most ${MAX_NESTING} deep.`);
       depth = Math.max(depth, below + 1);
     }
     depths.set(pou, depth);

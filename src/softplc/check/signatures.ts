@@ -39,15 +39,29 @@ export function applySignature(signature: Signature, given: readonly Expr[], spa
     bound.set(param, decided);
   }
   const typeFor = (type: Signature["result"]): Type =>
-    type.kind === "generic" ? (bound.get(type) ?? { ...type, kind: "open", families: type.families ?? [] }) : type;
+    type.kind === "generic"
+      ? (bound.get(type) ?? { ...type, kind: "open", families: type.families ?? [] })
+      : type;
   const args = given.map((arg, index) => {
     const type = typeFor(paramType(signature, index) ?? result);
     return type.kind === "open" ? arg : coerce(arg, type, scope);
   });
   const [type, from] = [typeFor(result), args[0]?.type];
-  if (name === "CONVERT" && from?.kind === "elementary" && type.kind === "elementary" && !isConvertible(from, type))
+  if (
+    name === "CONVERT" &&
+    from?.kind === "elementary" &&
+    type.kind === "elementary" &&
+    !isConvertible(from, type)
+  )
     return mistake(scope, "type", span, `${from.base} cannot be converted to ${type.base}.`);
-  return { kind: "standard", span, type, name, args, sharing: result.kind === "generic" ? positionsOf(result) : [] };
+  return {
+    kind: "standard",
+    span,
+    type,
+    name,
+    args,
+    sharing: result.kind === "generic" ? positionsOf(result) : [],
+  };
 }
 
 function bind(param: Generic, values: readonly Expr[], name: string, scope: Scope): Type | undefined {
@@ -56,7 +70,13 @@ function bind(param: Generic, values: readonly Expr[], name: string, scope: Scop
   let common = commonType(first.type, first.type) ?? first.type;
   for (const { type, span } of others) {
     const joined = commonType(common, type);
-    if (!joined) return void mistake(scope, "type", span, `${name} needs one type, but has ${common.name} and ${type.name}.`);
+    if (!joined)
+      return void mistake(
+        scope,
+        "type",
+        span,
+        `${name} needs one type, but has ${common.name} and ${type.name}.`,
+      );
     common = joined;
   }
   const widened = param.families?.join() === "real" ? commonType(common, ANY_REAL) : undefined;
@@ -64,7 +84,12 @@ function bind(param: Generic, values: readonly Expr[], name: string, scope: Scop
   if (fitting) return fitting;
   // Other vendors shift and mask integers too.
   if (!param.families?.includes("bits") || !isOf(common, ...INTEGERS))
-    return void mistake(scope, "type", first.span, `${name} takes ${param.name} here, but this is ${common.name}.`);
+    return void mistake(
+      scope,
+      "type",
+      first.span,
+      `${name} takes ${param.name} here, but this is ${common.name}.`,
+    );
   scope.reporter.reject(first.span, `${name} on ${common.name}`, "Convert the value to a bit string first.");
   return common;
 }

@@ -9,18 +9,38 @@ import { timeOperation } from "./operators.js";
 import { invalid, mistake, type Scope } from "./scope.js";
 import { applySignature } from "./signatures.js";
 
-export function checkStandardCall(signature: Signature, name: Name, args: readonly Argument[], span: Span, scope: Scope): Expr {
+export function checkStandardCall(
+  signature: Signature,
+  name: Name,
+  args: readonly Argument[],
+  span: Span,
+  scope: Scope,
+): Expr {
   const enable = args.find((arg) => arg.name?.key === "EN" && !arg.isOutput);
   const done = args.find((arg) => arg.name?.key === "ENO" && arg.isOutput);
-  const ordered = inOrder(signature, name, args.filter((arg) => arg !== enable && arg !== done), scope);
+  const ordered = inOrder(
+    signature,
+    name,
+    args.filter((arg) => arg !== enable && arg !== done),
+    scope,
+  );
   if (!ordered) return invalid(span);
   const values = ordered.map(({ value }) => checkExpression(value, scope));
   const isOverloaded = /^(?:ADD|SUB|MUL|DIV)$/.test(name.key);
   const onTimes = isOverloaded ? timeOperation(name.key, values, span, scope) : undefined;
-  if (onTimes) scope.reporter.reject(name.span, `${name.key} on times`, "Use the operator, or a function such as ADD_TIME or MULTIME.");
+  if (onTimes)
+    scope.reporter.reject(
+      name.span,
+      `${name.key} on times`,
+      "Use the operator, or a function such as ADD_TIME or MULTIME.",
+    );
   const call = onTimes ?? applySignature(signature, values, span, scope);
   if (/^(?:TO_|MUL_TIME|DIV_TIME)/.test(name.key))
-    scope.reporter.reject(name.span, name.key, name.key.startsWith("TO_") ? "Name both types, as in INT_TO_REAL." : "Use the operator.");
+    scope.reporter.reject(
+      name.span,
+      name.key,
+      name.key.startsWith("TO_") ? "Name both types, as in INT_TO_REAL." : "Use the operator.",
+    );
   if (call.kind !== "standard") return call;
   return {
     ...call,
@@ -29,10 +49,20 @@ export function checkStandardCall(signature: Signature, name: Name, args: readon
   };
 }
 
-function inOrder({ params, rest }: Signature, called: Name, args: readonly Argument[], scope: Scope): Argument[] | undefined {
+function inOrder(
+  { params, rest }: Signature,
+  called: Name,
+  args: readonly Argument[],
+  scope: Scope,
+): Argument[] | undefined {
   const extra = rest ? Math.max(2, args.length - params.length) : 0;
-  const names = [...params.map(([name]) => name), ...Array.from({ length: extra }, (_, index) => `IN${index + (rest?.first ?? 0)}`)];
-  const ordered = names.map((key, index) => args.find(({ name, isOutput }, at) => (name ? name.key === key && !isOutput : at === index)));
+  const names = [
+    ...params.map(([name]) => name),
+    ...Array.from({ length: extra }, (_, index) => `IN${index + (rest?.first ?? 0)}`),
+  ];
+  const ordered = names.map((key, index) =>
+    args.find(({ name, isOutput }, at) => (name ? name.key === key && !isOutput : at === index)),
+  );
   const stray = args.find((arg) => !ordered.includes(arg));
   if (!stray && args.length === names.length) return ordered.filter((arg) => arg !== undefined);
   const message = `${called.text} takes ${names.join(", ")}${rest ? " and so on" : ""}, each once.`;

@@ -37,7 +37,12 @@ function checkStatement(statement: Statement, scope: Scope): Stmt | undefined {
         condition: checkCondition(condition, scope),
         body: checkBody(body, scope),
       }));
-      return { kind: "if", span, branches, otherwise: statement.otherwise && checkBody(statement.otherwise, scope) };
+      return {
+        kind: "if",
+        span,
+        branches,
+        otherwise: statement.otherwise && checkBody(statement.otherwise, scope),
+      };
     }
     case "case":
       return checkCase(statement, scope);
@@ -52,7 +57,11 @@ function checkStatement(statement: Statement, scope: Scope): Stmt | undefined {
       return undefined;
     default:
       if (statement.kind !== "return" && scope.loops.length === 0)
-        scope.reporter.error("statement", span, `${statement.kind.toUpperCase()} must be in a loop. RETURN leaves a body.`);
+        scope.reporter.error(
+          "statement",
+          span,
+          `${statement.kind.toUpperCase()} must be in a loop. RETURN leaves a body.`,
+        );
       return { kind: statement.kind, span };
   }
 }
@@ -61,7 +70,11 @@ function checkCase({ span, ...written }: Syntax<"case">, scope: Scope): Stmt {
   const selector = settled(checkExpression(written.selector, scope), scope);
   const isCountable = selector.type.kind === "enum" || isOf(selector.type, ...WHOLE);
   if (!isCountable && selector.type.kind !== "invalid")
-    scope.reporter.error("type", selector.span, `CASE selects by an integer or an enumeration, not by ${selector.type.name}.`);
+    scope.reporter.error(
+      "type",
+      selector.span,
+      `CASE selects by an integer or an enumeration, not by ${selector.type.name}.`,
+    );
   const branches = written.branches.map(({ labels, body }) => ({
     labels: labels.flatMap((label) => {
       const bounds = isCountable ? constantBounds(label, scope, selector.type) : undefined;
@@ -69,17 +82,28 @@ function checkCase({ span, ...written }: Syntax<"case">, scope: Scope): Stmt {
     }),
     body: checkBody(body, scope),
   }));
-  return { kind: "case", span, selector, branches, otherwise: written.otherwise && checkBody(written.otherwise, scope) };
+  return {
+    kind: "case",
+    span,
+    selector,
+    branches,
+    otherwise: written.otherwise && checkBody(written.otherwise, scope),
+  };
 }
 
 function checkFor({ span, ...written }: Syntax<"for">, scope: Scope): Stmt | undefined {
   const counter = checkTarget(written.counter, scope);
   const type = counter && isOf(counter.type, ...INTEGERS) ? counter.type : INVALID;
   if (counter && type === INVALID)
-    scope.reporter.error("type", counter.span, `FOR counts with an integer, but this is ${counter.type.name}.`);
+    scope.reporter.error(
+      "type",
+      counter.span,
+      `FOR counts with an integer, but this is ${counter.type.name}.`,
+    );
   const [from, to] = [checkValue(written.from, type, scope), checkValue(written.to, type, scope)];
   const by = written.by && checkValue(written.by, type, scope);
-  if (by && fold(by) === 0n) scope.reporter.warn("endless-loop", by.span, "A step of 0 never reaches the end.");
+  if (by && fold(by) === 0n)
+    scope.reporter.warn("endless-loop", by.span, "A step of 0 never reaches the end.");
   const loops = [...scope.loops, counter?.kind === "variable" ? counter.variable : undefined];
   const body = checkBody(written.body, { ...scope, loops });
   return counter && { kind: "for", span, counter, from, to, by, body };

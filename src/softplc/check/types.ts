@@ -33,13 +33,20 @@ export function checkType(syntax: TypeSyntax, scope: Scope, name?: string): Type
       return checkArray(syntax, scope);
     case "struct": {
       const fields = variableTable(scope.reporter);
-      for (const declaration of syntax.fields) declareVariables(declaration, { section: "field" }, fields, scope);
+      for (const declaration of syntax.fields)
+        declareVariables(declaration, { section: "field" }, fields, scope);
       return structureOf(name ?? "a structure", fields.all(), syntax.span, scope);
     }
   }
 }
 
-export function structureOf(name: string, fields: ReadonlyMap<string, Variable>, span: Span, scope: Scope, pou?: Pou): Type {
+export function structureOf(
+  name: string,
+  fields: ReadonlyMap<string, Variable>,
+  span: Span,
+  scope: Scope,
+  pou?: Pou,
+): Type {
   const held = [...fields.values()].filter(({ section }) => section !== "external").map(({ type }) => type);
   const size = held.reduce((sum, type) => sum + sizeOf(type), 0);
   return limited({ kind: "struct", name, fields, pou, size, depth: depthAbove(held) }, span, scope);
@@ -50,8 +57,11 @@ function depthAbove(types: readonly Type[]): number {
 }
 
 function limited(type: Extract<Type, { size: number }>, span: Span, scope: Scope): Type {
-  if (type.size > MAX_VALUES) return refuse("limit", span, `A type may hold at most ${grouped(MAX_VALUES)} values.`, scope);
-  return type.depth > MAX_NESTING ? refuse("limit", span, `Types may nest at most ${MAX_NESTING} deep.`, scope) : type;
+  if (type.size > MAX_VALUES)
+    return refuse("limit", span, `A type may hold at most ${grouped(MAX_VALUES)} values.`, scope);
+  return type.depth > MAX_NESTING
+    ? refuse("limit", span, `Types may nest at most ${MAX_NESTING} deep.`, scope)
+    : type;
 }
 
 function refuse(rule: string, span: Span, message: string, { reporter }: Scope): Type {
@@ -66,11 +76,21 @@ function lookUp(name: Name, scope: Scope): Type {
   if (!declared && (isLater || key === "WSTRING")) scope.reporter.reject(span, `the type ${key}`);
   const type = declared ?? ELEMENTARY_TYPES.get(key);
   const pou = type && blockOf(type);
-  if (pou && pou.kind !== "block") return refuse("type", span, `\`${text}\` is a ${pou.kind}, not a type.`, scope);
+  if (pou && pou.kind !== "block")
+    return refuse("type", span, `\`${text}\` is a ${pou.kind}, not a type.`, scope);
   if (type) return type;
   if (HARDWARE_BLOCK.test(key))
-    return refuse("unsupported", span, `${key} talks to a network or a board, so it cannot be simulated.`, scope);
-  const suggestion = didYouMean(text, [...scope.typeNames(), ...ELEMENTARY_TYPES.keys(), ...STANDARD_BLOCKS.keys()]);
+    return refuse(
+      "unsupported",
+      span,
+      `${key} talks to a network or a board, so it cannot be simulated.`,
+      scope,
+    );
+  const suggestion = didYouMean(text, [
+    ...scope.typeNames(),
+    ...ELEMENTARY_TYPES.keys(),
+    ...STANDARD_BLOCKS.keys(),
+  ]);
   return refuse("unknown-name", span, `There is no type or block \`${text}\`.${suggestion}`, scope);
 }
 
@@ -78,12 +98,16 @@ function checkNamed({ name, length, range, span }: Syntax<"named">, scope: Scope
   const type = lookUp(name, scope);
   if (type.kind === "invalid") return type;
   if (range) {
-    if (!isOf(type, ...INTEGERS)) return refuse("type", span, "Only an integer type can have a range.", scope);
+    if (!isOf(type, ...INTEGERS))
+      return refuse("type", span, "Only an integer type can have a range.", scope);
     const subrange = constantBounds(range, scope, type);
-    return subrange ? { ...type, name: `${type.base}(${subrange.low}..${subrange.high})`, subrange } : INVALID;
+    return subrange
+      ? { ...type, name: `${type.base}(${subrange.low}..${subrange.high})`, subrange }
+      : INVALID;
   }
   if (!length) return type;
-  if (!isOf(type, "string")) return refuse("type", span, "Only a string can have a length. An array is `ARRAY[1..5] OF INT`.", scope);
+  if (!isOf(type, "string"))
+    return refuse("type", span, "Only a string can have a length. An array is `ARRAY[1..5] OF INT`.", scope);
   const capacity = Number(constantInteger(length, scope) ?? 1);
   scope.reporter.reject(span, "a string with a length", "Write STRING, which holds 126 characters.");
   if (capacity >= 1 && capacity <= MAX_STRING_CAPACITY) return { ...type, capacity };
@@ -105,12 +129,25 @@ function checkEnumeration({ values }: Syntax<"enum">, scope: Scope, name?: strin
 function checkArray({ ranges, element: elementSyntax, span }: Syntax<"array">, scope: Scope): Type {
   const element = checkType(elementSyntax, scope);
   const single = ranges.find(({ high }) => !high);
-  if (single) return refuse("type", single.low.span, "An array's bounds are written as a range, such as `1..10`.", scope);
+  if (single)
+    return refuse(
+      "type",
+      single.low.span,
+      "An array's bounds are written as a range, such as `1..10`.",
+      scope,
+    );
   const dimensions = ranges.flatMap((range) => constantBounds(range, scope) ?? []);
   if (dimensions.length < ranges.length || element.kind === "invalid") return INVALID;
   if (dimensions.some(({ low, high }) => low < -(2n ** 31n) || high >= 2n ** 31n))
     return refuse("range", span, "An array's bounds must fit in a DINT.", scope);
   const name = `ARRAY[${dimensions.map(({ low, high }) => `${low}..${high}`).join(", ")}] OF ${element.name}`;
-  const size = dimensions.reduce((product, bounds) => product * lengthOf(bounds), Math.max(1, sizeOf(element)));
-  return limited({ kind: "array", name, dimensions, element, size, depth: depthAbove([element]) }, span, scope);
+  const size = dimensions.reduce(
+    (product, bounds) => product * lengthOf(bounds),
+    Math.max(1, sizeOf(element)),
+  );
+  return limited(
+    { kind: "array", name, dimensions, element, size, depth: depthAbove([element]) },
+    span,
+    scope,
+  );
 }

@@ -13,14 +13,23 @@ type Traits = Pick<Variable, "section" | "isConstant">;
 type Shared = Pick<Variable, "type" | "initial" | "address" | "edge">;
 
 export function declareBlock(block: VariableBlock, scope: Scope): void {
-  const traits = { section: block.section, isConstant: block.qualifiers.some(({ key }) => key === "CONSTANT") };
+  const traits = {
+    section: block.section,
+    isConstant: block.qualifiers.some(({ key }) => key === "CONSTANT"),
+  };
   for (const declaration of block.declarations) declareVariables(declaration, traits, scope.variables, scope);
 }
 
-export function declareVariables(declaration: VariableDeclaration, traits: Traits, table: Declared<Variable>, scope: Scope): void {
+export function declareVariables(
+  declaration: VariableDeclaration,
+  traits: Traits,
+  table: Declared<Variable>,
+  scope: Scope,
+): void {
   const { names, address } = declaration;
   let shared: Shared | undefined;
-  if (address && names.length > 1) scope.reporter.error("address", address.span, "One address holds one variable.");
+  if (address && names.length > 1)
+    scope.reporter.error("address", address.span, "One address holds one variable.");
   const unnamed = address && { ...address, key: readAddress(address.text)?.text ?? address.key };
   for (const name of names.length === 0 && unnamed ? [unnamed] : names) {
     table.define(name, () => {
@@ -37,11 +46,19 @@ function checkDeclaration(declaration: VariableDeclaration, { section }: Traits,
   const { initial, address, edge } = declaration;
   const type = checkType(declaration.type, scope);
   if (initial && (section === "external" || section === "inOut"))
-    scope.reporter.error("declaration", initial.span, "This variable belongs to another, so it has no initial value here.");
+    scope.reporter.error(
+      "declaration",
+      initial.span,
+      "This variable belongs to another, so it has no initial value here.",
+    );
   if (edge && (section !== "input" || !isOf(type, "bool")))
     scope.reporter.error("declaration", edge.span, `Only a BOOL in VAR_INPUT can be ${edge.key}.`);
   if (address && ["field", "external", "inOut", "temp"].includes(section))
-    scope.reporter.error("address", address.span, "Only a variable in VAR or VAR_GLOBAL can have an address.");
+    scope.reporter.error(
+      "address",
+      address.span,
+      "Only a variable in VAR or VAR_GLOBAL can have an address.",
+    );
   return {
     type,
     initial: layered(type.initial, initial && checkInitial(initial, type, scope)),
@@ -65,6 +82,10 @@ function globalFor(name: Name, type: Type, { globals, reporter }: Scope): Variab
     const message = `No VAR_GLOBAL declares \`${name.text}\`.${didYouMean(name.text, globals.names)}`;
     reporter.error("unknown-name", name.span, message);
   } else if (!isSameType(global.type, type))
-    reporter.error("type", name.span, `The global \`${global.name}\` is ${global.type.name}, not ${type.name}.`);
+    reporter.error(
+      "type",
+      name.span,
+      `The global \`${global.name}\` is ${global.type.name}, not ${type.name}.`,
+    );
   return global;
 }

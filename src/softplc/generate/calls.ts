@@ -12,7 +12,11 @@ import type { Unit } from "./unit.js";
 export function writeOutput({ target, isNegated }: Output, text: string, type: Type, unit: Unit): string {
   const value = isNegated ? unary("NOT", typed(text, type), type) : typed(text, type);
   const isWidened = isOf(type, "bool") && !isOf(target.type, "bool");
-  return write(target, passed(isWidened ? convert(value, type, target.type, target.span, unit) : value, target, unit), unit);
+  return write(
+    target,
+    passed(isWidened ? convert(value, type, target.type, target.span, unit) : value, target, unit),
+    unit,
+  );
 }
 
 function inputValue({ inputs }: Call, param: Variable, unit: Unit): string | undefined {
@@ -30,12 +34,16 @@ function outputWrites({ pou, outputs }: Call, holder: string, unit: Unit): (read
 
 export function functionCall(call: Call, unit: Unit): Code {
   const { pou, type, outputs } = call;
-  const args = paramsOf(pou).map((param) => inputValue(call, param, unit) ?? initialValue(param.type, param.initial, unit));
+  const args = paramsOf(pou).map(
+    (param) => inputValue(call, param, unit) ?? initialValue(param.type, param.initial, unit),
+  );
   const name = bodyName(pou, unit);
   if (outputs.size === 0) return typed(`${name}(undefined, ${args.join(", ")})`, type);
   const [holder, result] = [unit.temporary(), unit.temporary()];
   // A function that EN kept from running writes ENO alone.
-  const writes = outputWrites(call, holder, unit).map(([{ key }, text]) => (key === "ENO" ? text : `${holder}.ran && (${text})`));
+  const writes = outputWrites(call, holder, unit).map(([{ key }, text]) =>
+    key === "ENO" ? text : `${holder}.ran && (${text})`,
+  );
   const steps = [`${result} = ${name}(${holder} = {}, ${args.join(", ")})`, ...writes, result];
   return typed(wrapped(steps.join(", "), "other").text, type);
 }

@@ -1,5 +1,12 @@
 /** One call of a sequential function chart, in the order that OpenPLC v3 keeps. */
-import { CLOCK, type Action, type Association, type Chart, type Step, type Transition } from "../model/program.js";
+import {
+  CLOCK,
+  type Action,
+  type Association,
+  type Chart,
+  type Step,
+  type Transition,
+} from "../model/program.js";
 import { expression, write } from "./expressions.js";
 import { sumOfTimes } from "./formulas.js";
 import { statements } from "./statements.js";
@@ -14,9 +21,13 @@ export function chart({ steps, transitions, actions }: Chart, unit: Unit): strin
     ...steps.map((step) => ageStep(step, unit)),
     ...actions.map((_, index) => ageAction(index)),
     ...fire(transitions, unit),
-    ...steps.flatMap((step) => step.associations.map((each) => associate(step, each, numbers.get(each.action) ?? 0, unit))),
+    ...steps.flatMap((step) =>
+      step.associations.map((each) => associate(step, each, numbers.get(each.action) ?? 0, unit)),
+    ),
     ...actions.map((action, index) => settle(action, index, unit)),
-    ...actions.map(({ work }, index) => ("kind" in work ? "" : `if (on${index}) { ${statements(work, unit)} }`)),
+    ...actions.map(({ work }, index) =>
+      "kind" in work ? "" : `if (on${index}) { ${statements(work, unit)} }`,
+    ),
   ].join("\n");
 }
 
@@ -32,24 +43,35 @@ function ageAction(index: number): string {
 
 /** A transition with a priority leaves its steps at once, so that no later one fires from them. */
 function fire(transitions: readonly Transition[], unit: Unit): string[] {
-  const ordered = transitions.toSorted((a, b) => (a.priority ?? Number.MAX_VALUE) - (b.priority ?? Number.MAX_VALUE));
+  const ordered = transitions.toSorted(
+    (a, b) => (a.priority ?? Number.MAX_VALUE) - (b.priority ?? Number.MAX_VALUE),
+  );
   const leave = ({ from }: Transition, index: number): string =>
     `if (fires${index}) { ${from.map(({ variable }) => `s.${variable.key}.X = false;`).join(" ")} }`;
   const enter = ({ to }: Transition, index: number): string =>
     `if (fires${index}) { ${to.map(({ variable: { key } }) => `s.${key}.X = true; s.${key}.T = 0;`).join(" ")} }`;
   const test = (transition: Transition, index: number): string => {
     unit.startStatement();
-    const conditions = [...transition.from.map(({ variable }) => `s.${variable.key}.X`), expression(transition.condition, unit).text];
+    const conditions = [
+      ...transition.from.map(({ variable }) => `s.${variable.key}.X`),
+      expression(transition.condition, unit).text,
+    ];
     return `const fires${index} = ${conditions.join(" && ")}; ${transition.priority === undefined ? "" : leave(transition, index)}`;
   };
   return [...ordered.map(test), ...ordered.map(leave), ...ordered.map(enter)];
 }
 
-function associate({ variable: { key } }: Step, { action, qualifier, duration }: Association, index: number, unit: Unit): string {
+function associate(
+  { variable: { key } }: Step,
+  { action, qualifier, duration }: Association,
+  index: number,
+  unit: Unit,
+): string {
   unit.startStatement();
   const [active, entered, left] = [`s.${key}.X`, `s.${key}.X && !was${key}`, `!s.${key}.X && was${key}`];
   const time = duration ? expression(duration, unit).text : "";
-  const turn = (value: string): string => `${"kind" in action.work ? write(action.work, `(${value})`, unit) : `on${index} = ${value}`};`;
+  const turn = (value: string): string =>
+    `${"kind" in action.work ? write(action.work, `(${value})`, unit) : `on${index} = ${value}`};`;
   switch (qualifier) {
     case "N":
       return `if (${active} || was${key}) ${turn(active)}`;
@@ -79,6 +101,8 @@ function settle({ work }: Action, index: number, unit: Unit): string {
   return [
     `if (set${index}) { s.untilSet${index} = 0; s.stored${index} = true; }`,
     `if (reset${index}) { s.untilReset${index} = 0; s.stored${index} = false; }`,
-    "kind" in work ? `if (set${index} || reset${index}) ${write(work, `!reset${index}`, unit)};` : `on${index} ||= s.stored${index};`,
+    "kind" in work
+      ? `if (set${index} || reset${index}) ${write(work, `!reset${index}`, unit)};`
+      : `on${index} ||= s.stored${index};`,
   ].join(" ");
 }

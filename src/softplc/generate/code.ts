@@ -51,7 +51,10 @@ export function cast(code: Code, ctype: CType): Code {
   if (from === ctype || from === "other" || ctype === "other") return code;
   if (isLong(ctype)) return wrapped(isLong(from) ? text : `BigInt(${text})`, ctype);
   if (!isLong(from)) return wrapped(text, ctype);
-  return wrapped(ctype === "int" || ctype === "uint" ? `Number(${text} & 0xffffffffn)` : `Number(${text})`, ctype);
+  return wrapped(
+    ctype === "int" || ctype === "uint" ? `Number(${text} & 0xffffffffn)` : `Number(${text})`,
+    ctype,
+  );
 }
 
 export function balanced(left: Code, right: Code): [Code, Code] {

@@ -11,7 +11,8 @@ export function convert(value: Code, from: Type, to: Type, span: Span, unit: Uni
   if (from.family === "string") return fromText(value.text, to, span, unit);
   if (to.family === "bool") return wrapped(`${value.text} != 0`, "other");
   if (from.family === "dt" && isOf(to, "date", "tod")) return typed(`${to.family}Of(${value.text})`, to);
-  if (isOf(from, ...TIMES)) return wrapped(`${isOf(to, "real") ? "secondsOf" : "wholeSecondsOf"}(${value.text})`, "double");
+  if (isOf(from, ...TIMES))
+    return wrapped(`${isOf(to, "real") ? "secondsOf" : "wholeSecondsOf"}(${value.text})`, "double");
   const number = from.family === "bool" ? wrapped(`${value.text} ? 1 : 0`, "int") : value;
   if (isOf(to, ...TIMES)) return asTime(`timeOfSeconds(${asNumber(number)}, ${unit.site(span)})`, to);
   if (from.family !== "real" || !isOf(to, ...WHOLE)) return number;
@@ -36,7 +37,12 @@ function toText(text: string, { family }: Elementary, span: Span, unit: Unit): s
       return `${family}ToText(${text})`;
     case "date":
     case "dt":
-      return unit.byDialect(span, "calendar", `${family}ToText(${text})`, `withDayOnTarget(${family}ToText(${text}))`);
+      return unit.byDialect(
+        span,
+        "calendar",
+        `${family}ToText(${text})`,
+        `withDayOnTarget(${family}ToText(${text}))`,
+      );
     default:
       return `String(${text})`;
   }
@@ -47,5 +53,8 @@ function fromText(text: string, to: Elementary, span: Span, unit: Unit): Code {
   if (to.family === "real") return wrapped(`textToReal(${text})`, "double");
   if (!isOf(to, ...TIMES)) return wrapped(`textToInteger(${text})`, "long");
   const [exact, onTarget] = [`textToTime(${text})`, `textToTimeOnTarget(${text})`];
-  return typed(`${isOf(to, "date", "dt") ? "" : "Number"}(${unit.byDialect(span, "reading", exact, onTarget)})`, to);
+  return typed(
+    `${isOf(to, "date", "dt") ? "" : "Number"}(${unit.byDialect(span, "reading", exact, onTarget)})`,
+    to,
+  );
 }

@@ -3,7 +3,18 @@ import type { Constant, Expr, Place } from "../model/program.js";
 import { describePlace } from "../model/walk.js";
 import { isOf, lengthOf, WHOLE, type Type } from "../model/types.js";
 import { functionCall } from "./calls.js";
-import { asNumber, cast, ctypeOf, isLong, literal, narrowed, typed, wrapped, type Code, type CType } from "./code.js";
+import {
+  asNumber,
+  cast,
+  ctypeOf,
+  isLong,
+  literal,
+  narrowed,
+  typed,
+  wrapped,
+  type Code,
+  type CType,
+} from "./code.js";
 import { binary, unary } from "./operators.js";
 import { standardCall } from "./standard-calls.js";
 import { copyOf, storageOf } from "./storage.js";
@@ -33,7 +44,8 @@ export function expression(expr: Expr, unit: Unit): Code {
 }
 
 function constant({ value, type, notation, onTarget, span }: Constant, unit: Unit): Code {
-  if (onTarget !== undefined) return typed(unit.byDialect(span, "literal", literal(value), literal(onTarget)), type);
+  if (onTarget !== undefined)
+    return typed(unit.byDialect(span, "literal", literal(value), literal(onTarget)), type);
   if (isOf(type, "real")) return { text: literal(value), ctype: notation ? "double" : ctypeOf(type) };
   if (!isOf(type, ...WHOLE)) return typed(literal(value), type);
   const ctype = notation ? ctypeOfLiteral(BigInt(value), notation) : ctypeOf(type);
@@ -80,7 +92,9 @@ export function stored(code: Code, type: Type, unit: Unit): string {
 export function passed(code: Code, { type, span }: Pick<Expr, "type" | "span">, unit: Unit): string {
   const text = stored(code, type, unit);
   if (type.kind !== "elementary" || !type.subrange) return text;
-  const [low, high] = [type.subrange.low, type.subrange.high].map((end) => cast({ text: literal(end), ctype: "long" }, ctypeOf(type)).text);
+  const [low, high] = [type.subrange.low, type.subrange.high].map(
+    (end) => cast({ text: literal(end), ctype: "long" }, ctypeOf(type)).text,
+  );
   return `clamp(${text}, ${low}, ${high}, ${unit.site(span)})`;
 }
 
@@ -96,5 +110,9 @@ export function assign(target: Place, value: Code, unit: Unit): string {
   const { type, span } = target;
   const text = stored(value, type, unit);
   const range = type.kind === "elementary" ? type.subrange : undefined;
-  return write(target, range ? `watchRange(${text}, ${range.low}, ${range.high}, ${unit.site(span)})` : text, unit);
+  return write(
+    target,
+    range ? `watchRange(${text}, ${range.low}, ${range.high}, ${unit.site(span)})` : text,
+    unit,
+  );
 }

@@ -29,8 +29,13 @@ export function formulaFor(call: StandardCall, given: readonly Code[], unit: Uni
   const { name, type, span, done } = call;
   const operator = ARITHMETIC[name];
   if (operator) {
-    const value = args.reduce((left, right) => narrowed(binary(operator, [left, right], type, span, unit), type));
-    return { value, refusal: name === "DIV" && done ? { when: `${args[1].text} == 0`, reason: "" } : undefined };
+    const value = args.reduce((left, right) =>
+      narrowed(binary(operator, [left, right], type, span, unit), type),
+    );
+    return {
+      value,
+      refusal: name === "DIV" && done ? { when: `${args[1].text} == 0`, reason: "" } : undefined,
+    };
   }
   const first = call.args[0]?.type ?? type;
   if (isOf(first, "string") && TEXT_FUNCTIONS.test(name)) return onText(call, args, unit);
@@ -39,13 +44,23 @@ export function formulaFor(call: StandardCall, given: readonly Code[], unit: Uni
   return selection(call, args, unit) ?? onNumbers(call, first, args, unit);
 }
 
-function selection({ name, type, span, args: written }: StandardCall, args: Args, unit: Unit): Formula | undefined {
+function selection(
+  { name, type, span, args: written }: StandardCall,
+  args: Args,
+  unit: Unit,
+): Formula | undefined {
   const [a, b, c] = args;
   const holds = (operator: BinaryOperator, left: Code, right: Code): string =>
     binary(operator, [left, right], written[0]?.type ?? type, span, unit).text;
   const result = (text: string): Formula => ({ value: typed(`(${text})`, type) });
   const comparison = COMPARISONS[name];
-  if (comparison) return result(args.slice(1).map((arg, index) => holds(comparison, args[index] ?? a, arg)).join(" && "));
+  if (comparison)
+    return result(
+      args
+        .slice(1)
+        .map((arg, index) => holds(comparison, args[index] ?? a, arg))
+        .join(" && "),
+    );
   switch (name) {
     case "MOVE":
       return { value: a };
@@ -55,12 +70,17 @@ function selection({ name, type, span, args: written }: StandardCall, args: Args
       return result(`${holds(">", b, a)} ? (${holds("<", b, c)} ? ${b.text} : ${c.text}) : ${a.text}`);
     case "MAX":
     case "MIN": {
-      const steps = args.slice(1).map((arg) => `${holds(name === "MAX" ? "<" : ">", a, arg)} && (${a.text} = ${arg.text})`);
+      const steps = args
+        .slice(1)
+        .map((arg) => `${holds(name === "MAX" ? "<" : ">", a, arg)} && (${a.text} = ${arg.text})`);
       return result([...steps, a.text].join(", "));
     }
     case "MUX": {
       const choices = args.slice(1).map(({ text }) => text);
-      const refusal = { when: `(${a.text} < 0 || ${a.text} >= ${choices.length})`, reason: "MUX has no input for this K" };
+      const refusal = {
+        when: `(${a.text} < 0 || ${a.text} >= ${choices.length})`,
+        reason: "MUX has no input for this K",
+      };
       return { ...result(`[${choices.join(", ")}][${a.text}]`), refusal };
     }
     default:
@@ -86,23 +106,33 @@ function onNumbers({ name, type, span }: StandardCall, from: Type, [a, b]: Args,
     case "TO_BCD":
       return { value: unsigned("toBcd") };
     case "BCD_TO":
-      return { value: unsigned("fromBcd"), refusal: { when: `/[a-f]/.test(${a.text}.toString(16))`, reason: "This value is not BCD" } };
+      return {
+        value: unsigned("fromBcd"),
+        refusal: { when: `/[a-f]/.test(${a.text}.toString(16))`, reason: "This value is not BCD" },
+      };
     default:
       return { value: wrapped(`Math.${MATH_NAMES[name] ?? name.toLowerCase()}(${a.text})`, "double") };
   }
 }
 
 function shifted({ name, type, span, args }: StandardCall, [a, b]: Args, unit: Unit): Code {
-  if (!isOf(type, "signed", "unsigned", "bits")) return typed(name.startsWith("RO") ? a.text : `(${a.text} && ${b.text} == 0)`, type);
+  if (!isOf(type, "signed", "unsigned", "bits"))
+    return typed(name.startsWith("RO") ? a.text : `(${a.text} && ${b.text} == 0)`, type);
   const { width } = type;
   const ctype = ctypeOf(type);
   const bits = isLong(ctype) ? cast(a, "ulong").text : `(${a.text} & ${2 ** width - 1})`;
   const shift = (isLeft: boolean, count: string): string =>
-    isLong(ctype) ? `${bits} ${isLeft ? "<<" : ">>"} BigInt(${count})` : `${bits} ${isLeft ? "<<" : ">>>"} (${count})`;
+    isLong(ctype)
+      ? `${bits} ${isLeft ? "<<" : ">>"} BigInt(${count})`
+      : `${bits} ${isLeft ? "<<" : ">>>"} (${count})`;
   const fitted = (text: string): string => narrowed(wrapped(text, ctype), type).text;
   const isLeft = name.endsWith("L");
   const masked = (size: number): string => `${cast(b, "int").text} & ${size - 1}`;
-  if (name.startsWith("RO")) return wrapped(`${shift(isLeft, masked(width))} | ${shift(!isLeft, `${width} - (${masked(width)})`)}`, ctype);
+  if (name.startsWith("RO"))
+    return wrapped(
+      `${shift(isLeft, masked(width))} | ${shift(!isLeft, `${width} - (${masked(width)})`)}`,
+      ctype,
+    );
   const register = Math.max(32, width);
   const onTarget = fitted(shift(isLeft, masked(register)));
   const count = Number(args[1] && fold(args[1]));
@@ -113,17 +143,28 @@ function shifted({ name, type, span, args }: StandardCall, [a, b]: Args, unit: U
 
 function onTimes({ name, type, span, args }: StandardCall, [a, b]: Args, unit: Unit): Code {
   if (name === "MULTIME" || name === "DIVTIME") {
-    const [helper, operands] = [name === "MULTIME" ? "multiplyTime" : "divideTime", `${a.text}, ${asNumber(b)}`];
+    const [helper, operands] = [
+      name === "MULTIME" ? "multiplyTime" : "divideTime",
+      `${a.text}, ${asNumber(b)}`,
+    ];
     const exact = `${helper}(${operands}, ${unit.site(span)})`;
     return typed(unit.byDialect(span, "scaling", exact, `${helper}OnTarget(${operands})`), type);
   }
   const sign = name === "ADD_TIME" ? "+" : "-";
-  if (!args.some((arg) => isOf(arg.type, "date", "dt"))) return typed(sumOfTimes(a.text, sign, b.text, span, unit), type);
-  const whole = (index: 0 | 1, { text }: Code): string => (isOf(args[index]?.type ?? type, "date", "dt") ? text : `BigInt(Math.round(${text}))`);
+  if (!args.some((arg) => isOf(arg.type, "date", "dt")))
+    return typed(sumOfTimes(a.text, sign, b.text, span, unit), type);
+  const whole = (index: 0 | 1, { text }: Code): string =>
+    isOf(args[index]?.type ?? type, "date", "dt") ? text : `BigInt(Math.round(${text}))`;
   return typed(`${isOf(type, "time") ? "Number" : ""}(${whole(0, a)} ${sign} ${whole(1, b)})`, type);
 }
 
-export function sumOfTimes(a: string, sign: "+" | "-", b: string, span: StandardCall["span"], unit: Unit): string {
+export function sumOfTimes(
+  a: string,
+  sign: "+" | "-",
+  b: string,
+  span: StandardCall["span"],
+  unit: Unit,
+): string {
   return unit.byDialect(span, "sum", `(${a} ${sign} ${b})`, `addTimesOnTarget(${a}, ${sign}${b})`);
 }
 
@@ -133,11 +174,21 @@ function onText({ name, type, span, args: written }: StandardCall, args: Args, u
   const list = args.map(asNumber).join(", ");
   const counts = args.filter((_, index) => !isOf(written[index]?.type ?? type, "string"));
   const when = `(${counts.map(({ text }) => `${text} < 0`).join(" || ")})`;
-  const refusal = counts.length > 0 ? { when, reason: `${name} was given a negative length or position` } : undefined;
+  const refusal =
+    counts.length > 0 ? { when, reason: `${name} was given a negative length or position` } : undefined;
   if (name === "LEN") return { value: wrapped(`${args[0].text}.length`, "int") };
-  if (name === "FIND") return { value: wrapped(unit.byDialect(span, "find", `findText(${list})`, `findTextOnTarget(${list})`), "int") };
+  if (name === "FIND")
+    return {
+      value: wrapped(unit.byDialect(span, "find", `findText(${list})`, `findTextOnTarget(${list})`), "int"),
+    };
   const helper = `${name.toLowerCase()}Text`;
-  const exact = name === "CONCAT" ? `(${args.map(({ text }) => text).join(" + ")})` : `${helper}(${list}, ${unit.site(span)})`;
-  const text = name === "REPLACE" || name === "DELETE" ? unit.byDialect(span, "splice", exact, `${helper}OnTarget(${list})`) : exact;
+  const exact =
+    name === "CONCAT"
+      ? `(${args.map(({ text }) => text).join(" + ")})`
+      : `${helper}(${list}, ${unit.site(span)})`;
+  const text =
+    name === "REPLACE" || name === "DELETE"
+      ? unit.byDialect(span, "splice", exact, `${helper}OnTarget(${list})`)
+      : exact;
   return { value: typed(`${text}.slice(0, LONGEST_STRING)`, type), refusal };
 }

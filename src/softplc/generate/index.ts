@@ -29,7 +29,9 @@ export function generate(controller: Controller, { driven, watched }: Wiring, di
   const scan = unit.define([controller, "scan"], "", () => scanBody(controller, unit));
   const readings = watched.map((place) => placeText(place, unit));
   const changes = watched.map(({ type }, index) =>
-    isOf(type, "real") ? `!Object.is(${readings[index]}, seen[${index}])` : `${readings[index]} !== seen[${index}]`,
+    isOf(type, "real")
+      ? `!Object.is(${readings[index]}, seen[${index}])`
+      : `${readings[index]} !== seen[${index}]`,
   );
   const text = `"use strict";
 const LONGEST_STRING = ${unit.longestString};
@@ -53,24 +55,33 @@ return { state: G, inputs, advance, read: () => [${readings.join(", ")}] };`;
 
 function initialGlobals({ globals, located, instances, tasks }: Controller, unit: Unit): string[] {
   const holders = new Map<string, Variable>();
-  for (const variable of [...globals.values(), ...located, ...instances.map((instance) => instance.variable)]) {
+  for (const variable of [
+    ...globals.values(),
+    ...located,
+    ...instances.map((instance) => instance.variable),
+  ]) {
     // Of several variables at one address, the last to give a value sets it.
     if (variable.initial ?? !holders.has(globalKey(variable))) holders.set(globalKey(variable), variable);
   }
   return [
     `scan: 0, work: 0, caller: 0, ${CLOCK.key}: 0`,
     ...tasks.map((_, index) => `triggered${index}: false`),
-    ...[...holders].map(([key, { type, initial }]) => `${key}: ${initialValue(type, initial ?? type.initial, unit)}`),
+    ...[...holders].map(
+      ([key, { type, initial }]) => `${key}: ${initialValue(type, initial ?? type.initial, unit)}`,
+    ),
   ];
 }
 
 /** Priorities decide nothing in OpenPLC v3: the programs that are due run in the order of their declarations. */
 function scanBody({ tasks, instances, period }: Controller, unit: Unit): string {
   const decide = ({ trigger, interval }: Task, index: number): string => {
-    if (!trigger) return `const due${index} = ${interval && interval > period ? `G.scan % ${interval / period} === 0` : "true"};`;
+    if (!trigger)
+      return `const due${index} = ${interval && interval > period ? `G.scan % ${interval / period} === 0` : "true"};`;
     const [was, now] = [`G.triggered${index}`, `now${index}`];
     return `const ${now} = ${expression(trigger, unit).text}, due${index} = ${now} && !${was}; ${was} = ${now};`;
   };
-  const calls = instances.map(({ call, task }) => `if (${task ? `due${tasks.indexOf(task)}` : "true"}) ${instanceCall(call, unit)}`);
+  const calls = instances.map(
+    ({ call, task }) => `if (${task ? `due${tasks.indexOf(task)}` : "true"}) ${instanceCall(call, unit)}`,
+  );
   return [...tasks.map(decide), ...calls].join("\n");
 }

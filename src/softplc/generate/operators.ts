@@ -18,7 +18,13 @@ export function unary(operator: UnaryOperator, { text, ctype }: Code, type: Type
 }
 
 /** `type` is that of the operands. */
-export function binary(operator: BinaryOperator, operands: readonly [Code, Code], type: Type, span: Span, unit: Unit): Code {
+export function binary(
+  operator: BinaryOperator,
+  operands: readonly [Code, Code],
+  type: Type,
+  span: Span,
+  unit: Unit,
+): Code {
   const [{ text: a, ctype }, { text: b }] = balanced(...operands);
   const spelling = (isOf(type, "bool") ? ON_BOOL : SPELLINGS)[operator] ?? operator;
   if (isOf(type, "string")) {
@@ -31,7 +37,13 @@ export function binary(operator: BinaryOperator, operands: readonly [Code, Code]
   const isReal = ctype === "float" || ctype === "double";
   if (operator === "/" || operator === "MOD") {
     const helper = operator === "/" ? "divide" : "remainder";
-    return wrapped(`${helper}${isReal ? "Real" : isLong(ctype) ? "Long" : ""}(${a}, ${b}, ${unit.site(span)})`, ctype);
+    return wrapped(
+      `${helper}${isReal ? "Real" : isLong(ctype) ? "Long" : ""}(${a}, ${b}, ${unit.site(span)})`,
+      ctype,
+    );
   }
-  return wrapped(operator === "*" && !isReal && !isLong(ctype) ? `Math.imul(${a}, ${b})` : `${a} ${spelling} ${b}`, ctype);
+  return wrapped(
+    operator === "*" && !isReal && !isLong(ctype) ? `Math.imul(${a}, ${b})` : `${a} ${spelling} ${b}`,
+    ctype,
+  );
 }

@@ -27,7 +27,9 @@ function countWork(pou: Pou, fresh: readonly Variable[], unit: Unit): string {
 }
 
 function resets(variables: readonly Variable[], unit: Unit): string[] {
-  return variables.map((each) => `${storageOf(each, unit)} = ${initialValue(each.type, each.initial, unit)};`);
+  return variables.map(
+    (each) => `${storageOf(each, unit)} = ${initialValue(each.type, each.initial, unit)};`,
+  );
 }
 
 function functionBody(pou: Pou, unit: Unit): string {

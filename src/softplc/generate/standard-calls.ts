@@ -22,8 +22,14 @@ export function standardCall(call: StandardCall, unit: Unit): Code {
   const result = narrowed(value, type).text;
   if (!isEnabled && !done && !refusal) return typed(`(${[...steps, result].join(", ")})`, type);
   // With ENO wired, the program itself deals with a refusal.
-  const refuses = refusal && (done ? refusal.when : `${refusal.when} && caution(${unit.site(span)}, "${refusal.reason}")`);
-  const succeeds = kept(typed([isEnabled ?? "true", ...(refuses ? [`!(${refuses})`] : [])].join(" && "), TYPES.BOOL)).text;
+  const refuses =
+    refusal && (done ? refusal.when : `${refusal.when} && caution(${unit.site(span)}, "${refusal.reason}")`);
+  const succeeds = kept(
+    typed([isEnabled ?? "true", ...(refuses ? [`!(${refuses})`] : [])].join(" && "), TYPES.BOOL),
+  ).text;
   if (done) steps.push(writeOutput(done, succeeds, TYPES.BOOL, unit));
-  return typed(`(${steps.join(", ")}, ${succeeds} ? ${result} : ${initialValue(plain(type), undefined, unit)})`, type);
+  return typed(
+    `(${steps.join(", ")}, ${succeeds} ? ${result} : ${initialValue(plain(type), undefined, unit)})`,
+    type,
+  );
 }

@@ -23,9 +23,15 @@ function statement(stmt: Stmt, unit: Unit): string {
     case "assign":
       return `${assign(stmt.target, expression(stmt.value, unit), unit)};`;
     case "evaluate":
-      return stmt.call.kind === "call" && stmt.call.instance ? instanceCall(stmt.call, unit) : `${text(stmt.call)};`;
+      return stmt.call.kind === "call" && stmt.call.instance
+        ? instanceCall(stmt.call, unit)
+        : `${text(stmt.call)};`;
     case "if":
-      return choice(stmt, stmt.branches.map(({ condition }) => text(condition)), unit);
+      return choice(
+        stmt,
+        stmt.branches.map(({ condition }) => text(condition)),
+        unit,
+      );
     case "case":
       return caseStatement(stmt, unit);
     case "for":
@@ -40,9 +46,15 @@ function statement(stmt: Stmt, unit: Unit): string {
 }
 
 /** Thousands of branches in one `else if` chain would overflow the stack of JavaScript's parser. */
-function choice({ branches, otherwise, span }: Of<"if" | "case">, conditions: readonly string[], unit: Unit): string {
+function choice(
+  { branches, otherwise, span }: Of<"if" | "case">,
+  conditions: readonly string[],
+  unit: Unit,
+): string {
   const label = `choice${span.start}`;
-  const tests = branches.map(({ body }, index) => `if (${conditions[index]}) { ${statements(body, unit)} break ${label}; }`);
+  const tests = branches.map(
+    ({ body }, index) => `if (${conditions[index]}) { ${statements(body, unit)} break ${label}; }`,
+  );
   return `${label}: { ${tests.join("\n")} ${statements(otherwise ?? [], unit)} }`;
 }
 
@@ -51,7 +63,9 @@ function caseStatement(stmt: Of<"case">, unit: Unit): string {
   const value = (end: bigint): string => literal(selector.ctype.endsWith("long") ? end : Number(end));
   const conditions = stmt.branches.map(({ labels }) =>
     labels
-      .map(({ low, high }) => (low === high ? `chosen === ${value(low)}` : `chosen >= ${value(low)} && chosen <= ${value(high)}`))
+      .map(({ low, high }) =>
+        low === high ? `chosen === ${value(low)}` : `chosen >= ${value(low)} && chosen <= ${value(high)}`,
+      )
       .join(" || "),
   );
   return `{ const chosen = ${selector.text}; ${choice(stmt, conditions, unit)} }`;
@@ -63,14 +77,25 @@ function forLoop(stmt: Of<"for">, unit: Unit): string {
   const apply = (operator: "<=" | ">=" | "+", operand: Code): Code =>
     binary(operator, [expression(counter, unit), operand], counter.type, span, unit);
   const reaches = (operator: "<=" | ">="): string => apply(operator, expression(to, unit)).text;
-  const goesOn = by ? `${expression(by, unit).text} > 0 ? ${reaches("<=")} : ${reaches(">=")}` : reaches("<=");
+  const goesOn = by
+    ? `${expression(by, unit).text} > 0 ? ${reaches("<=")} : ${reaches(">=")}`
+    : reaches("<=");
   // The counter ends one step past its last value, which may lie outside its subrange.
-  const step = assign({ ...counter, type: plain(counter.type) }, apply("+", by ? expression(by, unit) : ONE), unit);
+  const step = assign(
+    { ...counter, type: plain(counter.type) },
+    apply("+", by ? expression(by, unit) : ONE),
+    unit,
+  );
   return loop(stmt, `for (${assign(counter, expression(from, unit), unit)}; ${goesOn}; ${step})`, "", unit);
 }
 
 /** Each loop counts from its own start, so the one that is named is the one that does not end. */
-function loop({ body, span }: Of<"for" | "while" | "repeat">, head: string, tail: string, unit: Unit): string {
+function loop(
+  { body, span }: Of<"for" | "while" | "repeat">,
+  head: string,
+  tail: string,
+  unit: Unit,
+): string {
   const count = `if ((G.work += ${Math.max(1, statementsIn(body).length)}) > limit) endless(${unit.site(span)});`;
   return `{ const limit = G.work + ${MAX_WORK_PER_SCAN}; ${head} { ${count}\n${statements(body, unit)} } ${tail} }`;
 }

@@ -32,7 +32,9 @@ export function initialValue(type: Type, initial: Initial | undefined, unit: Uni
   if (isOf(type, "string")) unit.longestString = Math.max(unit.longestString, type.capacity ?? 0);
   if (initial?.kind !== "value") return literal(zeroOf(type));
   const { span, value, onTarget } = initial;
-  return onTarget === undefined ? literal(value) : unit.byDialect(span, "literal", literal(value), literal(onTarget));
+  return onTarget === undefined
+    ? literal(value)
+    : unit.byDialect(span, "literal", literal(value), literal(onTarget));
 }
 
 function initialArray({ dimensions, element }: ArrayType, initial: Initial | undefined, unit: Unit): string {
@@ -61,7 +63,9 @@ function initialStructure({ fields, pou }: Structure, initial: Initial | undefin
 
 /** What an instance keeps besides its variables. */
 function hiddenState({ variables, chart }: Pou): (readonly [key: string, initial: string])[] {
-  const edges = [...variables.values()].filter(({ edge }) => edge).map(({ key }) => [`was${key}`, "false"] as const);
+  const edges = [...variables.values()]
+    .filter(({ edge }) => edge)
+    .map(({ key }) => [`was${key}`, "false"] as const);
   const actions = (chart?.actions ?? []).flatMap((_, index) => [
     [`stored${index}`, "false"] as const,
     [`untilSet${index}`, "0"] as const,

@@ -55,7 +55,18 @@ function pair(name: string, left: Elementary, right: Elementary | Generic, resul
   return fixed(name, { IN1: left, IN2: right }, result);
 }
 
-export const REAL_FUNCTIONS = ["SQRT", "LN", "LOG", "EXP", "SIN", "COS", "TAN", "ASIN", "ACOS", "ATAN"] as const;
+export const REAL_FUNCTIONS = [
+  "SQRT",
+  "LN",
+  "LOG",
+  "EXP",
+  "SIN",
+  "COS",
+  "TAN",
+  "ASIN",
+  "ACOS",
+  "ATAN",
+] as const;
 
 /** These also have forms for one type, such as `ADD_INT`. */
 const TYPED = [
@@ -116,7 +127,9 @@ export const FUNCTION_NAMES: readonly string[] = [...BY_NAME.keys()];
 
 /** `name` is ADD, SUB, MUL or DIV. */
 export function timeArithmetic(name: string): Signature[] {
-  return Object.entries(TIME_ARITHMETIC).flatMap(([key, signature]) => (key.startsWith(`${name}_`) ? [signature] : []));
+  return Object.entries(TIME_ARITHMETIC).flatMap(([key, signature]) =>
+    key.startsWith(`${name}_`) ? [signature] : [],
+  );
 }
 
 export function standardFunction(key: string): Signature | undefined {
@@ -140,8 +153,11 @@ function bcdConversion(key: string): Signature | undefined {
   const [number, digits] = direction === "TO_BCD" ? [first, second] : [second, first];
   const integer = ELEMENTARY_TYPES.get(number ?? "");
   const bits = digits ? ELEMENTARY_TYPES.get(digits) : generic("a bit string", ["bits"]);
-  if (integer?.family !== "unsigned" || !bits || (bits.kind === "elementary" && bits.family !== "bits")) return undefined;
-  return direction === "TO_BCD" ? fixed("TO_BCD", { IN: integer }, bits) : fixed("BCD_TO", { IN: bits }, integer);
+  if (integer?.family !== "unsigned" || !bits || (bits.kind === "elementary" && bits.family !== "bits"))
+    return undefined;
+  return direction === "TO_BCD"
+    ? fixed("TO_BCD", { IN: integer }, bits)
+    : fixed("BCD_TO", { IN: bits }, integer);
 }
 
 function typedForm(key: string): Signature | undefined {

@@ -9,7 +9,8 @@ export interface Address {
 export const ADDRESS_WIDTHS = { X: 1, B: 8, W: 16, D: 32, L: 64 } as const;
 
 export function readAddress(written: string): Address | undefined {
-  const [, area, letter, numbers] = /^%([IQM])([XBWDL]?)(\d{1,9}(?:\.\d{1,9}){0,9})$/.exec(written.toUpperCase()) ?? [];
+  const [, area, letter, numbers] =
+    /^%([IQM])([XBWDL]?)(\d{1,9}(?:\.\d{1,9}){0,9})$/.exec(written.toUpperCase()) ?? [];
   if (!area || !numbers) return undefined;
   const size = (letter || "X") as Address["size"];
   const indices = numbers.split(".").map(Number);

@@ -18,7 +18,8 @@ function fixed(amount = "0"): bigint {
 export function timeOnTarget({ kind, nanoseconds, amounts }: TimeLiteral): bigint {
   const { d, h, m, s, ms, us, ns } = amounts;
   if (us !== undefined || ns !== undefined) return nanoseconds;
-  const carry = (total: bigint, factor: bigint, amount?: string): bigint => rounded(rounded(total * factor) + fixed(amount));
+  const carry = (total: bigint, factor: bigint, amount?: string): bigint =>
+    rounded(rounded(total * factor) + fixed(amount));
   const seconds = rounded(carry(carry(carry(fixed(d), 24n, h), 60n, m), 60n, s) + rounded(fixed(ms) / 1000n));
   const whole = seconds >> POINT;
   const written = whole * SECOND + (rounded((seconds - (whole << POINT)) * SECOND) >> POINT);

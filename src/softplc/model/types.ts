@@ -9,7 +9,10 @@ export type Scalar = boolean | number | bigint | string;
 
 export type Initial =
   | { readonly kind: "value"; readonly span: Span; readonly value: Scalar; readonly onTarget?: Scalar }
-  | { readonly kind: "elements"; readonly runs: readonly { readonly count: number; readonly value?: Initial }[] }
+  | {
+      readonly kind: "elements";
+      readonly runs: readonly { readonly count: number; readonly value?: Initial }[];
+    }
   | { readonly kind: "fields"; readonly fields: ReadonlyMap<string, Initial> };
 
 export interface Bounds {
@@ -23,7 +26,8 @@ interface Named {
   readonly initial?: Initial;
 }
 
-export type Family = "bool" | "signed" | "unsigned" | "bits" | "real" | "time" | "tod" | "date" | "dt" | "string";
+export type Family =
+  "bool" | "signed" | "unsigned" | "bits" | "real" | "time" | "tod" | "date" | "dt" | "string";
 
 export interface Elementary extends Named {
   readonly kind: "elementary";
@@ -143,7 +147,10 @@ export const NUMBERS = [...INTEGERS, "real"] as const;
 export const BIT_STRINGS = ["bits", "bool"] as const;
 export const TIMES = ["time", "tod", "date", "dt"] as const;
 
-export function isOf<F extends Family>(type: Type, ...families: readonly F[]): type is Elementary & { family: F } {
+export function isOf<F extends Family>(
+  type: Type,
+  ...families: readonly F[]
+): type is Elementary & { family: F } {
   return type.kind === "elementary" && families.includes(type.family as F);
 }
 

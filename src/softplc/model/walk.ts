@@ -88,13 +88,18 @@ export function writtenBy(stmt: Stmt): Place[] {
 
 export function allWritten(pou: Pou): Place[] {
   const inConditions = within((pou.chart?.transitions ?? []).map(({ condition }) => condition));
-  return [...bodiesOf(pou).flatMap(statementsIn).flatMap(writtenBy), ...flagsOf(pou), ...inConditions.flatMap(outputsOf)];
+  return [
+    ...bodiesOf(pou).flatMap(statementsIn).flatMap(writtenBy),
+    ...flagsOf(pou),
+    ...inConditions.flatMap(outputsOf),
+  ];
 }
 
 /** As the source would spell it. An index that is not a constant is `…`. */
 export function describePlace(place: Place): string {
   if (place.kind === "variable") return place.variable.name;
-  if (place.kind !== "element") return `${describePlace(place.of)}.${place.kind === "bit" ? place.index : place.field.name}`;
+  if (place.kind !== "element")
+    return `${describePlace(place.of)}.${place.kind === "bit" ? place.index : place.field.name}`;
   const describe = (index: Expr): string =>
     index.kind === "constant" ? String(index.value) : isPlace(index) ? describePlace(index) : "…";
   return `${describePlace(place.of)}[${place.indices.map(({ index }) => describe(index)).join(", ")}]`;

@@ -3,7 +3,16 @@ import type { Design } from "../compile.js";
 import { didYouMean } from "../diagnostic.js";
 import { readAddress } from "../model/address.js";
 import { isOwn, placeFor, rootOf, type Place, type Variable } from "../model/program.js";
-import { blockOf, isOf, isScalar, lengthOf, TYPES, type Bounds, type Elementary, type Enumeration } from "../model/types.js";
+import {
+  blockOf,
+  isOf,
+  isScalar,
+  lengthOf,
+  TYPES,
+  type Bounds,
+  type Elementary,
+  type Enumeration,
+} from "../model/types.js";
 
 export interface Signal {
   readonly name: string;
@@ -32,7 +41,10 @@ export class Signals {
   private readonly tops: readonly Holder[];
 
   constructor(private readonly design: Design) {
-    this.instances = design.controller.instances.map(({ variable }) => ({ ...shared(variable), isOutermost: true }));
+    this.instances = design.controller.instances.map(({ variable }) => ({
+      ...shared(variable),
+      isOutermost: true,
+    }));
     const { holder, top } = design;
     this.tops = this.instances.flatMap((instance) => {
       if (holder === undefined) return blockOf(instance.place.type)?.key === top.name.key ? instance : [];
@@ -43,7 +55,10 @@ export class Signals {
   /** The top's outputs as declared, then all else that is located at %Q. Arrays and structures come as their values. */
   outputs(most: number): Signal[] {
     const isOutput = ({ section, address, global, isImplicit }: Variable): boolean =>
-      !isImplicit && (section === "output" || (global?.address ?? address)?.area === "Q" || (section === "inOut" && this.design.holder !== undefined));
+      !isImplicit &&
+      (section === "output" ||
+        (global?.address ?? address)?.area === "Q" ||
+        (section === "inOut" && this.design.holder !== undefined));
     const own = this.tops.flatMap((top) =>
       fieldsOf(top)
         .filter(isOutput)
@@ -63,11 +78,16 @@ export class Signals {
     const [head = ""] = /^(?:%[a-z]+[\d.]+|\w+)/i.exec(written) ?? [];
     const parts = [...written.slice(head.length).matchAll(PART)];
     if (head === "" || head + parts.map(([text]) => text).join("") !== written) throw this.unknown(written);
-    const holder = parts.reduce((whole, [, field, indices = ""]) => (field ? member(whole, field) : element(whole, indices.split(","))), this.start(head));
+    const holder = parts.reduce(
+      (whole, [, field, indices = ""]) => (field ? member(whole, field) : element(whole, indices.split(","))),
+      this.start(head),
+    );
     const { type } = holder.place;
     if (isScalar(type)) return { ...holder, type };
     const [example] = valuesIn(holder);
-    throw new UnknownSignal(`${holder.name} holds several values. Name one${example ? `, such as ${example.name}` : ""}.`);
+    throw new UnknownSignal(
+      `${holder.name} holds several values. Name one${example ? `, such as ${example.name}` : ""}.`,
+    );
   }
 
   private start(name: string): Holder {
@@ -77,16 +97,23 @@ export class Signals {
     const [first, second] = this.tops;
     const own = first && fieldsOf(first).find((field) => field.key === key);
     if (own && second && isOwn(own))
-      throw new UnknownSignal(`${top.name.text} runs more than once. Write ${first.name}.${own.name} or ${second.name}.${own.name}.`);
+      throw new UnknownSignal(
+        `${top.name.text} runs more than once. Write ${first.name}.${own.name} or ${second.name}.${own.name}.`,
+      );
     const wrapper = holder !== undefined && own?.section === "inOut" ? this.instances[0] : undefined;
     if (own) return { ...member(wrapper ?? first, name), name: own.name };
     const global = controller.globals.get(key);
     if (global) return shared(global);
-    const instance = this.instances.find((each) => each.name.toUpperCase() === key) ?? (key === top.name.key && !second ? first : undefined);
+    const instance =
+      this.instances.find((each) => each.name.toUpperCase() === key) ??
+      (key === top.name.key && !second ? first : undefined);
     if (instance) return instance;
-    const located = controller.located.filter((variable) => variable.key === key || variable.address?.text === address).map(shared);
+    const located = controller.located
+      .filter((variable) => variable.key === key || variable.address?.text === address)
+      .map(shared);
     if (located[0] && located.every(({ storage }) => storage === located[0]?.storage)) return located[0];
-    if (located.length > 0) throw new UnknownSignal(`${name} has different addresses in different programs. Name the address.`);
+    if (located.length > 0)
+      throw new UnknownSignal(`${name} has different addresses in different programs. Name the address.`);
     throw address ? new UnknownSignal(`No variable is located at ${address}.`) : this.unknown(name);
   }
 
@@ -95,33 +122,59 @@ export class Signals {
     const variables = [...this.tops.slice(0, 1).flatMap(fieldsOf), ...controller.globals.values()];
     const names = [...new Set(variables.filter(({ isImplicit }) => !isImplicit).map((each) => each.name))];
     const list = ` It has ${names.slice(0, 20).join(", ") || "none"}${names.length > 20 ? ", ..." : "."}`;
-    return new UnknownSignal(`${JSON.stringify(name.slice(0, 60))} is not a variable of ${top.name.text}.${didYouMean(name, names) || list}`);
+    return new UnknownSignal(
+      `${JSON.stringify(name.slice(0, 60))} is not a variable of ${top.name.text}.${didYouMean(name, names) || list}`,
+    );
   }
 }
 
 function shared(declared: Variable): Holder {
   const place = placeFor(declared);
   const { address, key, isConstant = false } = rootOf(place);
-  return { name: declared.name, place, isInput: address?.area === "I", isConstant, storage: `${address?.text ?? key}/` };
+  return {
+    name: declared.name,
+    place,
+    isInput: address?.area === "I",
+    isConstant,
+    storage: `${address?.text ?? key}/`,
+  };
 }
 
 /** A standard block's inner variables are Trellis's own, and differ in OpenPLC. An in-out is the caller's variable. */
 function fieldsOf({ place: { type }, isOutermost }: Holder): Variable[] {
   const isVisible = ({ section }: Variable): boolean =>
-    blockOf(type)?.isStandard ? section === "input" || section === "output" : section !== "inOut" || isOutermost === true;
+    blockOf(type)?.isStandard
+      ? section === "input" || section === "output"
+      : section !== "inOut" || isOutermost === true;
   return type.kind === "struct" ? [...type.fields.values()].filter(isVisible) : [];
 }
 
 function member(whole: Holder, written: string): Holder {
   const { place, name } = whole;
   const prefix = name === "" ? "" : `${name}.`;
-  if (/^\d+$/.test(written) && isOf(place.type, "bits", "signed", "unsigned") && Number(written) < place.type.width) {
-    const bit = { kind: "bit", span: place.span, type: TYPES.BOOL, of: place, index: Number(written) } as const;
+  if (
+    /^\d+$/.test(written) &&
+    isOf(place.type, "bits", "signed", "unsigned") &&
+    Number(written) < place.type.width
+  ) {
+    const bit = {
+      kind: "bit",
+      span: place.span,
+      type: TYPES.BOOL,
+      of: place,
+      index: Number(written),
+    } as const;
     return { ...whole, name: prefix + bit.index, place: bit, storage: `${whole.storage}${bit.index}/` };
   }
   const fields = fieldsOf(whole);
   const field = fields.find(({ key }) => key === written.toUpperCase());
-  if (!field) throw new UnknownSignal(`${name} has no \`${written}\`.${didYouMean(written, fields.map((each) => each.name))}`);
+  if (!field)
+    throw new UnknownSignal(
+      `${name} has no \`${written}\`.${didYouMean(
+        written,
+        fields.map((each) => each.name),
+      )}`,
+    );
   if (!isOwn(field)) return { ...shared(field), name: prefix + field.name };
   return {
     name: prefix + field.name,
@@ -137,10 +190,14 @@ function element(whole: Holder, written: readonly string[]): Holder {
   if (type.kind !== "array") throw new UnknownSignal(`${whole.name} is not an array.`);
   const indices = type.dimensions.map((bounds, position) => {
     const text = written[position]?.trim() ?? "";
-    const value = /^[-+]?\d+$/.test(text) && written.length === type.dimensions.length ? BigInt(text) : undefined;
-    if (value !== undefined && value >= bounds.low && value <= bounds.high) return { bounds, index: { kind: "constant", span, type: TYPES.DINT, value } as const };
+    const value =
+      /^[-+]?\d+$/.test(text) && written.length === type.dimensions.length ? BigInt(text) : undefined;
+    if (value !== undefined && value >= bounds.low && value <= bounds.high)
+      return { bounds, index: { kind: "constant", span, type: TYPES.DINT, value } as const };
     const shape = type.dimensions.map(({ low, high }) => `${low}..${high}`).join(", ");
-    throw new UnknownSignal(`${whole.name} has the elements [${shape}], and none at [${written.join().slice(0, 60)}].`);
+    throw new UnknownSignal(
+      `${whole.name} has the elements [${shape}], and none at [${written.join().slice(0, 60)}].`,
+    );
   });
   const path = indices.map(({ index }) => index.value).join();
   const place = { kind: "element", span, type: type.element, of: whole.place, indices } as const;
@@ -150,8 +207,11 @@ function element(whole: Holder, written: readonly string[]): Holder {
 function* valuesIn(holder: Holder): Generator<Signal> {
   const { type } = holder.place;
   if (isScalar(type)) yield { ...holder, type };
-  else if (type.kind === "array") for (const indices of positionsIn(type.dimensions)) yield* valuesIn(element(holder, indices));
-  else for (const { name, isImplicit } of fieldsOf(holder)) if (!isImplicit) yield* valuesIn(member(holder, name));
+  else if (type.kind === "array")
+    for (const indices of positionsIn(type.dimensions)) yield* valuesIn(element(holder, indices));
+  else
+    for (const { name, isImplicit } of fieldsOf(holder))
+      if (!isImplicit) yield* valuesIn(member(holder, name));
 }
 
 function* positionsIn([first, ...rest]: readonly Bounds[]): Generator<string[]> {

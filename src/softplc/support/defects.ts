@@ -42,7 +42,8 @@ export function comparePrefixes(a: string, b: string): number {
 export function findTextOnTarget(text: string, sought: string): number {
   let [start, matched] = [0, 0];
   while (start + matched < text.length && matched < sought.length) {
-    [start, matched] = text[start + matched] === sought[matched] ? [start, matched + 1] : [start + matched + 1, 0];
+    [start, matched] =
+      text[start + matched] === sought[matched] ? [start, matched + 1] : [start + matched + 1, 0];
   }
   return matched === sought.length - 1 ? 0 : start + 1;
 }

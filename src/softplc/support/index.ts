@@ -36,7 +36,8 @@ export function supportFor({ warn, deviate }: Listener): Record<string, unknown>
       return value < low ? low : high;
     },
     watchRange(value: number, low: number, high: number, site: number): number {
-      if (value < low || value > high) warn(site, `${value} is outside ${low}..${high}, but OpenPLC v3 stores it`);
+      if (value < low || value > high)
+        warn(site, `${value} is outside ${low}..${high}, but OpenPLC v3 stores it`);
       return value;
     },
     truncate(value: number, low: number, high: number, site: number): number {

@@ -50,7 +50,11 @@ export function fromBcd(value: bigint): bigint {
 
 export function offsetOf(index: number, low: number, high: number, array: string, site: number): number {
   if (index >= low && index <= high) return index - low;
-  throw new Stop("index-out-of-range", site, `The index ${index} is outside \`${array}\`, which has ${low}..${high}`);
+  throw new Stop(
+    "index-out-of-range",
+    site,
+    `The index ${index} is outside \`${array}\`, which has ${low}..${high}`,
+  );
 }
 
 export function elements(runs: readonly (readonly [count: number, make: () => unknown])[]): unknown[] {
@@ -60,5 +64,9 @@ export function elements(runs: readonly (readonly [count: number, make: () => un
 }
 
 export function endless(site: number): never {
-  throw new Stop("endless-scan", site, `The scan does not end: this ran more than ${grouped(MAX_WORK_PER_SCAN)} statements`);
+  throw new Stop(
+    "endless-scan",
+    site,
+    `The scan does not end: this ran more than ${grouped(MAX_WORK_PER_SCAN)} statements`,
+  );
 }

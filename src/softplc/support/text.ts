@@ -3,7 +3,11 @@ import { Stop } from "./stop.js";
 
 function before(position: number, site: number): number {
   if (position > 0) return position - 1;
-  throw new Stop("index-out-of-range", site, "The position 0 is outside the string, whose first character is 1");
+  throw new Stop(
+    "index-out-of-range",
+    site,
+    "The position 0 is outside the string, whose first character is 1",
+  );
 }
 
 export function leftText(text: string, length: number): string {
@@ -22,7 +26,13 @@ export function insertText(text: string, added: string, after: number): string {
   return text.slice(0, after) + added + text.slice(after);
 }
 
-export function replaceText(text: string, added: string, length: number, position: number, site: number): string {
+export function replaceText(
+  text: string,
+  added: string,
+  length: number,
+  position: number,
+  site: number,
+): string {
   const start = before(position, site);
   return text.slice(0, start) + added + text.slice(start + length);
 }
@@ -59,7 +69,8 @@ export function formatReal(value: number, digits: number): string {
   if (value === 0) return Object.is(value, -0) ? "-0" : "0";
   const [mantissa = "", power = ""] = roundedToEven(Math.abs(value), digits).split("e");
   const [sign, exponent, figures] = [value < 0 ? "-" : "", Number(power), mantissa.replace(".", "")];
-  const join = (whole: string, fraction: string): string => `${sign}${whole}.${fraction}`.replace(/\.?0*$/, "");
+  const join = (whole: string, fraction: string): string =>
+    `${sign}${whole}.${fraction}`.replace(/\.?0*$/, "");
   if (exponent < -4 || exponent >= digits)
     return `${join(figures.slice(0, 1), figures.slice(1))}e${power.charAt(0)}${power.slice(1).padStart(2, "0")}`;
   if (exponent < 0) return join("0", "0".repeat(-exponent - 1) + figures);
@@ -68,6 +79,7 @@ export function formatReal(value: number, digits: number): string {
 
 /** JavaScript rounds an exact half upwards, and C to the even digit. */
 function roundedToEven(value: number, digits: number): string {
-  const [, kept, power] = new RegExp(String.raw`^(\d\.\d{${digits - 2}}[02468])50*(e.*)$`).exec(value.toExponential(100)) ?? [];
+  const [, kept, power] =
+    new RegExp(String.raw`^(\d\.\d{${digits - 2}}[02468])50*(e.*)$`).exec(value.toExponential(100)) ?? [];
   return kept ? `${kept}${power}` : value.toExponential(digits - 1);
 }

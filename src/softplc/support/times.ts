@@ -8,7 +8,8 @@ export const BILLION = 1e9;
 
 /** OpenPLC v3 holds the seconds in 32 bits. */
 function checked(nanoseconds: number, site: number): number {
-  if (!(Math.abs(nanoseconds) < 2 ** 31 * BILLION)) throw new Stop("time-out-of-range", site, "This time is longer than the 68 years that a TIME holds");
+  if (!(Math.abs(nanoseconds) < 2 ** 31 * BILLION))
+    throw new Stop("time-out-of-range", site, "This time is longer than the 68 years that a TIME holds");
   // 0.57 is a little less than that in binary, which must not cost a nanosecond.
   const nearest = Math.round(nanoseconds);
   return Math.abs(nanoseconds - nearest) < 1e-3 ? nearest : Math.trunc(nanoseconds);
@@ -53,7 +54,9 @@ export function dateOf(moment: bigint): bigint {
 
 export function timeToText(time: number): string {
   const [seconds, nanoseconds] = split(time);
-  const amounts = [seconds / 86_400, (seconds % 86_400) / 3600, (seconds % 3600) / 60, seconds % 60].map(Math.trunc);
+  const amounts = [seconds / 86_400, (seconds % 86_400) / 3600, (seconds % 3600) / 60, seconds % 60].map(
+    Math.trunc,
+  );
   const terms = amounts.map((amount, index) => `${amount}${"dhms".charAt(index)}`);
   if (nanoseconds !== 0) return `T#${terms.join("")}${formatReal(nanoseconds / 1e6, 6)}ms`;
   return `T#${terms.slice(0, Math.max(1, amounts.findLastIndex((amount) => amount !== 0) + 1)).join("")}`;
@@ -67,7 +70,9 @@ function calendar(moment: bigint): string {
 function clock(time: number): string {
   const [seconds, nanoseconds] = split(time);
   const text = new Date(seconds * 1000).toISOString().slice(-13, -5);
-  return nanoseconds === 0 ? text : text.slice(0, 6) + ((seconds % 60) + nanoseconds / BILLION).toFixed(6).padStart(9, "0");
+  return nanoseconds === 0
+    ? text
+    : text.slice(0, 6) + ((seconds % 60) + nanoseconds / BILLION).toFixed(6).padStart(9, "0");
 }
 
 export function todToText(time: number): string {

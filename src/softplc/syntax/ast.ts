@@ -90,7 +90,10 @@ export type Body = readonly Statement[];
 
 export type TypeSyntax = { readonly span: Span } & (
   | { readonly kind: "named"; readonly name: Name; readonly length?: Expression; readonly range?: Range }
-  | { readonly kind: "enum"; readonly values: readonly { readonly name: Name; readonly value?: Expression }[] }
+  | {
+      readonly kind: "enum";
+      readonly values: readonly { readonly name: Name; readonly value?: Expression }[];
+    }
   | { readonly kind: "array"; readonly ranges: readonly Range[]; readonly element: TypeSyntax }
   | { readonly kind: "struct"; readonly fields: readonly VariableDeclaration[] }
 );

@@ -1,7 +1,16 @@
 import { EmbeddedActionsParser, tokenMatcher, type IToken, type TokenType } from "chevrotain";
 import { spanning, type Span } from "../diagnostic.js";
 import { MAX_ARGUMENTS, MAX_EXPRESSION_DEPTH } from "../limits.js";
-import type { Argument, BinaryOperator, Expression, Literal, LiteralForm, Name, Range, UnaryOperator } from "./ast.js";
+import type {
+  Argument,
+  BinaryOperator,
+  Expression,
+  Literal,
+  LiteralForm,
+  Name,
+  Range,
+  UnaryOperator,
+} from "./ast.js";
 import { SyntaxProblem, WORDING } from "./problems.js";
 import { Constant, K, Operator, OperatorWord, Prefix, Sign, spanOf, T, VOCABULARY, Word } from "./tokens.js";
 
@@ -162,8 +171,22 @@ export class ExpressionGrammar extends EmbeddedActionsParser {
           ALT: () => {
             this.CONSUME(T.Dot);
             return this.OR3<Expression>([
-              { ALT: () => ({ kind: "field", of, name: this.SUBRULE2(this.name), span: this.spanFrom(first) }) },
-              { ALT: () => ({ kind: "bit", of, index: Number(this.CONSUME(T.Integer).image), span: this.spanFrom(first) }) },
+              {
+                ALT: () => ({
+                  kind: "field",
+                  of,
+                  name: this.SUBRULE2(this.name),
+                  span: this.spanFrom(first),
+                }),
+              },
+              {
+                ALT: () => ({
+                  kind: "bit",
+                  of,
+                  index: Number(this.CONSUME(T.Integer).image),
+                  span: this.spanFrom(first),
+                }),
+              },
             ]);
           },
         },
@@ -188,7 +211,11 @@ export class ExpressionGrammar extends EmbeddedActionsParser {
     this.MANY_SEP({ SEP: T.Comma, DEF: () => args.push(this.SUBRULE(this.argument)) });
     this.CONSUME(T.Close);
     if (args.length > MAX_ARGUMENTS) {
-      throw new SyntaxProblem("limit", this.spanFrom(open), `A call may have at most ${MAX_ARGUMENTS} arguments.`);
+      throw new SyntaxProblem(
+        "limit",
+        this.spanFrom(open),
+        `A call may have at most ${MAX_ARGUMENTS} arguments.`,
+      );
     }
     return args;
   });

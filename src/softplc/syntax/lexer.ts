@@ -36,7 +36,8 @@ export function tokenize({ name: file, text }: Source, reporter: Reporter): Toke
   const [stray] = errors;
   if (stray) {
     const { line = 1, column = 1, offset: start } = stray;
-    const [, rule, message] = STRAY_CHARACTERS.find(([pattern]) => pattern.test(text.slice(start, start + 2))) ?? [];
+    const [, rule, message] =
+      STRAY_CHARACTERS.find(([pattern]) => pattern.test(text.slice(start, start + 2))) ?? [];
     const character = JSON.stringify(String.fromCodePoint(text.codePointAt(start) ?? 0));
     const fallback = `The character ${character} can stand only in a comment or a string.`;
     reporter.error(rule ?? "syntax", { file, line, column, start, end: start + 1 }, message ?? fallback);

@@ -35,7 +35,8 @@ export interface TimeLiteral {
 }
 
 export function readInteger(text: string): bigint | undefined {
-  const [, sign, radix = "10", digits] = /^([-+]?)(?:(\d+)#)?([\da-f]{1,400})$/i.exec(text.replaceAll("_", "")) ?? [];
+  const [, sign, radix = "10", digits] =
+    /^([-+]?)(?:(\d+)#)?([\da-f]{1,400})$/i.exec(text.replaceAll("_", "")) ?? [];
   const prefix = RADIX_PREFIXES[radix];
   if (prefix === undefined || !digits?.split("").every((digit) => parseInt(digit, 16) < Number(radix)))
     return undefined;
@@ -49,7 +50,9 @@ export function readReal(text: string): number | undefined {
 
 /** A STRING is bytes, so its text becomes UTF-8, one character a byte. A WSTRING stays UTF-16. */
 export function encodeText(text: string, isWide: boolean): string {
-  return isWide ? text : Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
+  return isWide
+    ? text
+    : Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
 
 export function readString(text: string): string | undefined {
@@ -82,7 +85,9 @@ export function readTime(text: string): TimeLiteral | undefined {
 function readDuration(text: string): TimeLiteral | undefined {
   const terms = Object.keys(UNITS).map((unit) => String.raw`(?:(?<${unit}>\d+(?:\.\d+)?)${unit})?`);
   const amounts = new RegExp(`^[-+]?(?=\\d)${terms.join("")}$`).exec(text)?.groups;
-  return amounts && { kind: "time", nanoseconds: total(amounts) * (text.startsWith("-") ? -1n : 1n), amounts };
+  return (
+    amounts && { kind: "time", nanoseconds: total(amounts) * (text.startsWith("-") ? -1n : 1n), amounts }
+  );
 }
 
 function readTimeOfDay(text: string): TimeLiteral | undefined {

@@ -171,7 +171,11 @@ export function parse(source: Source, reporter: Reporter): ParsedFile {
   const lexed = tokenize(source, reporter);
   if (!lexed) return unparsed;
   try {
-    return { source, ...lexed, declarations: (grammar ??= new FileGrammar()).parse(source.name, lexed.tokens) };
+    return {
+      source,
+      ...lexed,
+      declarations: (grammar ??= new FileGrammar()).parse(source.name, lexed.tokens),
+    };
   } catch (error) {
     if (!(error instanceof SyntaxProblem)) throw error;
     reporter.error(error.rule, error.span, error.message);

@@ -53,9 +53,17 @@ export class StatementGrammar extends ExpressionGrammar {
       if (value) return { kind: "assign", span, target, value };
       if (target.kind === "call") return { kind: "call", span, call: target };
       if (/^LDN?$/i.test(first.image))
-        throw new SyntaxProblem("unsupported", span, "Instruction List is not supported, only Structured Text.");
+        throw new SyntaxProblem(
+          "unsupported",
+          span,
+          "Instruction List is not supported, only Structured Text.",
+        );
       const hint = this.sees(1, T.Equal) ? " An assignment is written `:=`." : "";
-      throw new SyntaxProblem("syntax", span, `Expected \`:=\` or \`(\` after \`${this.LA(0).image}\`.${hint}`);
+      throw new SyntaxProblem(
+        "syntax",
+        span,
+        `Expected \`:=\` or \`(\` after \`${this.LA(0).image}\`.${hint}`,
+      );
     });
     this.CONSUME(T.Semicolon);
     return statement;

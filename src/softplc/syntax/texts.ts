@@ -27,8 +27,11 @@ export class Texts {
   }
 
   unusedName(wanted: string): string {
-    const isUsed = ({ image }: IToken): boolean => image.length === wanted.length && image.toLowerCase() === wanted;
-    return [...this.files.values()].some(({ tokens }) => tokens.some(isUsed)) ? this.unusedName(`${wanted}0`) : wanted;
+    const isUsed = ({ image }: IToken): boolean =>
+      image.length === wanted.length && image.toLowerCase() === wanted;
+    return [...this.files.values()].some(({ tokens }) => tokens.some(isUsed))
+      ? this.unusedName(`${wanted}0`)
+      : wanted;
   }
 
   tokensOf({ file, start, end }: Span): IToken[] {
@@ -44,8 +47,11 @@ export class Texts {
   /** Without comments, and with one space wherever the source has a gap. */
   inOneLine(span: Span, spell = ({ image }: IToken): string => image): string {
     const tokens = this.tokensOf(span);
-    const touches = (token: IToken, previous?: IToken): boolean => !previous || endOf(previous) === token.startOffset;
-    return tokens.map((token, index) => (touches(token, tokens[index - 1]) ? "" : " ") + spell(token)).join("");
+    const touches = (token: IToken, previous?: IToken): boolean =>
+      !previous || endOf(previous) === token.startOffset;
+    return tokens
+      .map((token, index) => (touches(token, tokens[index - 1]) ? "" : " ") + spell(token))
+      .join("");
   }
 }
 

@@ -21,7 +21,10 @@ function keywords<const Text extends string>(
   texts: readonly Text[],
   ...categories: TokenType[]
 ): Record<Text, TokenType> {
-  const entries = texts.map((name) => [name, createToken({ name, label: name, pattern: Lexer.NA, categories })]);
+  const entries = texts.map((name) => [
+    name,
+    createToken({ name, label: name, pattern: Lexer.NA, categories }),
+  ]);
   return Object.fromEntries(entries) as Record<Text, TokenType>;
 }
 
@@ -58,7 +61,7 @@ function symbol(text: string, ...categories: TokenType[]): TokenType {
 function blockComment(open: string, close: string): TokenType {
   const pattern = (text: string, offset: number): [string] | null => {
     if (!text.startsWith(open, offset)) return null;
-    for (let depth = 1, at = offset + 2; at < text.length; ) {
+    for (let depth = 1, at = offset + 2; at < text.length;) {
       const change = Number(text.startsWith(open, at)) - Number(text.startsWith(close, at));
       at += change === 0 ? 1 : 2;
       depth += change;

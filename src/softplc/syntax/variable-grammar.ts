@@ -110,7 +110,10 @@ export class VariableGrammar extends StatementGrammar {
       SEP: T.Comma,
       DEF: () => {
         const name = this.SUBRULE(this.name);
-        values.push({ name, value: this.OPTION(() => (this.CONSUME(T.Assign), this.SUBRULE(this.expression))) });
+        values.push({
+          name,
+          value: this.OPTION(() => (this.CONSUME(T.Assign), this.SUBRULE(this.expression))),
+        });
       },
     });
     this.CONSUME(T.Close);

@@ -21,9 +21,19 @@ export interface Arrangement {
 
 const DEFAULT_CYCLE = 10_000_000n;
 
-export function arrange(written: readonly Declaration[], settings: Settings, texts: Texts, reporter: Reporter): Arrangement {
+export function arrange(
+  written: readonly Declaration[],
+  settings: Settings,
+  texts: Texts,
+  reporter: Reporter,
+): Arrangement {
   const [own, second] = written.filter((each) => each.kind === "configuration");
-  if (own && second) reporter.error("duplicate", second.name.span, `A controller has one configuration, and that is at ${placeOf(own.span, second.span)}.`);
+  if (own && second)
+    reporter.error(
+      "duplicate",
+      second.name.span,
+      `A controller has one configuration, and that is at ${placeOf(own.span, second.span)}.`,
+    );
   const top = findTop(written, own, settings.top);
   const wrapper = top.kind === "block" ? wrap(top, texts) : undefined;
   const program = wrapper?.program ?? top;
@@ -41,7 +51,12 @@ export function arrange(written: readonly Declaration[], settings: Settings, tex
   const blocks = [...written.filter((each) => each.kind === "variables"), ...(own?.blocks ?? [])];
   const configuration = { ...(own ?? generated), blocks, resources };
   const units = written.filter(({ kind }) => kind !== "configuration" && kind !== "variables");
-  return { declarations: [...units, ...(wrapper ? [program] : []), configuration], configuration, top, holder: wrapper?.holder };
+  return {
+    declarations: [...units, ...(wrapper ? [program] : []), configuration],
+    configuration,
+    top,
+    holder: wrapper?.holder,
+  };
 }
 
 /** OpenPLC v3 has no smaller unit. */
@@ -50,21 +65,34 @@ function inMilliseconds(nanoseconds: bigint): string {
   return `${nanoseconds / 1_000_000n}.${fraction}`.replace(/\.?0*$/, "");
 }
 
-function findTop(written: readonly Declaration[], own: ConfigurationDeclaration | undefined, name: string | undefined): PouDeclaration {
-  const pous = written.filter((each): each is PouDeclaration => each.kind === "program" || each.kind === "block");
+function findTop(
+  written: readonly Declaration[],
+  own: ConfigurationDeclaration | undefined,
+  name: string | undefined,
+): PouDeclaration {
+  const pous = written.filter(
+    (each): each is PouDeclaration => each.kind === "program" || each.kind === "block",
+  );
   const names = pous.map((pou) => pou.name.text);
   if (pous.length === 0) throw new InvalidProject("The sources hold no program and no function block.");
   const choices = ` The sources have ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", ..." : "."}`;
-  const named = (key: string | undefined): PouDeclaration | undefined => pous.find((pou) => pou.name.key === key);
+  const named = (key: string | undefined): PouDeclaration | undefined =>
+    pous.find((pou) => pou.name.key === key);
   if (name !== undefined) {
     const top = named(name.trim().toUpperCase());
     if (top) return top;
-    throw new InvalidProject(`There is no program or function block \`${name}\`.${didYouMean(name, names) || choices}`);
+    throw new InvalidProject(
+      `There is no program or function block \`${name}\`.${didYouMean(name, names) || choices}`,
+    );
   }
-  const running = own?.resources.flatMap(({ instances }) => instances.flatMap(({ program }) => named(program.key) ?? [])) ?? [];
+  const running =
+    own?.resources.flatMap(({ instances }) => instances.flatMap(({ program }) => named(program.key) ?? [])) ??
+    [];
   const programs = pous.filter(({ kind }) => kind === "program");
   const candidates = [running, programs, pous].find(({ length }) => length > 0) ?? [];
-  const top = candidates.find((pou) => pou.name.key === "MAIN") ?? (running.length > 0 || candidates.length === 1 ? candidates[0] : undefined);
+  const top =
+    candidates.find((pou) => pou.name.key === "MAIN") ??
+    (running.length > 0 || candidates.length === 1 ? candidates[0] : undefined);
   if (top) return top;
   throw new InvalidProject(`Name the program or function block to run.${choices}`);
 }
@@ -75,7 +103,9 @@ function wrap(block: PouDeclaration, texts: Texts): { program: PouDeclaration; h
   const inOuts = block.blocks
     .filter(({ section }) => section === "inOut")
     .flatMap(({ declarations }) => declarations)
-    .flatMap(({ names, type }) => names.map(({ text }) => ({ name: text, type: texts.inOneLine(type.span) })));
+    .flatMap(({ names, type }) =>
+      names.map(({ text }) => ({ name: text, type: texts.inOneLine(type.span) })),
+    );
   const [program] = texts.generate(`PROGRAM ${texts.unusedName("program0")}
   VAR
     ${[`${holder} : ${block.name.text};`, ...inOuts.map(({ name, type }) => `${name} : ${type};`)].join("\n    ")}
@@ -85,7 +115,12 @@ END_PROGRAM`) as [PouDeclaration];
   return { program, holder };
 }
 
-function schedule(own: ConfigurationDeclaration, fallback: Resource, top: PouDeclaration, reporter: Reporter): Resource[] {
+function schedule(
+  own: ConfigurationDeclaration,
+  fallback: Resource,
+  top: PouDeclaration,
+  reporter: Reporter,
+): Resource[] {
   const cyclic = own.resources
     .flatMap(({ tasks }) => tasks)
     .filter(({ settings }) => settings.some(({ name }) => name?.key === "INTERVAL"));
@@ -93,11 +128,26 @@ function schedule(own: ConfigurationDeclaration, fallback: Resource, top: PouDec
   if (top.kind === "block" || instances.length === 0) {
     // A block runs at the pace of the first cyclic task, as it would in the controller.
     const task = cyclic[0];
-    const running = fallback.instances.map((instance) => ({ ...instance, task: task?.name ?? instance.task }));
-    return [{ blocks: own.resources.flatMap(({ blocks }) => blocks), tasks: task ? [task] : fallback.tasks, instances: running }];
+    const running = fallback.instances.map((instance) => ({
+      ...instance,
+      task: task?.name ?? instance.task,
+    }));
+    return [
+      {
+        blocks: own.resources.flatMap(({ blocks }) => blocks),
+        tasks: task ? [task] : fallback.tasks,
+        instances: running,
+      },
+    ];
   }
   if (!instances.some(({ program }) => program.key === top.name.key))
-    reporter.error("never-runs", own.name.span, `This configuration never runs \`${top.name.text}\`. Add it, or choose another top.`);
+    reporter.error(
+      "never-runs",
+      own.name.span,
+      `This configuration never runs \`${top.name.text}\`. Add it, or choose another top.`,
+    );
   if (cyclic.length > 0) return [...own.resources];
-  return own.resources.map((resource, index) => (index > 0 ? resource : { ...resource, tasks: [...resource.tasks, ...fallback.tasks] }));
+  return own.resources.map((resource, index) =>
+    index > 0 ? resource : { ...resource, tasks: [...resource.tasks, ...fallback.tasks] },
+  );
 }

@@ -1,7 +1,15 @@
 /** Prints the one file that OpenPLC v3 takes. It has no comments, since the server acts on some. */
 import type { IToken } from "chevrotain";
 import type { Span } from "../diagnostic.js";
-import type { Argument, ConfigurationDeclaration, PouDeclaration, TypeDeclaration, VariableBlock, VariableDeclaration } from "../syntax/ast.js";
+import { readAddress } from "../model/address.js";
+import type {
+  Argument,
+  ConfigurationDeclaration,
+  PouDeclaration,
+  TypeDeclaration,
+  VariableBlock,
+  VariableDeclaration,
+} from "../syntax/ast.js";
 import { endOf, type Texts } from "../syntax/texts.js";
 import { T } from "../syntax/tokens.js";
 import type { Arrangement } from "./arrange.js";
@@ -9,9 +17,13 @@ import type { Arrangement } from "./arrange.js";
 type Unit = PouDeclaration | TypeDeclaration;
 
 export function link({ declarations, configuration }: Arrangement, texts: Texts): string {
-  const units = declarations.filter((each): each is Unit => each.kind !== "configuration" && each.kind !== "variables");
+  const units = declarations.filter(
+    (each): each is Unit => each.kind !== "configuration" && each.kind !== "variables",
+  );
   const printed = byDependency(units, texts).map((unit) =>
-    unit.kind === "type" ? `TYPE\n  ${print(unit.span, [], texts)}\nEND_TYPE` : print(unit.span, unit.blocks, texts),
+    unit.kind === "type"
+      ? `TYPE\n  ${print(unit.span, [], texts)}\nEND_TYPE`
+      : print(unit.span, unit.blocks, texts),
   );
   return `${[...printed, printConfiguration(configuration, texts)].join("\n\n")}\n`;
 }
@@ -31,8 +43,14 @@ function byDependency(units: readonly Unit[], texts: Texts): Unit[] {
   return ordered;
 }
 
+/** OpenPLC v3 binds only `%IX0.0`, though `%I0.0` and `%IX0.00` compile. */
+function addressOf(written: string): string {
+  return readAddress(written)?.text ?? written;
+}
+
 /** The monitor takes any line with ` AT ` and `%` for a located variable, so a string spells the T as a code. */
 function spell({ tokenType, image }: IToken): string {
+  if (tokenType === T.Address) return addressOf(image);
   return tokenType === T.Text ? image.replace(/ AT(?= )/g, " A$$54") : image;
 }
 
@@ -67,12 +85,13 @@ function spacing(gap: string): string {
 /** The monitor splits this line on single spaces. One with no name is not indented, so that it passes that by. */
 function locatedLine({ names, address, type, initial }: VariableDeclaration, texts: Texts): string {
   const value = initial ? ` := ${texts.inOneLine(initial.span, spell)}` : "";
-  return `${names.map(({ text }) => `${text} `).join("")}AT ${address?.key} : ${texts.inOneLine(type.span)}${value};`;
+  return `${names.map(({ text }) => `${text} `).join("")}AT ${addressOf(address?.text ?? "")} : ${texts.inOneLine(type.span)}${value};`;
 }
 
 /** The server's build knows the generated files only by the names Config0 and Res0. */
 function printConfiguration({ blocks, resources }: ConfigurationDeclaration, texts: Texts): string {
-  const globals = (list: readonly VariableBlock[]): string[] => list.map((block) => `  ${print(block.span, [block], texts)}`);
+  const globals = (list: readonly VariableBlock[]): string[] =>
+    list.map((block) => `  ${print(block.span, [block], texts)}`);
   const setting = ({ name, value }: Argument): string => `${name?.key} := ${texts.inOneLine(value.span)}`;
   return [
     "CONFIGURATION Config0",
@@ -81,7 +100,10 @@ function printConfiguration({ blocks, resources }: ConfigurationDeclaration, tex
     ...resources.flatMap(({ blocks: own, tasks, instances }) => [
       ...globals(own),
       ...tasks.map(({ name, settings }) => `    TASK ${name.text}(${settings.map(setting).join(", ")});`),
-      ...instances.map(({ name, task, program }) => `    PROGRAM ${name.text}${task ? ` WITH ${task.text}` : ""} : ${program.text};`),
+      ...instances.map(
+        ({ name, task, program }) =>
+          `    PROGRAM ${name.text}${task ? ` WITH ${task.text}` : ""} : ${program.text};`,
+      ),
     ]),
     "  END_RESOURCE",
     "END_CONFIGURATION",

@@ -1,0 +1,22 @@
+import type { AdapterHost } from "../../plan/adapter.js";
+import { CappedText } from "./capped-text.js";
+import { spawn, type Supervision } from "./spawn.js";
+
+export function adapterHost(root: string, workDir: string, supervision: Supervision): AdapterHost {
+  return {
+    root,
+    workDir,
+    signal: supervision.signal,
+    async exec(program, args, { cwd = root, env = {}, onLine } = {}) {
+      const output = new CappedText();
+      supervision.onOutput(`$ ${[program, ...args].join(" ")}\n`, "stderr");
+      const onOutput: Supervision["onOutput"] = (lines, stream) => {
+        supervision.onOutput(lines, stream);
+        output.append(lines);
+        if (onLine) for (const line of lines.replace(/\r?\n$/, "").split(/\r?\n/)) onLine(line);
+      };
+      const { exitCode } = await spawn({ program, args, cwd, env }, { ...supervision, onOutput });
+      return { exitCode, output: output.toString() };
+    },
+  };
+}
