@@ -16,8 +16,19 @@ type Part = Extract<Expression, { kind: "field" | "bit" | "element" }>;
 export function checkValue(expression: Expression, type: Type, scope: Scope): Expr {
   const isValueName = expression.kind === "name" && !scope.variables.has(expression.name.key);
   const value = isValueName ? positionIn(type, expression.name) : -1;
-  if (value >= 0) return { kind: "constant", span: expression.span, type, value };
-  return coerce(checkExpression(expression, scope), type, scope);
+  if (value < 0) return coerce(checkExpression(expression, scope), type, scope);
+  if (expression.kind === "name") rejectIfShared(expression.name, scope);
+  return { kind: "constant", span: expression.span, type, value };
+}
+
+function rejectIfShared(name: Name, { enumerations, reporter }: Scope): void {
+  const [first, second] = enumerations.flat().filter((enumeration) => positionIn(enumeration, name) >= 0);
+  if (first && second)
+    reporter.reject(
+      name.span,
+      `\`${name.text}\`, which two enumerations have`,
+      `Put its type before it, as in ${first.name}#${name.text}.`,
+    );
 }
 
 export function checkExpression(expression: Expression, scope: Scope): Expr {
@@ -68,6 +79,7 @@ function checkName(name: Name, scope: Scope): Expr {
   const { key, text, span } = name;
   const own = scope.variables.get(key, span);
   if (own) return placeFor(own, span);
+  rejectIfShared(name, scope);
   for (const enumerations of scope.enumerations) {
     const [type, other] = enumerations.filter((enumeration) => positionIn(enumeration, name) >= 0);
     if (other || (type && enumerations !== scope.enumerations.at(-1)))

@@ -35,6 +35,8 @@ export function declareVariables(
     table.define(name, () => {
       shared ??= checkDeclaration(declaration, traits, scope);
       const global = traits.section === "external" ? globalFor(name, shared.type, scope) : undefined;
+      if (global?.isConstant && !traits.isConstant)
+        scope.reporter.reject(name.span, "a plain external for a constant", "Write VAR_EXTERNAL CONSTANT.");
       const variable = { ...variableNamed(name, traits.section, shared.type), ...traits, ...shared, global };
       if (variable.address) scope.located.push(variable);
       return variable;

@@ -47,11 +47,11 @@ function statement(stmt: Stmt, unit: Unit): string {
 
 /** Thousands of branches in one `else if` chain would overflow the stack of JavaScript's parser. */
 function choice(
-  { branches, otherwise, span }: Of<"if" | "case">,
+  { branches, otherwise }: Of<"if" | "case">,
   conditions: readonly string[],
   unit: Unit,
 ): string {
-  const label = `choice${span.start}`;
+  const label = unit.uniqueName("choice");
   const tests = branches.map(
     ({ body }, index) => `if (${conditions[index]}) { ${statements(body, unit)} break ${label}; }`,
   );

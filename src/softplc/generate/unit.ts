@@ -43,6 +43,10 @@ export class Unit {
     return `t${this.temporaries.inUse++}`;
   }
 
+  uniqueName(stem: string): string {
+    return `${stem}${this.names++}`;
+  }
+
   startStatement(): void {
     this.temporaries.inUse = 0;
   }
@@ -52,7 +56,7 @@ export class Unit {
     const variants = this.defined.get(keys[0]) ?? new Map<unknown, string>();
     const known = variants.get(keys[1]);
     if (known) return known;
-    const name = `f${this.names++}`;
+    const name = this.uniqueName("f");
     this.defined.set(keys[0], variants.set(keys[1], name));
     const outer = { pou: this.pou, temporaries: this.temporaries };
     Object.assign(this, { pou, temporaries: { inUse: 0, most: 0 } });

@@ -2,6 +2,7 @@ import type { IToken } from "chevrotain";
 import type { Reporter, Source, Span } from "../diagnostic.js";
 import type { Declaration } from "./ast.js";
 import { parse, type ParsedFile } from "./parser.js";
+import { T } from "./tokens.js";
 
 /** Starts the name of text that Trellis wrote. */
 const GENERATED = "(generated ";
@@ -39,9 +40,17 @@ export class Texts {
     return tokens.slice(firstFrom(tokens, start), firstFrom(tokens, end));
   }
 
-  tokenAfter({ file, end }: Span): IToken | undefined {
+  /** The tree keeps no brackets. Those of a repeated element, as in `3(7)`, do not count. */
+  isBracketed({ file, start, end }: Span): boolean {
     const tokens = this.files.get(file)?.tokens ?? [];
-    return tokens[firstFrom(tokens, end)];
+    const first = firstFrom(tokens, start);
+    const isOpened = tokens[first - 1]?.tokenType === T.Open && tokens[first - 2]?.tokenType !== T.Integer;
+    return isOpened && tokens[firstFrom(tokens, end)]?.tokenType === T.Close;
+  }
+
+  followsBracket({ file, start }: Span): boolean {
+    const tokens = this.files.get(file)?.tokens ?? [];
+    return tokens[firstFrom(tokens, start) - 1]?.tokenType === T.Close;
   }
 
   /** Without comments, and with one space wherever the source has a gap. */

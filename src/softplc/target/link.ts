@@ -3,16 +3,18 @@ import type { IToken } from "chevrotain";
 import type { Span } from "../diagnostic.js";
 import { readAddress } from "../model/address.js";
 import type {
-  Argument,
+  TaskDeclaration,
   ConfigurationDeclaration,
   PouDeclaration,
   TypeDeclaration,
   VariableBlock,
   VariableDeclaration,
 } from "../syntax/ast.js";
+import { readString } from "../syntax/literals.js";
 import { endOf, type Texts } from "../syntax/texts.js";
 import { T } from "../syntax/tokens.js";
 import type { Arrangement } from "./arrange.js";
+import { respelled } from "./strings.js";
 
 type Unit = PouDeclaration | TypeDeclaration;
 
@@ -48,10 +50,9 @@ function addressOf(written: string): string {
   return readAddress(written)?.text ?? written;
 }
 
-/** The monitor takes any line with ` AT ` and `%` for a located variable, so a string spells the T as a code. */
 function spell({ tokenType, image }: IToken): string {
   if (tokenType === T.Address) return addressOf(image);
-  return tokenType === T.Text ? image.replace(/ AT(?= )/g, " A$$54") : image;
+  return tokenType === T.Text ? respelled(readString(image) ?? "") : image;
 }
 
 /** Keeps the author's lines and indentation, but for located variables. */
@@ -92,14 +93,18 @@ function locatedLine({ names, address, type, initial }: VariableDeclaration, tex
 function printConfiguration({ blocks, resources }: ConfigurationDeclaration, texts: Texts): string {
   const globals = (list: readonly VariableBlock[]): string[] =>
     list.map((block) => `  ${print(block.span, [block], texts)}`);
-  const setting = ({ name, value }: Argument): string => `${name?.key} := ${texts.inOneLine(value.span)}`;
+  const settingsOf = ({ settings }: TaskDeclaration): string[] =>
+    ["SINGLE", "INTERVAL", "PRIORITY"].flatMap((key) => {
+      const value = settings.find(({ name }) => name?.key === key)?.value;
+      return value ? `${key} := ${texts.inOneLine(value.span)}` : key === "PRIORITY" ? "PRIORITY := 0" : [];
+    });
   return [
     "CONFIGURATION Config0",
     ...globals(blocks),
     "  RESOURCE Res0 ON PLC",
     ...resources.flatMap(({ blocks: own, tasks, instances }) => [
       ...globals(own),
-      ...tasks.map(({ name, settings }) => `    TASK ${name.text}(${settings.map(setting).join(", ")});`),
+      ...tasks.map((task) => `    TASK ${task.name.text}(${settingsOf(task).join(", ")});`),
       ...instances.map(
         ({ name, task, program }) =>
           `    PROGRAM ${name.text}${task ? ` WITH ${task.text}` : ""} : ${program.text};`,

@@ -103,9 +103,9 @@ b := EQ(m, Busy); (*!*)
 END_PROGRAM
 
 === rejected: MOVE on a structure
-TYPE Pt : STRUCT x : INT; END_STRUCT; END_TYPE
+TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
-VAR p, q : Pt; END_VAR
+VAR p, q : Spot; END_VAR
 p := MOVE(q); (*!*)
 END_PROGRAM
 

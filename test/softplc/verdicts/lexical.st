@@ -67,9 +67,9 @@ x := 1;
 END_PROGRAM; (*!*)
 
 === rejected: END_STRUCT without a semicolon
-TYPE Pt : STRUCT x : INT; END_STRUCT END_TYPE (*!*)
+TYPE Spot : STRUCT x : INT; END_STRUCT END_TYPE (*!*)
 PROGRAM main
-VAR p : Pt; END_VAR
+VAR p : Spot; END_VAR
 p.x := 1;
 END_PROGRAM
 

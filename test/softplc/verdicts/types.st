@@ -81,7 +81,7 @@ r := v * 2.0; v := r;
 END_PROGRAM
 
 === rejected: alias of a structure
-TYPE Pt : STRUCT x : INT; END_STRUCT; Pos : Pt; END_TYPE (*!*)
+TYPE Spot : STRUCT x : INT; END_STRUCT; Pos : Spot; END_TYPE (*!*)
 PROGRAM main
 VAR p : Pos; END_VAR
 p.x := 1;
@@ -180,16 +180,16 @@ a[1] := Busy;
 END_PROGRAM
 
 === rejected: array of structures
-TYPE Pt : STRUCT x : INT; END_STRUCT; END_TYPE
+TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
-VAR a : ARRAY[1..2] OF Pt; END_VAR (*!*)
+VAR a : ARRAY[1..2] OF Spot; END_VAR (*!*)
 a[1].x := a[2].x; a[2] := a[1];
 END_PROGRAM
 
 === rejected: array of structures with an initialiser
-TYPE Pt : STRUCT x : INT; END_STRUCT; END_TYPE
+TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
-VAR a : ARRAY[1..2] OF Pt := [(x := 1), (x := 2)]; END_VAR (*!*)
+VAR a : ARRAY[1..2] OF Spot := [(x := 1), (x := 2)]; END_VAR (*!*)
 a[1].x := 0;
 END_PROGRAM
 
@@ -214,22 +214,22 @@ v.a[1] := v.a[2];
 END_PROGRAM
 
 === rejected: two members in one declaration
-TYPE Pt : STRUCT x, y : INT; END_STRUCT; END_TYPE (*!*)
+TYPE Spot : STRUCT x, y : INT; END_STRUCT; END_TYPE (*!*)
 PROGRAM main
-VAR p : Pt; END_VAR
+VAR p : Spot; END_VAR
 p.x := 1;
 END_PROGRAM
 
 === rejected: nested structure with an initialiser
-TYPE Pt : STRUCT x : INT := 1; END_STRUCT; Seg : STRUCT a : Pt; n : INT; END_STRUCT; END_TYPE
+TYPE Spot : STRUCT x : INT := 1; END_STRUCT; Seg : STRUCT a : Spot; n : INT; END_STRUCT; END_TYPE
 PROGRAM main
 VAR v : Seg := (a := (x := 2), n := 3); END_VAR (*!*)
 v.a.x := v.n;
 END_PROGRAM
 
 === rejected: structure using a type declared later
-TYPE Seg : STRUCT a : Pt; END_STRUCT; END_TYPE (*!*)
-TYPE Pt : STRUCT x : INT; END_STRUCT; END_TYPE
+TYPE Seg : STRUCT a : Spot; END_STRUCT; END_TYPE (*!*)
+TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
 VAR v : Seg; END_VAR
 v.a.x := 1;
@@ -255,17 +255,17 @@ a := b;
 END_PROGRAM
 
 === rejected: structure comparison
-TYPE Pt : STRUCT x : INT; END_STRUCT; END_TYPE
+TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
-VAR p, q : Pt; b : BOOL; END_VAR
+VAR p, q : Spot; b : BOOL; END_VAR
 b := p = q; (*!*)
 END_PROGRAM
 
 === rejected: structure as function input and result
-TYPE Pt : STRUCT x : INT; END_STRUCT; END_TYPE
-FUNCTION Fn : Pt VAR_INPUT p : Pt; END_VAR Fn := p; Fn.x := 1; END_FUNCTION (*!*)
+TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
+FUNCTION Fn : Spot VAR_INPUT p : Spot; END_VAR Fn := p; Fn.x := 1; END_FUNCTION (*!*)
 PROGRAM main
-VAR v : Pt; END_VAR
+VAR v : Spot; END_VAR
 v := Fn(v);
 END_PROGRAM
 

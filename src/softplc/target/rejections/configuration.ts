@@ -1,0 +1,36 @@
+import type { Design } from "../../compile.js";
+import type { Reporter } from "../../diagnostic.js";
+import { isDecimal } from "./literal-forms.js";
+
+export function rejectConfiguration({ configuration, controller }: Design, reporter: Reporter): void {
+  const [, second] = configuration.resources;
+  if (second?.heading)
+    reporter.reject(
+      second.heading.name.span,
+      "a second resource",
+      "Move its tasks and programs into the first.",
+    );
+  const tasks = configuration.resources.flatMap((resource) => resource.tasks);
+  for (const { name, value } of tasks.flatMap(({ settings }) => settings)) {
+    if (name?.key === "PRIORITY" && !isDecimal(value))
+      reporter.reject(value.span, "a PRIORITY that is not a decimal number", "Write the number out.");
+    if (name?.key === "INTERVAL" && value.kind !== "literal")
+      reporter.reject(value.span, "an INTERVAL that is not a literal", "Write it like T#20ms.");
+    if (name?.key === "SINGLE" && value.kind !== "name")
+      reporter.reject(
+        value.span,
+        "a SINGLE that is not a global's name",
+        "Declare a BOOL in VAR_GLOBAL, and name it here.",
+      );
+  }
+  for (const { name, connections } of configuration.resources.flatMap(({ instances }) => instances)) {
+    if (connections.length > 0)
+      reporter.reject(name.span, "a program with connections", "Use globals or located variables.");
+    if (controller.globals.has(name.key) || tasks.some((task) => task.name.key === name.key))
+      reporter.reject(
+        name.span,
+        `the name \`${name.text}\`, which is also a task or a global`,
+        "Choose another.",
+      );
+  }
+}
