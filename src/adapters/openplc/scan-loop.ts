@@ -38,6 +38,7 @@ static void parse(port &p, const char *text) {
   void *to = &p.given;
   unsigned long long whole = strtoull(text, 0, 10);
   if (p.kind == 's') {
+    p.given = STRING();
     for (p.given.len = 0; sscanf(text + 1 + 2 * p.given.len, "%2hhx", p.given.body + p.given.len) == 1;) p.given.len++;
   } else if (p.kind == 't') {
     ((TIME *)to)->tv_sec = (long long)whole / 1000000000;

@@ -105,5 +105,8 @@ function checkAssociation(
     if (work) actions.define(name, () => ({ name: name.text, span, work }));
   }
   const action = actions.get(name.key);
-  return action && { span, action, qualifier, duration: duration && checkValue(duration, TYPES.TIME, scope) };
+  if (action && "kind" in action.work && !written.qualifier)
+    scope.reporter.reject(span, "a step that sets a variable with no qualifier", `It would never set it. Write \`${name.text}(N)\`.`);
+  const time = duration && checkValue(duration, TYPES.TIME, scope);
+  return action && { span, action, qualifier, isImplied: !written.qualifier, duration: time };
 }

@@ -28,19 +28,13 @@ export function checkStandardCall(
   const values = ordered.map(({ value }) => checkExpression(value, scope));
   const isOverloaded = /^(?:ADD|SUB|MUL|DIV)$/.test(name.key);
   const onTimes = isOverloaded ? timeOperation(name.key, values, span, scope) : undefined;
-  if (onTimes)
+  if (onTimes && /ADD|SUB/.test(name.key))
     scope.reporter.reject(
       name.span,
       `${name.key} on times`,
-      "Use the operator, or a function such as ADD_TIME or MULTIME.",
+      "Use the operator, or a function such as ADD_TIME.",
     );
   const call = onTimes ?? applySignature(signature, values, span, scope);
-  if (/^(?:TO_|MUL_TIME|DIV_TIME)/.test(name.key))
-    scope.reporter.reject(
-      name.span,
-      name.key,
-      name.key.startsWith("TO_") ? "Name both types, as in INT_TO_REAL." : "Use the operator.",
-    );
   if (call.kind !== "standard") return call;
   return {
     ...call,

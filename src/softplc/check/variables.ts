@@ -64,18 +64,21 @@ function checkDeclaration(declaration: VariableDeclaration, { section }: Traits,
   return {
     type,
     initial: layered(type.initial, initial && checkInitial(initial, type, scope)),
-    address: address && checkAddress(address, type, scope),
+    address: address && checkAddress(address, type, section, scope),
     edge: edge?.key as Variable["edge"],
   };
 }
 
-function checkAddress(written: Name, type: Type, scope: Scope): Address | undefined {
+function checkAddress(written: Name, type: Type, section: Variable["section"], scope: Scope): Address | undefined {
   const address = readAddress(written.text);
   if (!address) return void badAddress(written, scope);
   const width = ADDRESS_WIDTHS[address.size];
   if (type === INVALID || (isOf(type, ...WHOLE, "bool", "real") && type.width === width)) return address;
-  const message = `${address.text} holds ${width === 1 ? "one bit" : `${width} bits`}, so it cannot be ${type.name}.`;
-  return void scope.reporter.error("address", written.span, message);
+  const holds = `${address.text} holds ${width === 1 ? "one bit" : `${width} bits`}`;
+  if (section !== "global" || !isOf(type, ...WHOLE, "bool", "real"))
+    return void scope.reporter.error("address", written.span, `${holds}, so it cannot be ${type.name}.`);
+  scope.reporter.warn("openplc-defect", written.span, `${holds}. OpenPLC v3 lets a global of ${type.name} stand there, and then its I/O moves the wrong bytes.`);
+  return address;
 }
 
 function globalFor(name: Name, type: Type, { globals, reporter }: Scope): Variable | undefined {

@@ -43,9 +43,13 @@ function ageAction(index: number): string {
 
 /** A transition with a priority leaves its steps at once, so that no later one fires from them. */
 function fire(transitions: readonly Transition[], unit: Unit): string[] {
-  const ordered = transitions.toSorted(
-    (a, b) => (a.priority ?? Number.MAX_VALUE) - (b.priority ?? Number.MAX_VALUE),
-  );
+  // One with no priority counts as 0 to those that follow it, though it never moves up itself.
+  const ordered: Transition[] = [];
+  for (const transition of transitions) {
+    const { priority } = transition;
+    const later = priority === undefined ? -1 : ordered.findIndex((other) => (other.priority ?? 0) > priority);
+    ordered.splice(later < 0 ? ordered.length : later, 0, transition);
+  }
   const leave = ({ from }: Transition, index: number): string =>
     `if (fires${index}) { ${from.map(({ variable }) => `s.${variable.key}.X = false;`).join(" ")} }`;
   const enter = ({ to }: Transition, index: number): string =>
@@ -63,7 +67,7 @@ function fire(transitions: readonly Transition[], unit: Unit): string[] {
 
 function associate(
   { variable: { key } }: Step,
-  { action, qualifier, duration }: Association,
+  { action, qualifier, isImplied, duration }: Association,
   index: number,
   unit: Unit,
 ): string {
@@ -74,6 +78,7 @@ function associate(
     `${"kind" in action.work ? write(action.work, `(${value})`, unit) : `on${index} = ${value}`};`;
   switch (qualifier) {
     case "N":
+      if (isImplied && !("kind" in action.work)) return `if (${active}) ${turn("true")}`;
       return `if (${active} || was${key}) ${turn(active)}`;
     case "L":
       return `if (${active} || was${key}) ${turn(`${active} && s.${key}.T < ${time}`)}`;

@@ -136,6 +136,8 @@ export interface Association {
   readonly span: Span;
   readonly action: Action;
   readonly qualifier: (typeof QUALIFIERS)[number];
+  /** Whether the source gives no qualifier, which stands for N. */
+  readonly isImplied: boolean;
   readonly duration?: Expr;
 }
 

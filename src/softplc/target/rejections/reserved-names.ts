@@ -14,8 +14,11 @@ const KEYWORDS = anyOf(String.raw`
 
 /** Trellis has these functions, and OpenPLC v3 does not. */
 const LATER_FUNCTIONS = anyOf(
-  String.raw`TO_\w+ (?:MUL|DIV)_TIME BCD_TO_\w+ \w+_TO_BCD \w*(?<![A-Z])(?:W?CHAR|WSTRING|LTIME|LDATE|LTOD|LDT)(?![A-Z])\w*`,
+  String.raw`TO_\w+ (?:MUL|DIV)_TIME (?!DATE_AND_TIME_TO_(?:DATE|TIME_OF_DAY)$)\w*(?:TIME_OF_DAY|DATE_AND_TIME)\w* \w*(?<![A-Z])(?:W?CHAR|WSTRING|LTIME|LDATE|LTOD|LDT)(?![A-Z])\w*`,
 );
+
+/** Its library declares these, and its headers lack them. */
+const UNIMPLEMENTED_FUNCTIONS = anyOf(String.raw`BOOL_TO_BOOL STRING_TO_STRING (?:MULTIME|DIVTIME|MUX)_\w+`);
 
 /** The variables of its library. It reads the library after the user's types, and takes a variable of such a name for a type. */
 const LIBRARY_VARIABLES = anyOf(String.raw`
@@ -43,15 +46,15 @@ export function isKeyword(key: string): boolean {
   return KEYWORDS.test(key) || (ELEMENTARY_TYPES.has(key) && !LATER_TYPES.has(key));
 }
 
-export function isLaterFunction(key: string): boolean {
-  return LATER_FUNCTIONS.test(key);
+export function isBuildableFunction(key: string): boolean {
+  return !LATER_FUNCTIONS.test(key) && !UNIMPLEMENTED_FUNCTIONS.test(key);
 }
 
 export function isInLibrary(key: string): boolean {
   return (
     STANDARD_BLOCKS.has(key) ||
     HARDWARE_BLOCK.test(key) ||
-    (standardFunction(key) !== undefined && !isLaterFunction(key))
+    (standardFunction(key) !== undefined && !LATER_FUNCTIONS.test(key))
   );
 }
 

@@ -4,7 +4,7 @@ import type { Expression, PouDeclaration, Range, Statement } from "../../syntax/
 import type { Texts } from "../../syntax/texts.js";
 import { allExpressions, allStatements, bodiesIn } from "../../syntax/walk.js";
 import { isDecimal } from "./literal-forms.js";
-import { isLaterFunction } from "./reserved-names.js";
+import { isBuildableFunction } from "./reserved-names.js";
 import { standardFunction } from "../../library/functions.js";
 
 export function rejectStatements(pou: PouDeclaration, texts: Texts, reporter: Reporter): void {
@@ -72,8 +72,8 @@ function rejectExpression(
   const key = callee.kind === "name" ? callee.name.key : undefined;
   if (key === undefined) reporter.reject(span, "a call of an instance that is not a plain variable");
   else if (key === "NOT") reporter.reject(span, "NOT with named arguments", "Use the operator.");
-  else if (standardFunction(key) && isLaterFunction(key) && key.includes("BCD"))
-    reporter.reject(span, key, "Name both types, as in WORD_BCD_TO_UINT.");
+  else if (standardFunction(key) && !isBuildableFunction(key))
+    reporter.reject(span, key, key.startsWith("TO_") ? "Name both types, as in INT_TO_REAL." : "Use an operator, or another form of the function.");
   else if (args.length === 0 && !isStatement)
     reporter.reject(span, "a function's call with no arguments", "Pass one, such as `EN := TRUE`.");
   if (args.some(({ name }) => name) && args.some(({ name }) => !name))
