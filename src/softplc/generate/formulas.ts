@@ -1,11 +1,12 @@
 /** What each standard function computes. Its arguments are variables, so a formula may repeat them. */
 import { fold } from "../model/fold.js";
 import type { StandardCall } from "../model/program.js";
-import { boundsOf, isOf, TYPES, type Type } from "../model/types.js";
+import { boundsOf, isOf, plain, TYPES, type Type } from "../model/types.js";
 import type { BinaryOperator } from "../syntax/ast.js";
 import { asNumber, cast, ctypeOf, isLong, narrowed, typed, wrapped, type Code } from "./code.js";
 import { convert } from "./conversions.js";
 import { binary, unary } from "./operators.js";
+import { initialValue } from "./storage.js";
 import type { Unit } from "./unit.js";
 
 export interface Formula {
@@ -77,11 +78,11 @@ function selection(
     }
     case "MUX": {
       const choices = args.slice(1).map(({ text }) => text);
-      const refusal = {
-        when: `(${a.text} < 0 || ${a.text} >= ${choices.length})`,
-        reason: "MUX has no input for this K",
-      };
-      return { ...result(`[${choices.join(", ")}][${a.text}]`), refusal };
+      const refusal = { when: `(${a.text} >= ${choices.length})`, reason: "MUX has no input for this K" };
+      // OpenPLC v3 gives nothing for a negative K either, but leaves ENO TRUE.
+      const isNegative = `${a.text} < 0 && caution(${unit.site(span)}, "${refusal.reason}")`;
+      const nothing = initialValue(plain(type), undefined, unit);
+      return { ...result(`(${isNegative} ? ${nothing} : [${choices.join(", ")}][${a.text}])`), refusal };
     }
     default:
       return undefined;
