@@ -13,7 +13,9 @@ export function prepare(text: string, dice: Dice, scans: number) {
   if (!design) throw new Error(rejections.map(({ span, message }) => `${span.line}: ${message}`).join("\n"));
   const signals = new Signals(design);
   const variables = design.controller.instances.flatMap(({ variable }) =>
-    [...variable.type.fields.values()].map(({ name, section }) => `${variable.name}.${name}${section === "step" ? ".X" : ""}`),
+    [...variable.type.fields.values()].map(
+      ({ name, section }) => `${variable.name}.${name}${section === "step" ? ".X" : ""}`,
+    ),
   );
   const all = variables.flatMap((name): Signal[] => {
     try {
@@ -25,7 +27,9 @@ export function prepare(text: string, dice: Dice, scans: number) {
   });
   const driven = all.filter(({ isInput }) => isInput);
   const changes = Array.from({ length: scans }, (_, scan) =>
-    driven.flatMap((signal, input) => (scan > 0 && dice.below(3) > 0 ? [] : { scan, input, value: randomValue(signal, dice) })),
+    driven.flatMap((signal, input) =>
+      scan > 0 && dice.below(3) > 0 ? [] : { scan, input, value: randomValue(signal, dice) },
+    ),
   ).flat();
   const watched = [...signals.outputs(1000), ...all.filter(({ isInput }) => !isInput)];
   const trial = { scenario: { file: "random" }, driven, watched, stimulus: { changes, scans } };
@@ -37,5 +41,10 @@ export async function divergence(text: string, dice: Dice, scans: number, folder
   const { signal } = new AbortController();
   const host = adapterHost(folder, folder, { signal, onOutput: () => {} });
   const run = await buildNative(program, [trial], await findInstallation(host), host);
-  return findDivergence(start(program.design, trial, "target").trace, await run(trial), trial.watched, signal);
+  return findDivergence(
+    start(program.design, trial, "target").trace,
+    await run(trial),
+    trial.watched,
+    signal,
+  );
 }

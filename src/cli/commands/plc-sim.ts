@@ -18,11 +18,18 @@ const CHUNK_LENGTH = 1 << 16;
 export async function plcSimCommand(flags: Flags): Promise<number> {
   const options = { ...flags, cwd: flags.directory, signal: abortOnSignals() };
   if (flags.format === "json") {
-    const trace = { columns: [] as readonly string[], stretches: [] as object[] };
+    const trace = {
+      columns: [] as readonly string[],
+      stretches: [] as { from: number; to: number; values: readonly string[] }[],
+    };
     const result = await simulatePlc({
       ...options,
       onColumns: (names) => (trace.columns = names),
-      onValues: (values, from, to) => trace.stretches.push({ from, to, values }),
+      onValues: (values, from, to) => {
+        const last = trace.stretches.at(-1);
+        if (last?.values.every((value, index) => value === values[index])) last.to = to;
+        else trace.stretches.push({ from, to, values });
+      },
     });
     printJson({ ...result, ...trace });
     return EXIT_OF_STATUS[result.status];

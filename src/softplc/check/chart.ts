@@ -106,7 +106,11 @@ function checkAssociation(
   }
   const action = actions.get(name.key);
   if (action && "kind" in action.work && !written.qualifier)
-    scope.reporter.reject(span, "a step that sets a variable with no qualifier", `It would never set it. Write \`${name.text}(N)\`.`);
+    scope.reporter.reject(
+      span,
+      "a step that sets a variable with no qualifier",
+      `It would never set it. Write \`${name.text}(N)\`.`,
+    );
   const time = duration && checkValue(duration, TYPES.TIME, scope);
   return action && { span, action, qualifier, isImplied: !written.qualifier, duration: time };
 }

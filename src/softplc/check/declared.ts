@@ -1,4 +1,5 @@
 import { placeOf, type Reporter, type Span } from "../diagnostic.js";
+import { MAX_NESTING } from "../limits.js";
 import type { Name } from "../syntax/ast.js";
 
 interface Entry<T> {
@@ -11,6 +12,7 @@ interface Entry<T> {
 /** Names that may be declared in any order. Each is worked out when it is first needed. */
 export class Declared<T> {
   private readonly entries = new Map<string, Entry<T>>();
+  private depth = 0;
 
   /** `broken` stands in for a name that is defined by itself. */
   constructor(
@@ -49,7 +51,18 @@ export class Declared<T> {
       this.reporter.error("cycle", usedAt, `\`${entry.name.text}\` is defined in terms of itself.`);
       return this.broken(entry.name);
     }
+    if (this.depth > MAX_NESTING) {
+      this.reporter.error(
+        "limit",
+        usedAt,
+        `Declarations may depend on each other at most ${MAX_NESTING} deep.`,
+      );
+      return this.broken(entry.name);
+    }
     entry.isResolving = true;
-    return (entry.value = entry.resolve());
+    this.depth++;
+    entry.value = entry.resolve();
+    this.depth--;
+    return entry.value;
   }
 }

@@ -69,7 +69,12 @@ function checkDeclaration(declaration: VariableDeclaration, { section }: Traits,
   };
 }
 
-function checkAddress(written: Name, type: Type, section: Variable["section"], scope: Scope): Address | undefined {
+function checkAddress(
+  written: Name,
+  type: Type,
+  section: Variable["section"],
+  scope: Scope,
+): Address | undefined {
   const address = readAddress(written.text);
   if (!address) return void badAddress(written, scope);
   const width = ADDRESS_WIDTHS[address.size];
@@ -77,7 +82,11 @@ function checkAddress(written: Name, type: Type, section: Variable["section"], s
   const holds = `${address.text} holds ${width === 1 ? "one bit" : `${width} bits`}`;
   if (section !== "global" || !isOf(type, ...WHOLE, "bool", "real"))
     return void scope.reporter.error("address", written.span, `${holds}, so it cannot be ${type.name}.`);
-  scope.reporter.warn("openplc-defect", written.span, `${holds}. OpenPLC v3 lets a global of ${type.name} stand there, and then its I/O moves the wrong bytes.`);
+  scope.reporter.warn(
+    "openplc-defect",
+    written.span,
+    `${holds}. OpenPLC v3 lets a global of ${type.name} stand there, and then its I/O moves the wrong bytes.`,
+  );
   return address;
 }
 

@@ -47,7 +47,8 @@ function fire(transitions: readonly Transition[], unit: Unit): string[] {
   const ordered: Transition[] = [];
   for (const transition of transitions) {
     const { priority } = transition;
-    const later = priority === undefined ? -1 : ordered.findIndex((other) => (other.priority ?? 0) > priority);
+    const later =
+      priority === undefined ? -1 : ordered.findIndex((other) => (other.priority ?? 0) > priority);
     ordered.splice(later < 0 ? ordered.length : later, 0, transition);
   }
   const leave = ({ from }: Transition, index: number): string =>

@@ -369,7 +369,7 @@ d(RUN := d.BUSY, X0 := 0.0, X1 := c.XOUT, TR := T#1s, CYCLE := T#10ms); e(XIN1 :
 f(IN := e.Q, PDT := DT#2024-01-01-00:00:00, CDT => w);
 END_PROGRAM
 
-=== accepted: TCP blocks
+=== refused: TCP blocks
 PROGRAM main
 VAR a : TCP_CONNECT; b : TCP_SEND; c : TCP_RECEIVE; d : TCP_CLOSE; x : INT; END_VAR
 a(CONNECT := FALSE, UDP := FALSE, IP_ADDRESS := '', PORT := 0); b(SEND := FALSE, SOCKET_ID := a.SOCKET_ID, MSG := c.MSG, BYTES_SENT => x);

@@ -90,17 +90,23 @@ INITIAL_STEP s0: act(D, x); END_STEP (*!*)
 TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION ACTION act: x := 1; END_ACTION
 END_PROGRAM
 
-=== accepted: indicator variable
+=== refused: indicator variable
 PROGRAM main
 VAR x : INT; b : BOOL; END_VAR
 INITIAL_STEP s0: act(N, b); END_STEP
 TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION ACTION act: x := 1; END_ACTION
 END_PROGRAM
 
+=== refused: BOOL action with no qualifier, which is never set
+PROGRAM main
+VAR b : BOOL; END_VAR
+INITIAL_STEP s0: b(); END_STEP
+END_PROGRAM
+
 === accepted: BOOL action with untimed qualifiers
 PROGRAM main
 VAR b : BOOL; END_VAR
-INITIAL_STEP s0: b(); b(N); b(S); b(R); b(P); b(P0); b(P1); END_STEP
+INITIAL_STEP s0: b(N); b(S); b(R); b(P); b(P0); b(P1); END_STEP
 TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION
 END_PROGRAM
 
@@ -127,7 +133,7 @@ INITIAL_STEP s0: io.b(N); END_STEP (*!*)
 TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION
 END_PROGRAM
 
-=== accepted: INT variable as an action
+=== refused: INT variable as an action
 PROGRAM main
 VAR x : INT; END_VAR
 INITIAL_STEP s0: x(N); END_STEP
@@ -161,21 +167,21 @@ INITIAL_STEP s0: act(N); END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITI
 ACTION act: FOR i := 1 TO 3 DO x := i; END_FOR; t1(IN := TRUE); IF t1.Q THEN RETURN; END_IF; END_ACTION
 END_PROGRAM
 
-=== accepted: chart inside an action
+=== refused: chart inside an action
 PROGRAM main
 VAR x : INT; END_VAR
 INITIAL_STEP s0: act(N); END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION
 ACTION act: INITIAL_STEP s1: END_STEP END_ACTION
 END_PROGRAM
 
-=== accepted: two actions with one name
+=== refused: two actions with one name
 PROGRAM main
 VAR x : INT; END_VAR
 INITIAL_STEP s0: act(N); END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION ACTION act: x := 1; END_ACTION
 ACTION act: x := 2; END_ACTION
 END_PROGRAM
 
-=== accepted: two steps with one name
+=== refused: two steps with one name
 PROGRAM main
 VAR x : INT; END_VAR
 INITIAL_STEP s0: END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION
@@ -189,7 +195,7 @@ INITIAL_STEP s0: act(N); END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITI
 ACTION act: s0 := TRUE; END_ACTION
 END_PROGRAM
 
-=== accepted: action named like a variable
+=== refused: action named like a variable
 PROGRAM main
 VAR x : INT; act : BOOL; END_VAR
 INITIAL_STEP s0: act(N); END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION
@@ -314,7 +320,7 @@ ACTION act: b := s1.X; END_ACTION (*!*)
 STEP s1: END_STEP
 END_PROGRAM
 
-=== accepted: step flag written
+=== refused: step flag written
 PROGRAM main
 VAR b : BOOL; END_VAR
 INITIAL_STEP s0: act(N); END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION
@@ -344,8 +350,8 @@ f(); b := f.s0.X; (*!*)
 END_PROGRAM
 
 === invalid: chart in a function
-FUNCTION Fn : BOOL VAR_INPUT b : BOOL; END_VAR
-INITIAL_STEP s0: END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION END_FUNCTION (*!*)
+FUNCTION Fn : BOOL VAR_INPUT b : BOOL; END_VAR (*!*)
+INITIAL_STEP s0: END_STEP TRANSITION FROM s0 TO s0 := TRUE; END_TRANSITION END_FUNCTION
 PROGRAM main
 VAR b : BOOL; END_VAR
 b := Fn(b);

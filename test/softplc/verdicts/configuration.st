@@ -6,10 +6,10 @@ END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); TASK slow(INTERVAL := T#1s, PRIORITY := 1); TASK idle(INTERVAL := T#7ms, PRIORITY := 99);
 PROGRAM inst0 WITH task0 : main; PROGRAM inst1 WITH slow : main; PROGRAM inst2 WITH slow : main; END_RESOURCE END_CONFIGURATION
 
-=== rejected: no task
+=== mended: no task
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC
-PROGRAM inst0 : main; (*!*)
+PROGRAM inst0 : main;
 END_RESOURCE END_CONFIGURATION
 
 === accepted: instance without a task beside a periodic task
@@ -24,22 +24,22 @@ CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORI
 PROGRAM inst0 WITH other : main; (*!*)
 END_RESOURCE END_CONFIGURATION
 
-=== invalid: task declared after an instance
+=== mended: task declared after an instance
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main;
-TASK slow(INTERVAL := T#1s, PRIORITY := 1); (*!*)
+TASK slow(INTERVAL := T#1s, PRIORITY := 1);
 END_RESOURCE END_CONFIGURATION
 
-=== invalid: task without a priority
+=== mended: task without a priority
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC
-TASK task0(INTERVAL := T#10ms); (*!*)
+TASK task0(INTERVAL := T#10ms);
 PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
-=== invalid: priority before the interval
+=== mended: priority before the interval
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC
-TASK task0(PRIORITY := 0, INTERVAL := T#10ms); (*!*)
+TASK task0(PRIORITY := 0, INTERVAL := T#10ms);
 PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
 === accepted: task without an interval beside a periodic task
@@ -54,7 +54,7 @@ CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORI
 TASK free(INTERVAL := T#0ms, PRIORITY := 1); (*!*)
 PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
-=== accepted: zero interval before a periodic task
+=== refused: zero interval before a periodic task
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC
 TASK free(INTERVAL := T#0ms, PRIORITY := 1);
@@ -77,10 +77,10 @@ CONFIGURATION Config0 VAR_GLOBAL g : TIME := T#10ms; END_VAR RESOURCE Res0 ON PL
 TASK slow(INTERVAL := g, PRIORITY := 0); (*!*)
 PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
-=== rejected: only task is SINGLE
+=== mended: only task is SINGLE
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 VAR_GLOBAL g : BOOL; END_VAR RESOURCE Res0 ON PLC
-TASK task0(SINGLE := g, PRIORITY := 0); (*!*)
+TASK task0(SINGLE := g, PRIORITY := 0);
 PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
 === accepted: SINGLE beside a periodic task
@@ -150,20 +150,20 @@ CONFIGURATION Config0 VAR_GLOBAL inst0 : INT; END_VAR RESOURCE Res0 ON PLC TASK 
 PROGRAM inst0 WITH task0 : main; (*!*)
 END_RESOURCE END_CONFIGURATION
 
-=== rejected: configuration with another name
+=== mended: configuration with another name
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
-CONFIGURATION Plant (*!*)
+CONFIGURATION Plant
 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
-=== rejected: resource with another name
+=== mended: resource with another name
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0
-RESOURCE Cpu ON PLC (*!*)
+RESOURCE Cpu ON PLC
 TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
-=== rejected: configuration without a resource
+=== mended: configuration without a resource
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
-CONFIGURATION Config0 TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_CONFIGURATION (*!*)
+CONFIGURATION Config0 TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_CONFIGURATION
 
 === accepted: configuration before the program
 CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
@@ -204,8 +204,8 @@ PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 VAR_GLOBAL NON_RETAIN g : INT; END_VAR (*!*)
 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
-=== rejected: global list outside the configuration
-VAR_GLOBAL g : INT; END_VAR (*!*)
+=== mended: global list outside the configuration
+VAR_GLOBAL g : INT; END_VAR
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 
 === rejected: one global name in the configuration and the resource
@@ -305,7 +305,7 @@ CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORI
 PROGRAM inst0 WITH task0 : main(t1 WITH task0); (*!*)
 END_RESOURCE END_CONFIGURATION
 
-=== accepted: VAR_CONFIG
+=== refused: VAR_CONFIG
 PROGRAM main VAR x : INT; END_VAR x := 1; END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE
 VAR_CONFIG Res0.inst0.x : INT := 2; END_VAR

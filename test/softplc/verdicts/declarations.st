@@ -4,9 +4,9 @@ RETURN;
 END_PROGRAM
 
 === rejected: program with no statements
-PROGRAM main
+PROGRAM main (*!*)
 VAR x : INT; END_VAR
-END_PROGRAM (*!*)
+END_PROGRAM
 
 === rejected: empty VAR block beside a full one
 PROGRAM main
@@ -87,10 +87,10 @@ CONFIGURATION Config0 VAR_GLOBAL g : INT; END_VAR
 RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION
 
 === rejected: function with only local variables
-FUNCTION Fn : INT VAR a : INT; END_VAR Fn := a; END_FUNCTION (*!*)
+FUNCTION Fn : INT VAR a : INT; END_VAR Fn := a; END_FUNCTION
 PROGRAM main
 VAR x : INT; END_VAR
-x := Fn();
+x := Fn(); (*!*)
 END_PROGRAM
 
 === invalid: timer inside a function
@@ -190,9 +190,9 @@ VAR a AT %Q0.0 : BOOL; END_VAR
 a := TRUE;
 END_PROGRAM
 
-=== rejected: lower-case address
+=== mended: lower-case address
 PROGRAM main
-VAR a AT %qx0.0 : BOOL; END_VAR (*!*)
+VAR a AT %qx0.0 : BOOL; END_VAR
 a := TRUE;
 END_PROGRAM
 
@@ -296,3 +296,21 @@ VAR x : INT; END_VAR
 x := Fn(1);
 END_PROGRAM
 FUNCTION Fn : INT VAR_INPUT a : INT; END_VAR Fn := a; END_FUNCTION
+
+=== rejected: three timers in one declaration
+PROGRAM main
+VAR a, b, c : TON; END_VAR (*!*)
+a();
+END_PROGRAM
+
+=== rejected: array in VAR_TEMP
+PROGRAM main
+VAR x : INT; END_VAR VAR_TEMP a : ARRAY[1..2] OF INT; END_VAR (*!*)
+x := a[1];
+END_PROGRAM
+
+=== rejected: initial value in brackets
+PROGRAM main
+VAR x : INT := (5); END_VAR (*!*)
+x := 1;
+END_PROGRAM

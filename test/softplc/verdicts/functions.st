@@ -260,7 +260,7 @@ VAR x : INT; END_VAR
 x := LIMIT(LO := 0, IN := x, MX := 9); (*!*)
 END_PROGRAM
 
-=== accepted: formal LIMIT with an input left out
+=== refused: formal LIMIT with an input left out
 PROGRAM main
 VAR x : INT; END_VAR
 x := LIMIT(IN := x, MX := 9);
@@ -276,4 +276,54 @@ END_PROGRAM
 PROGRAM main
 VAR a, b : BOOL; END_VAR
 a := NOT(IN := b); (*!*)
+END_PROGRAM
+
+=== rejected: XOR function on WORD
+PROGRAM main
+VAR w : WORD; END_VAR
+w := XOR(w, w); (*!*)
+END_PROGRAM
+
+=== rejected: MIN on BOOL
+PROGRAM main
+VAR b : BOOL; END_VAR
+b := MIN(b, b); (*!*)
+END_PROGRAM
+
+=== rejected: typed MULTIME
+PROGRAM main
+VAR t1 : TIME; END_VAR
+t1 := MULTIME_INT(t1, 2); (*!*)
+END_PROGRAM
+
+=== rejected: conversion with a long type name
+PROGRAM main
+VAR c : TOD; d : DINT; END_VAR
+d := TIME_OF_DAY_TO_DINT(c); (*!*)
+END_PROGRAM
+
+=== accepted: MUL and DIV on a time
+PROGRAM main
+VAR t1 : TIME; END_VAR
+t1 := DIV(MUL(t1, 2), 4);
+END_PROGRAM
+
+=== accepted: overloaded BCD conversions
+PROGRAM main
+VAR w : WORD; u : UINT; END_VAR
+u := BCD_TO_UINT(w); w := UINT_TO_BCD(u);
+END_PROGRAM
+
+=== rejected: function output into an element
+FUNCTION Fn : INT VAR_INPUT a : INT; END_VAR VAR_OUTPUT o : INT; END_VAR o := 1; Fn := a; END_FUNCTION
+PROGRAM main
+VAR v : INT; w : ARRAY[1..2] OF INT; END_VAR
+v := Fn(a := 1, o => w[v]); (*!*)
+END_PROGRAM
+
+=== rejected: function with an output inside another
+FUNCTION Fn : INT VAR_INPUT a : INT; END_VAR VAR_OUTPUT o : INT; END_VAR o := 1; Fn := a; END_FUNCTION
+PROGRAM main
+VAR v : INT; END_VAR
+v := Fn(a := Fn(a := 1, o => v), o => v); (*!*)
 END_PROGRAM

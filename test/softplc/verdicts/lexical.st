@@ -16,7 +16,7 @@ VAR x : INT; END_VAR
 (* old (* older *) code *) x := 1; (*!*)
 END_PROGRAM
 
-=== accepted: comment holding an opener and ending in stars
+=== refused: comment holding an opener and ending in stars
 PROGRAM main
 VAR x : INT; END_VAR
 (*** old (* code ***) x := 1;
@@ -60,11 +60,11 @@ VAR x : INT; END_VAR; (*!*)
 x := 1;
 END_PROGRAM
 
-=== rejected: semicolon after END_PROGRAM
+=== mended: semicolon after END_PROGRAM
 PROGRAM main
 VAR x : INT; END_VAR
 x := 1;
-END_PROGRAM; (*!*)
+END_PROGRAM;
 
 === rejected: END_STRUCT without a semicolon
 TYPE Spot : STRUCT x : INT; END_STRUCT END_TYPE (*!*)
@@ -157,16 +157,16 @@ VAR d2 : TOD; END_VAR
 d2 := TOD#06:30; (*!*)
 END_PROGRAM
 
-=== accepted: date with month 13
+=== refused: date with month 13
 PROGRAM main
 VAR d1 : DATE; END_VAR
 d1 := D#2024-13-01;
 END_PROGRAM
 
-=== rejected: string escapes
+=== mended: string escapes
 PROGRAM main
 VAR msg : STRING; END_VAR
-msg := 'it$'s $$5$N$r$L$T$P$0A (* // \'; (*!*)
+msg := 'it$'s $$5$N$r$L$T$P$0A (* // \';
 END_PROGRAM
 
 === invalid: unknown string escape
@@ -175,16 +175,16 @@ VAR msg : STRING; END_VAR
 msg := 'cost $5'; (*!*)
 END_PROGRAM
 
-=== rejected: escaped double quote in a single-quoted string
+=== mended: escaped double quote in a single-quoted string
 PROGRAM main
 VAR msg : STRING; END_VAR
-msg := 'a$"b'; (*!*)
+msg := 'a$"b';
 END_PROGRAM
 
-=== rejected: non-ASCII character in a string
+=== mended: non-ASCII character in a string
 PROGRAM main
 VAR msg : STRING; END_VAR
-msg := '20 °C'; (*!*)
+msg := '20 °C';
 END_PROGRAM
 
 === accepted: non-ASCII character in a comment
@@ -257,4 +257,28 @@ END_PROGRAM
 PROGRAM main
 VAR x : INT; END_VAR
 x := 1; (* // one *)
+END_PROGRAM
+
+=== rejected: seconds past 59 after minutes
+PROGRAM main
+VAR t1 : TIME; END_VAR
+t1 := T#1m90s; (*!*)
+END_PROGRAM
+
+=== rejected: doubled digit separator
+PROGRAM main
+VAR x : INT; END_VAR
+x := 1__0; (*!*)
+END_PROGRAM
+
+=== rejected: two minus signs
+PROGRAM main
+VAR x : INT; END_VAR
+x := - -x; (*!*)
+END_PROGRAM
+
+=== mended: string holding END_PROGRAM
+PROGRAM main
+VAR msg : STRING; END_VAR
+msg := 'a END_PROGRAM b';
 END_PROGRAM

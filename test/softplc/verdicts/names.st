@@ -272,3 +272,10 @@ END_PROGRAM
 CONFIGURATION Config0 RESOURCE Res0 ON PLC
 TASK fast(INTERVAL := T#10ms, PRIORITY := 0);
 PROGRAM inst0 WITH fast : main; END_RESOURCE END_CONFIGURATION
+
+=== rejected: type named like a variable of the library
+TYPE State : (Idle, Busy); END_TYPE (*!*)
+PROGRAM main
+VAR m : State; END_VAR
+m := Busy;
+END_PROGRAM

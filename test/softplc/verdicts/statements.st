@@ -19,8 +19,8 @@ END_PROGRAM
 === invalid: ELSE IF with one END_IF
 PROGRAM main
 VAR x : INT; END_VAR
-IF x > 2 THEN x := 0; ELSE IF x = 1 THEN x := 2; END_IF; (*!*)
-END_PROGRAM
+IF x > 2 THEN x := 0; ELSE IF x = 1 THEN x := 2; END_IF;
+END_PROGRAM (*!*)
 
 === accepted: CASE with lists, ranges and negative labels
 PROGRAM main
@@ -66,7 +66,7 @@ VAR m : Mode; END_VAR
 CASE m OF Idle..Busy: m := Done; END_CASE; (*!*)
 END_PROGRAM
 
-=== accepted: CASE on an enum with a number label
+=== refused: CASE on an enum with a number label
 TYPE Mode : (Idle, Busy, Done); END_TYPE
 PROGRAM main
 VAR m : Mode; END_VAR
@@ -116,7 +116,7 @@ VAR x : INT; END_VAR
 CASE x OF 5..1: x := 3; END_CASE; (*!*)
 END_PROGRAM
 
-=== accepted: CASE label outside the selector type
+=== refused: CASE label outside the selector type
 PROGRAM main
 VAR x : SINT; END_VAR
 CASE x OF 200: x := 3; END_CASE;

@@ -117,7 +117,7 @@ VAR p : POINTER TO INT; x : INT; END_VAR (*!*)
 x := 1;
 END_PROGRAM
 
-=== accepted: REF_TO
+=== refused: REF_TO
 PROGRAM main
 VAR p : REF_TO INT; x : INT; END_VAR
 p := REF(x); x := p^;
@@ -162,8 +162,8 @@ END_PROGRAM
 === rejected: array of a named array
 TYPE Row : ARRAY[1..2] OF INT; END_TYPE
 PROGRAM main
-VAR a : ARRAY[1..2] OF Row; END_VAR
-a[1][2] := 0; (*!*)
+VAR a : ARRAY[1..2] OF Row; END_VAR (*!*)
+a[1][2] := 0;
 END_PROGRAM
 
 === accepted: array of strings
@@ -179,10 +179,10 @@ VAR a : ARRAY[1..2] OF Mode; END_VAR
 a[1] := Busy;
 END_PROGRAM
 
-=== rejected: array of structures
+=== accepted: array of structures
 TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
-VAR a : ARRAY[1..2] OF Spot; END_VAR (*!*)
+VAR a : ARRAY[1..2] OF Spot; END_VAR
 a[1].x := a[2].x; a[2] := a[1];
 END_PROGRAM
 
@@ -220,15 +220,15 @@ VAR p : Spot; END_VAR
 p.x := 1;
 END_PROGRAM
 
-=== rejected: nested structure with an initialiser
+=== accepted: nested structure with an initialiser
 TYPE Spot : STRUCT x : INT := 1; END_STRUCT; Seg : STRUCT a : Spot; n : INT; END_STRUCT; END_TYPE
 PROGRAM main
-VAR v : Seg := (a := (x := 2), n := 3); END_VAR (*!*)
+VAR v : Seg := (a := (x := 2), n := 3); END_VAR
 v.a.x := v.n;
 END_PROGRAM
 
-=== rejected: structure using a type declared later
-TYPE Seg : STRUCT a : Spot; END_STRUCT; END_TYPE (*!*)
+=== mended: structure using a type declared later
+TYPE Seg : STRUCT a : Spot; END_STRUCT; END_TYPE
 TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
 PROGRAM main
 VAR v : Seg; END_VAR
@@ -261,9 +261,9 @@ VAR p, q : Spot; b : BOOL; END_VAR
 b := p = q; (*!*)
 END_PROGRAM
 
-=== rejected: structure as function input and result
+=== accepted: structure as function input and result
 TYPE Spot : STRUCT x : INT; END_STRUCT; END_TYPE
-FUNCTION Fn : Spot VAR_INPUT p : Spot; END_VAR Fn := p; Fn.x := 1; END_FUNCTION (*!*)
+FUNCTION Fn : Spot VAR_INPUT p : Spot; END_VAR Fn := p; Fn.x := 1; END_FUNCTION
 PROGRAM main
 VAR v : Spot; END_VAR
 v := Fn(v);
@@ -296,4 +296,25 @@ FUNCTION_BLOCK Fb VAR_IN_OUT a : ARRAY[*] OF INT; END_VAR a[1] := 0; END_FUNCTIO
 PROGRAM main
 VAR v : ARRAY[1..2] OF INT; f : Fb; END_VAR
 f(a := v);
+END_PROGRAM
+
+=== rejected: initialiser for a member after a later name of another type
+TYPE Spot : STRUCT n : INT; gain : REAL; END_STRUCT; END_TYPE
+PROGRAM main
+VAR v : Spot := (gain := 1.5); END_VAR (*!*)
+v.n := 1;
+END_PROGRAM
+
+=== accepted: initialiser for a member after an earlier name of another type
+TYPE Spot : STRUCT a : INT; gain : REAL; END_STRUCT; END_TYPE
+PROGRAM main
+VAR v : Spot := (gain := 1.5); END_VAR
+v.a := 1;
+END_PROGRAM
+
+=== rejected: initialiser for an enum member
+TYPE Mode : (Idle, Busy); Spot : STRUCT m : Mode; END_STRUCT; END_TYPE
+PROGRAM main
+VAR v : Spot := (m := Busy); END_VAR (*!*)
+v.m := Idle;
 END_PROGRAM

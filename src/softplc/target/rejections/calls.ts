@@ -42,7 +42,8 @@ function rejectStandardCall({ name, args, span }: StandardCall, reporter: Report
     reporter.reject(span, `${name} on ${derived.type.name}`, "Use IF, an assignment or an operator.");
   else if (MISSING_FOR_BOOL.has(name) && args[0] && isOf(args[0].type, "bool"))
     reporter.reject(span, `${name} on BOOL`, "Use AND, OR or XOR.");
-  else if (name === "XOR" && args[0] && isOf(args[0].type, "bits")) reporter.reject(span, `the function XOR on ${args[0].type.name}`, "Use the operator.");
+  else if (name === "XOR" && args[0] && isOf(args[0].type, "bits"))
+    reporter.reject(span, `the function XOR on ${args[0].type.name}`, "Use the operator.");
 }
 
 function rejectCall({ instance, inputs, outputs, span }: Call, reporter: Reporter): void {

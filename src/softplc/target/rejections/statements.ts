@@ -73,7 +73,13 @@ function rejectExpression(
   if (key === undefined) reporter.reject(span, "a call of an instance that is not a plain variable");
   else if (key === "NOT") reporter.reject(span, "NOT with named arguments", "Use the operator.");
   else if (standardFunction(key) && !isBuildableFunction(key))
-    reporter.reject(span, key, key.startsWith("TO_") ? "Name both types, as in INT_TO_REAL." : "Use an operator, or another form of the function.");
+    reporter.reject(
+      span,
+      key,
+      key.startsWith("TO_")
+        ? "Name both types, as in INT_TO_REAL."
+        : "Use an operator, or another form of the function.",
+    );
   else if (args.length === 0 && !isStatement)
     reporter.reject(span, "a function's call with no arguments", "Pass one, such as `EN := TRUE`.");
   if (args.some(({ name }) => name) && args.some(({ name }) => !name))
