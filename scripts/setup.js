@@ -52,19 +52,21 @@ async function agrees() {
   return /^y(?:es)?$/i.test(answer.trim());
 }
 
+/** @returns {Promise<string | undefined>} what is left for the user to do */
 async function installPrograms() {
   const missing = PROGRAMS.filter((program) => !isInstalled(program));
-  if (missing.length === 0) return;
+  if (missing.length === 0) return undefined;
   const byHand = `Install ${missing.join(", ")}, then try again.`;
-  const manager = MANAGERS.find(({ name }) => isInstalled(name)) ?? stop(byHand);
+  const manager = MANAGERS.find(({ name }) => isInstalled(name));
+  if (!manager) return byHand;
   const sudo = manager.needsRoot && process.getuid?.() !== 0 ? ["sudo"] : [];
   const commands = manager.commands(missing).map((command) => [...sudo, ...command]);
   console.log(`These programs are missing: ${missing.join(", ")}. Set-up installs them with:`);
   for (const command of commands) console.log(`  ${command.join(" ")}`);
-  if (!(await agrees())) stop(byHand);
+  if (!(await agrees())) return byHand;
   // An unrelated package source may fail to update, so only the result counts.
   for (const command of commands) run(command);
-  if (!missing.every(isInstalled)) stop(`That did not work. ${byHand}`);
+  return missing.every(isInstalled) ? undefined : `That did not work. ${byHand}`;
 }
 
 function installPackages() {
@@ -74,6 +76,8 @@ function installPackages() {
     stop("`npm ci` failed.");
 }
 
-await installPrograms();
+const undone = await installPrograms();
+// The PLC example needs only Node.
+if (undone && !process.argv.includes("--programs-optional")) stop(undone);
 installPackages();
 if (!run([process.execPath, "scripts/build.js"])) stop("The build failed.");

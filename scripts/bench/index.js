@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { medians, timeOnce } from "./measure.js";
+import { plcSimulator } from "./plc.js";
 import { goTaskFiles, graph, trellisFiles, turboFiles, wireitFiles, writeProject } from "./projects.js";
 
 const PEERS = ["turbo@2.11.14", "wireit@0.15.0"];
@@ -102,7 +103,12 @@ function compileGrowth() {
   });
 }
 
-const PARTS = { unchanged: unchangedRun, cold: coldRun, compile: compileGrowth };
+const PARTS = {
+  unchanged: unchangedRun,
+  cold: coldRun,
+  compile: compileGrowth,
+  plc: () => plcSimulator(scratch),
+};
 const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 try {

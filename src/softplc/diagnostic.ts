@@ -37,7 +37,8 @@ export class Reporter {
     return [...this.found.values()].some(({ kind }) => kind === "error");
   }
 
-  error(rule: string, span: Span, message: string): void {
+  /** Gives what a check that has no result returns. */
+  error(rule: string, span: Span, message: string): undefined {
     this.add({ kind: "error", rule, span, message });
   }
 

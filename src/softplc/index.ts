@@ -22,7 +22,15 @@ export { Signals, UnknownSignal, type Signal } from "./run/signals.js";
 export { Simulation } from "./run/simulation.js";
 export { ScanFault, type Change, type Remark, type Stimulus, type Stretch, type Trace } from "./run/trace.js";
 export { formatReal } from "./support/text.js";
-export { encodeText, readInteger, readReal, readString, readTime, writeDuration } from "./syntax/literals.js";
+export {
+  encodeText,
+  inMilliseconds,
+  readInteger,
+  readReal,
+  readString,
+  readTime,
+  writeDuration,
+} from "./syntax/literals.js";
 export { isGenerated } from "./syntax/texts.js";
 export type { Settings } from "./target/arrange.js";
 export { DEFECTS } from "./target/defects.js";

@@ -53,6 +53,8 @@ function isComment(cell: string): boolean {
 /** The header settles the delimiter: it is the one that leaves `cycle` in a cell of its own. */
 function findHeader(lines: readonly string[]): Header {
   let misplaced: Problem | undefined;
+  // A program with no inputs has a stimulus of scans alone.
+  let bare: Header | undefined;
   for (const [index, line] of lines.entries()) {
     if (!/cycle|scan|time/i.test(line)) continue;
     for (const delimiter of DELIMITERS) {
@@ -62,7 +64,11 @@ function findHeader(lines: readonly string[]): Header {
       const names = splitLine(line, delimiter);
       const axis = names.findIndex((name) => name !== "" && name !== "#");
       const hasSignals = names.slice(axis + 1).some((name) => name !== "");
-      if (hasSignals && isAxisName(names[axis] ?? "")) return { line: index + 1, delimiter, names, axis };
+      const header = { line: index + 1, delimiter, names, axis };
+      if (isAxisName(names[axis] ?? "")) {
+        if (hasSignals) return header;
+        bare ??= header;
+      }
       const later = names.findIndex(isAxisName);
       if (later > axis) {
         const message = `${quoted(names[later] ?? "")} must be the first column. Move it before ${quoted(names[axis] ?? "")}.`;
@@ -71,6 +77,7 @@ function findHeader(lines: readonly string[]): Header {
     }
   }
   if (misplaced) refuse(misplaced, misplaced.message);
+  if (bare) return bare;
   const firstRow = lines.findIndex((line) => /^[^#]*\w/.test(line));
   return refuse(
     { ...FILE_START, line: Math.max(firstRow, 0) + 1 },

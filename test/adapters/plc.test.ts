@@ -3,7 +3,7 @@ import { toText, type ValueRecord } from "../../src/plan/value.js";
 import { HAS_OPENPLC, program } from "../support/plc.js";
 import { Project, told } from "./project.js";
 
-const TANK = `TYPE Mode : (Idle, Filling); Spot : STRUCT at_x : INT; cells : ARRAY[1..2] OF INT; END_STRUCT; END_TYPE
+const TANK = `TYPE Mode : (Idle, Filling, X); Spot : STRUCT at_x : INT; cells : ARRAY[1..2] OF INT; END_STRUCT; END_TYPE
 PROGRAM main
   VAR_INPUT level : REAL; recipe : Spot; END_VAR
   VAR_OUTPUT half : REAL; phase : Mode; label : STRING; total : INT; flags : WORD; END_VAR
@@ -84,7 +84,12 @@ test("a mismatch names the requirement, the cell and the scan, and draws the ste
   );
   expect(outcome.findings).toEqual([
     {
-      ...{ severity: "error", rule: "mismatch", file: "spec.csv", line: 3, column: 3, requirement: "REQ-7" },
+      severity: "error",
+      rule: "mismatch",
+      file: "spec.csv",
+      line: 3,
+      column: 3,
+      requirement: "REQ-7",
       message: "pump is 1 in scan 3 (at 30ms), but 0 is expected (REQ-7: it waits)",
       mismatch: { signal: "pump", time: "3", expected: "0", actual: "1" },
       detail: expect.stringContaining("pump actual    ____________/‾‾‾‾‾‾‾‾‾‾‾"),
@@ -120,6 +125,8 @@ test.each([
   ["scan,half\n0,1±-1", "2:2", "not a margin"],
   ["scan,half\n0,1e39", "2:2", "too large"],
   ["scan;half\n0;1,250", "2:2", "thousands or a fraction"],
+  ["scan,phase\n0,X", "2:2", "Write Mode#X or -"],
+  ["scan,half\n0,50\ufffd1", "2:2", "not UTF-8"],
   ["scan,phase\n0,Full", "2:2", "Idle, Filling"],
   ["scan,wait.ET\n0,soon", "2:2", "T#1.5s"],
   ["time,pump\n0s,0\nT#15ms,", "3:1", "between two steps"],

@@ -31,5 +31,5 @@ describe.each(PAGES)("%s", (page) => {
 test.each(readdirSync("examples"))("the example %s runs to an open gate", async (name) => {
   const summary = await Project.copyOf(`examples/${name}`).verify();
   expect(summary.verdict).toBe("pass");
-  expect(summary.steps.at(-1)).toMatchObject({ kind: "gate", status: "passed" });
+  expect(summary.steps.findLast(({ kind }) => kind === "gate")).toMatchObject({ status: "passed" });
 });

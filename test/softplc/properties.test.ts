@@ -39,7 +39,10 @@ test("a damaged source gives messages with places, or a program that can be revi
       throw error;
     }
   };
-  fc.assert(fc.property(damaged, isHandled), { ...SEEDED, numRuns: 3000 });
+  fc.assert(
+    fc.property(damaged, (each) => expect(isHandled(each)).toBe(true)),
+    { ...SEEDED, numRuns: 3000 },
+  );
 });
 
 test("a release is a fixed point, and runs as its source does", () => {

@@ -55,7 +55,7 @@ test("it matches just where some placing of the edges does", () => {
           ? to === actual.length
           : Math.abs(to - runs[index]!.to) <= slack && canPlace(index + 1, to);
       });
-    return (firstMiss(expected, actual, slack) === undefined) === canPlace(0, 0);
+    expect(firstMiss(expected, actual, slack) === undefined).toBe(canPlace(0, 0));
   };
   fc.assert(fc.property(wave("0", "0", "1", "x", "x"), wave("0", "0", "0", "1"), fc.nat(3), agrees), {
     seed: 7,

@@ -55,6 +55,7 @@ export function bindColumns(
           `${quoted(track.name)} is drawn as a clock, but a step is one scan. Leave it out, or draw its 0s and 1s.`,
         );
       const signal = findSignal(track, signals);
+      refuseDoubtfulCells(track, signal);
       claim(signal, track, columns);
       if (signal.isInput || FORCED.test(track.name)) driven.push(bindDriven(track, signal));
       else checked.push({ signal, expectations: bindChecked(track, signal, analog) });
@@ -82,6 +83,14 @@ function findSignal(track: Track, signals: Signals): Signal {
     if (error instanceof UnknownSignal) refuse(track, error.message + commentHint(track));
     throw error;
   }
+}
+
+function refuseDoubtfulCells({ cells }: Track, { type }: Signal): void {
+  const garbled = cells.find(({ text }) => text.includes("\ufffd"));
+  if (garbled) refuse(garbled, "This is not UTF-8 text. Save the file as UTF-8, or write +- for a margin.");
+  const hasX = type.kind === "enum" && type.values.some((value) => value.toUpperCase() === "X");
+  const letter = hasX ? cells.find(({ text }) => text.toUpperCase() === "X") : undefined;
+  if (letter) refuse(letter, `${quoted(letter.text)} could be a value or no check. Write ${type.name}#X or -.`);
 }
 
 /** Two names for one value, or a word and a bit of it, could check what the scenario itself drives. */

@@ -3,6 +3,7 @@ import {
   boundsOf,
   encodeText,
   formatReal,
+  inMilliseconds,
   isOf,
   readInteger,
   readReal,
@@ -154,12 +155,7 @@ export function writeValue(value: Scalar, { type }: Signal): string {
   if (isOf(type, ...WHOLE)) return String(value);
   if (type.family === "real") return formatReal(Number(value), type.width === 32 ? 9 : 17);
   const nanoseconds = typeof value === "bigint" ? value : BigInt(Math.round(value));
-  return type.family === "time" ? decimal(nanoseconds, 6) : writeMoment(nanoseconds, type);
-}
-
-function decimal(value: bigint, places: number): string {
-  const digits = String(value < 0n ? -value : value).padStart(places + 1, "0");
-  return `${value < 0n ? "-" : ""}${digits.slice(0, -places)}.${digits.slice(-places)}`.replace(/\.?0*$/, "");
+  return type.family === "time" ? inMilliseconds(nanoseconds) : writeMoment(nanoseconds, type);
 }
 
 function writeMoment(nanoseconds: bigint, { family }: Elementary): string {
@@ -168,7 +164,7 @@ function writeMoment(nanoseconds: bigint, { family }: Elementary): string {
   const isOutsideDay = family === "tod" && (date.getTime() < 0 || date.getTime() >= 86_400_000);
   if (Number.isNaN(date.getTime()) || isOutsideDay) return `T#${writeDuration(nanoseconds)}`;
   const [day, time = ""] = date.toISOString().slice(0, -5).split("T");
-  const clock = time + decimal(fraction, 9).slice(1);
+  const clock = time + `.${String(fraction).padStart(9, "0")}`.replace(/\.?0*$/, "");
   return family === "tod" ? `TOD#${clock}` : family === "date" ? `D#${day}` : `DT#${day}-${clock}`;
 }
 

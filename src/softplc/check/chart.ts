@@ -85,7 +85,7 @@ function checkAssociation(
 ): Association | undefined {
   const { action: name, duration } = written;
   const { span } = name;
-  const refuse = (message: string): undefined => void scope.reporter.error("chart", span, message);
+  const refuse = (message: string): undefined => scope.reporter.error("chart", span, message);
   const qualifier = QUALIFIERS.find((each) => each === (written.qualifier?.key ?? "N"));
   if (!qualifier) return refuse(`An action's qualifier is one of ${QUALIFIERS.join(", ")}.`);
   if (/[LD]/.test(qualifier) !== (duration !== undefined))

@@ -20,11 +20,7 @@ export function constantInteger(expression: Expression, scope: Scope, type?: Typ
     ? checkValue(expression, type, scope)
     : settled(checkExpression(expression, scope), scope);
   if (!type && expr.type.kind !== "invalid" && !isOf(expr.type, ...INTEGERS))
-    return void scope.reporter.error(
-      "type",
-      expr.span,
-      `Expected an integer, but this is ${expr.type.name}.`,
-    );
+    return scope.reporter.error("type", expr.span, `Expected an integer, but this is ${expr.type.name}.`);
   const value = constantValue(expr, scope);
   return value === undefined || typeof value === "string" ? undefined : BigInt(value);
 }
@@ -34,7 +30,7 @@ export function constantBounds(range: Range, scope: Scope, type?: Type): Bounds 
   const high = range.high ? constantInteger(range.high, scope, type) : low;
   if (low === undefined || high === undefined) return undefined;
   if (low <= high) return { low, high };
-  return void scope.reporter.error(
+  return scope.reporter.error(
     "range",
     range.low.span,
     `The range ${low}..${high} is empty. Put the lower end first.`,

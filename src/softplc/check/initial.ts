@@ -24,7 +24,7 @@ export function checkInitial(written: Initializer, type: Type, scope: Scope): In
     return checkScalar(written, type, scope);
   const form =
     type.kind === "array" ? "`[1, 2, 3]`" : type.kind === "struct" ? "`(name := 1)`" : "a single value";
-  return void scope.reporter.error(
+  return scope.reporter.error(
     "type",
     written.span,
     `The initial value of ${type.name} is written as ${form}.`,
@@ -40,7 +40,7 @@ function checkScalar(written: Expression, type: Type, scope: Scope): Initial | u
     const { low, high } = boundsOf(type);
     const whole = BigInt(value);
     if (whole < low || whole > high)
-      return void scope.reporter.error(
+      return scope.reporter.error(
         "range",
         span,
         `${type.base} holds ${low} to ${high}, so ${whole} does not fit.`,
@@ -64,11 +64,7 @@ function checkElements(
   const given = runs.reduce((sum, { count }) => sum + count, 0);
   const length = type.dimensions.reduce((product, bounds) => product * lengthOf(bounds), 1);
   if (given <= length) return { kind: "elements", runs };
-  return void scope.reporter.error(
-    "range",
-    written.span,
-    `These are ${given} values for ${length} elements.`,
-  );
+  return scope.reporter.error("range", written.span, `These are ${given} values for ${length} elements.`);
 }
 
 function checkFields(

@@ -13,8 +13,14 @@ const LOGIC: Operands = { standard: BIT_STRINGS, tolerated: INTEGERS };
 const COMPARISON: Operands = { standard: [...NUMBERS, ...BIT_STRINGS, ...TIMES, "string"], tolerated: [] };
 
 const OPERANDS: Readonly<Partial<Record<string, Operands>>> = {
-  ...{ "+": ARITHMETIC, "-": ARITHMETIC, "*": ARITHMETIC, "/": ARITHMETIC },
-  ...{ AND: LOGIC, OR: LOGIC, XOR: LOGIC, NOT: LOGIC },
+  "+": ARITHMETIC,
+  "-": ARITHMETIC,
+  "*": ARITHMETIC,
+  "/": ARITHMETIC,
+  AND: LOGIC,
+  OR: LOGIC,
+  XOR: LOGIC,
+  NOT: LOGIC,
   MOD: { standard: INTEGERS, tolerated: ["bits"] },
   negate: { standard: ["signed", "real"], tolerated: ["unsigned", "time"] },
 };

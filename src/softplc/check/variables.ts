@@ -81,7 +81,7 @@ function checkAddress(
   if (type === INVALID || (isOf(type, ...WHOLE, "bool", "real") && type.width === width)) return address;
   const holds = `${address.text} holds ${width === 1 ? "one bit" : `${width} bits`}`;
   if (section !== "global" || !isOf(type, ...WHOLE, "bool", "real"))
-    return void scope.reporter.error("address", written.span, `${holds}, so it cannot be ${type.name}.`);
+    return scope.reporter.error("address", written.span, `${holds}, so it cannot be ${type.name}.`);
   scope.reporter.warn(
     "openplc-defect",
     written.span,

@@ -18,8 +18,14 @@ export interface Formula {
 type Args = readonly [Code, Code, Code, Code, ...Code[]];
 
 const ARITHMETIC: Readonly<Partial<Record<string, BinaryOperator>>> = {
-  ...{ ADD: "+", SUB: "-", MUL: "*", DIV: "/", MOD: "MOD" },
-  ...{ AND: "AND", OR: "OR", XOR: "XOR" },
+  ADD: "+",
+  SUB: "-",
+  MUL: "*",
+  DIV: "/",
+  MOD: "MOD",
+  AND: "AND",
+  OR: "OR",
+  XOR: "XOR",
 };
 const COMPARISONS: typeof ARITHMETIC = { GT: ">", GE: ">=", EQ: "=", LE: "<=", LT: "<", NE: "<>" };
 const MATH_NAMES: Readonly<Partial<Record<string, string>>> = { LN: "log", LOG: "log10" };

@@ -1,5 +1,5 @@
 /** Turns a checked controller into the text of a JavaScript function. */
-import { CLOCK, type Controller, type Place, type Task, type Variable } from "../model/program.js";
+import { CLOCK, type Controller, type Place, type Task } from "../model/program.js";
 import { isOf } from "../model/types.js";
 import { instanceCall } from "./calls.js";
 import { expression, placeText, write } from "./expressions.js";
@@ -54,15 +54,13 @@ return { state: G, inputs, advance, read: () => [${readings.join(", ")}] };`;
 }
 
 function initialGlobals({ globals, located, instances, tasks }: Controller, unit: Unit): string[] {
-  const holders = new Map<string, Variable>();
-  for (const variable of [
-    ...globals.values(),
-    ...located,
-    ...instances.map((instance) => instance.variable),
-  ]) {
-    // Of several variables at one address, the last to give a value sets it.
-    if (variable.initial ?? !holders.has(globalKey(variable))) holders.set(globalKey(variable), variable);
-  }
+  const variables = instances.map(({ variable }) => variable);
+  const inPrograms = variables.flatMap(({ type }) =>
+    [...type.fields.values()].filter(({ address }) => address),
+  );
+  // OpenPLC v3 sets globals, then each program in turn. So the last variable at an address decides, even with no value.
+  const all = [...located, ...globals.values(), ...inPrograms, ...variables];
+  const holders = new Map(all.map((variable) => [globalKey(variable), variable]));
   return [
     `scan: 0, work: 0, caller: 0, ${CLOCK.key}: 0`,
     ...tasks.map((_, index) => `triggered${index}: false`),

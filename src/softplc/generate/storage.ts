@@ -49,9 +49,10 @@ function initialArray({ dimensions, element }: ArrayType, initial: Initial | und
 
 function initialStructure({ fields, pou }: Structure, initial: Initial | undefined, unit: Unit): string {
   const write = (): string => {
+    // A value that is given replaces the member's own, and leaves the rest to the member's type.
     const values = [...fields.values()].filter(isOwn).map((field) => {
       const given = initial?.kind === "fields" ? initial.fields.get(field.key) : undefined;
-      return `${field.key}: ${initialValue(field.type, layered(field.initial, given), unit)}`;
+      return `${field.key}: ${initialValue(field.type, given ? layered(field.type.initial, given) : field.initial, unit)}`;
     });
     const hidden = (pou ? hiddenState(pou) : []).map(([key, value]) => `${key}: ${value}`);
     const started = (pou?.chart?.steps ?? []).filter(({ isInitial }) => isInitial);

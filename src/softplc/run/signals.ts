@@ -215,7 +215,8 @@ function* valuesIn(holder: Holder): Generator<Signal> {
 }
 
 function* positionsIn([first, ...rest]: readonly Bounds[]): Generator<string[]> {
-  if (!first) return yield [];
-  for (let offset = 0; offset < lengthOf(first); offset++)
-    for (const inner of positionsIn(rest)) yield [String(first.low + BigInt(offset)), ...inner];
+  if (!first) yield [];
+  else
+    for (let offset = 0; offset < lengthOf(first); offset++)
+      for (const inner of positionsIn(rest)) yield [String(first.low + BigInt(offset)), ...inner];
 }

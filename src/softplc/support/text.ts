@@ -77,9 +77,12 @@ export function formatReal(value: number, digits: number): string {
   return join(figures.slice(0, exponent + 1), figures.slice(exponent + 1));
 }
 
+const ALL_DIGITS = 100;
+
 /** JavaScript rounds an exact half upwards, and C to the even digit. */
 function roundedToEven(value: number, digits: number): string {
   const [, kept, power] =
-    new RegExp(String.raw`^(\d\.\d{${digits - 2}}[02468])50*(e.*)$`).exec(value.toExponential(100)) ?? [];
+    new RegExp(String.raw`^(\d\.\d{${digits - 2}}[02468])50*(e.*)$`).exec(value.toExponential(ALL_DIGITS)) ??
+    [];
   return kept ? `${kept}${power}` : value.toExponential(digits - 1);
 }

@@ -15,13 +15,14 @@ const CLOSERS = new Set([
   T.Close, T.CloseSquare, K.END_IF, K.END_CASE, K.END_FOR, K.END_WHILE, K.END_REPEAT, K.END_STRUCT,
 ]);
 
+const NOT_UTF8 = "This is not UTF-8 text. Save the file as UTF-8.";
 const STRAY_CHARACTERS: readonly (readonly [RegExp, rule: string, message: string])[] = [
   [/^\{/, "pragma", "Text in `{ }` is refused: OpenPLC runs it as C, which no simulation covers. Remove it."],
   [/^['"]/, "syntax", "This string is not closed on its line."],
   [/^[‘’“”]/, "syntax", "This is a typographic quote. Write a string in plain single quotes."],
   [/^\^/, "unsupported", "References and pointers are not supported. Pass the variable as a VAR_IN_OUT."],
   [/^!=/, "syntax", "Write `<>` for not equal."],
-  [/^[\0\ufffd]/, "syntax", "This is not UTF-8 text. Save the file as UTF-8."],
+  [/^[\0\ufffd]/, "syntax", NOT_UTF8],
 ];
 
 const lexer = new Lexer(VOCABULARY, {
@@ -53,6 +54,8 @@ export function tokenize({ name: file, text }: Source, reporter: Reporter): Toke
       reporter.error("limit", spanOf(token, file), message);
       return undefined;
     }
+    if (token.tokenType === T.Text && token.image.includes("\ufffd"))
+      return reporter.error("syntax", spanOf(token, file), NOT_UTF8);
     if (token.tokenType === T.OpenComment) {
       const message = "This comment is never closed. Comments nest, so each opening in it needs its own end.";
       reporter.error("syntax", spanOf(token, file), message);

@@ -112,3 +112,9 @@ export function writeDuration(nanoseconds: bigint): string {
   });
   return `${nanoseconds < 0n ? "-" : ""}${terms.join("") || "0s"}`;
 }
+
+/** As a decimal number with no needless zeros. */
+export function inMilliseconds(nanoseconds: bigint): string {
+  const digits = String(nanoseconds < 0n ? -nanoseconds : nanoseconds).padStart(7, "0");
+  return `${nanoseconds < 0n ? "-" : ""}${digits.slice(0, -6)}.${digits.slice(-6)}`.replace(/\.?0*$/, "");
+}

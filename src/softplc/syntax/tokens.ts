@@ -118,11 +118,20 @@ export const T = {
   Dot: symbol("."),
 };
 
-export const VOCABULARY = [
-  ...Object.values(T),
-  ...Object.values(K),
-  ...[Word, Operator, OperatorWord, Prefix, Sign, Qualifier, SectionStart, Edge, Jump, Constant],
+const CATEGORIES = [
+  Word,
+  Operator,
+  OperatorWord,
+  Prefix,
+  Sign,
+  Qualifier,
+  SectionStart,
+  Edge,
+  Jump,
+  Constant,
 ];
+
+export const VOCABULARY = [...Object.values(T), ...Object.values(K), ...CATEGORIES];
 
 export function spanOf({ startLine = 1, startColumn = 1, startOffset, image }: IToken, file: string): Span {
   return { file, line: startLine, column: startColumn, start: startOffset, end: startOffset + image.length };

@@ -1,6 +1,7 @@
 /** Completes the sources to one configuration that runs `top`. Simulation and release both start from it. */
 import { didYouMean, InvalidProject, placeOf, type Reporter } from "../diagnostic.js";
 import type { ConfigurationDeclaration, Declaration, PouDeclaration, Resource } from "../syntax/ast.js";
+import { inMilliseconds } from "../syntax/literals.js";
 import type { Texts } from "../syntax/texts.js";
 
 export interface Settings {
@@ -57,12 +58,6 @@ export function arrange(
     top,
     holder: wrapper?.holder,
   };
-}
-
-/** OpenPLC v3 has no smaller unit. */
-function inMilliseconds(nanoseconds: bigint): string {
-  const fraction = String(nanoseconds % 1_000_000n).padStart(6, "0");
-  return `${nanoseconds / 1_000_000n}.${fraction}`.replace(/\.?0*$/, "");
 }
 
 function findTop(

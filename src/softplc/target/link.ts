@@ -10,7 +10,7 @@ import type {
   VariableBlock,
   VariableDeclaration,
 } from "../syntax/ast.js";
-import { readString } from "../syntax/literals.js";
+import { inMilliseconds, readString, readTime } from "../syntax/literals.js";
 import { endOf, type Texts } from "../syntax/texts.js";
 import { T } from "../syntax/tokens.js";
 import type { Arrangement } from "./arrange.js";
@@ -96,6 +96,9 @@ function printConfiguration({ blocks, resources }: ConfigurationDeclaration, tex
   const settingsOf = ({ settings }: TaskDeclaration): string[] =>
     ["SINGLE", "INTERVAL", "PRIORITY"].flatMap((key) => {
       const value = settings.find(({ name }) => name?.key === key)?.value;
+      const interval = key === "INTERVAL" && value?.kind === "literal" ? readTime(value.text) : undefined;
+      // OpenPLC v3 reads a fraction here in 32 bits, so that T#0.02s is not 20 ms.
+      if (interval) return `INTERVAL := T#${inMilliseconds(interval.nanoseconds)}ms`;
       return value ? `${key} := ${texts.inOneLine(value.span)}` : key === "PRIORITY" ? "PRIORITY := 0" : [];
     });
   return [

@@ -327,3 +327,19 @@ PROGRAM main
 VAR v : INT; END_VAR
 v := Fn(a := Fn(a := 1, o => v), o => v); (*!*)
 END_PROGRAM
+
+=== rejected: function with an in-out inside a standard function
+FUNCTION Fn : INT VAR_IN_OUT a : INT; END_VAR Fn := a; END_FUNCTION
+PROGRAM main
+VAR v : INT; END_VAR
+v := ABS(Fn(v)); (*!*)
+END_PROGRAM
+
+=== rejected: function with a global as its in-out
+FUNCTION Fn : INT VAR_IN_OUT a : INT; END_VAR Fn := a; END_FUNCTION
+PROGRAM main
+VAR_EXTERNAL g : INT; END_VAR
+g := Fn(g); (*!*)
+END_PROGRAM
+CONFIGURATION Config0 VAR_GLOBAL g : INT; END_VAR
+RESOURCE Res0 ON PLC TASK task0(INTERVAL := T#10ms, PRIORITY := 0); PROGRAM inst0 WITH task0 : main; END_RESOURCE END_CONFIGURATION

@@ -1,7 +1,7 @@
 import type { Reporter } from "../../diagnostic.js";
 import type { Call, Expr, Pou, StandardCall } from "../../model/program.js";
 import { blockOf, isOf } from "../../model/types.js";
-import { allExpressions, outputsOf, partsOf, within } from "../../model/walk.js";
+import { allExpressions, bodiesOf, outputsOf, partsOf, statementsIn, within } from "../../model/walk.js";
 
 /** Its library declares these for BOOL, but its headers lack them. */
 const MISSING_FOR_BOOL = new Set(["SHL", "SHR", "ROL", "ROR", "NE", "MIN", "LIMIT"]);
@@ -10,30 +10,29 @@ export function rejectCalls(pou: Pou, reporter: Reporter): void {
   for (const expr of allExpressions(pou)) {
     if (expr.kind === "standard") rejectStandardCall(expr, reporter);
     if (expr.kind === "call") rejectCall(expr, reporter);
-    if (!isWritingFunction(expr) || pou.kind === "function") continue;
-    // It wraps each such call in a C function of its own, which takes no index and no other such call.
-    const indexed = outputsOf(expr).find((target) => within([target]).some(({ kind }) => kind === "element"));
-    if (indexed)
-      reporter.reject(
-        indexed.span,
-        "an array's element as a function's output or in-out",
-        "Use a plain variable, and copy it.",
-      );
-    const inner = within(partsOf(expr)).find(isWritingFunction);
-    if (inner)
-      reporter.reject(
-        inner.span,
-        "a function with outputs as an argument of another",
-        "Call it in a statement of its own.",
-      );
+    const isFunction = expr.kind === "standard" || (expr.kind === "call" && !expr.instance);
+    if (!isFunction || pou.kind === "function") continue;
+    // It wraps each call that has outputs in a C function of its own, which reaches only plain variables.
+    const odd = outputsOf(expr).find((target) =>
+      within([target]).some((part) => part.kind === "element" || (part.kind === "variable" && part.variable.global)),
+    );
+    if (odd) reporter.reject(odd.span, "an array's element or a global as a function's output or in-out", "Use a local variable, and copy it.");
+    rejectWriting(partsOf(expr), "as an argument of another", reporter);
   }
-  const inConditions = within(pou.chart?.transitions.map(({ condition }) => condition) ?? []);
-  for (const { span } of inConditions.filter(isWritingFunction))
-    reporter.reject(span, "a function with outputs in a transition", "Call it in an action.");
+  rejectWriting(pou.chart?.transitions.map(({ condition }) => condition) ?? [], "in a transition", reporter);
+  const steps = bodiesOf(pou)
+    .flatMap(statementsIn)
+    .flatMap((stmt) => (stmt.kind === "for" ? (stmt.by ?? []) : []));
+  rejectWriting(steps, "as a loop's step", reporter);
 }
 
-function isWritingFunction(expr: Expr): boolean {
-  return !(expr.kind === "call" && expr.instance) && outputsOf(expr).length > 0;
+function rejectWriting(expressions: readonly Expr[], where: string, reporter: Reporter): void {
+  for (const { span } of within(expressions).filter((expr) => outputsOf(expr).length > 0))
+    reporter.reject(
+      span,
+      `a function with outputs or in-outs ${where}`,
+      "Call it in a statement of its own.",
+    );
 }
 
 function rejectStandardCall({ name, args, span }: StandardCall, reporter: Reporter): void {

@@ -1,5 +1,6 @@
 import type { Design } from "../../compile.js";
 import type { Reporter } from "../../diagnostic.js";
+import { inMilliseconds, readTime } from "../../syntax/literals.js";
 import { isDecimal } from "./literal-forms.js";
 
 export function rejectConfiguration({ configuration, controller }: Design, reporter: Reporter): void {
@@ -16,6 +17,14 @@ export function rejectConfiguration({ configuration, controller }: Design, repor
       reporter.reject(value.span, "a PRIORITY that is not a decimal number", "Write the number out.");
     if (name?.key === "INTERVAL" && value.kind !== "literal")
       reporter.reject(value.span, "an INTERVAL that is not a literal", "Write it like T#20ms.");
+    const interval =
+      name?.key === "INTERVAL" && value.kind === "literal" ? readTime(value.text)?.nanoseconds : undefined;
+    if (interval !== undefined && !isExactOnTarget(interval))
+      reporter.reject(
+        value.span,
+        `a scan of exactly ${inMilliseconds(interval)} ms`,
+        "Use whole milliseconds, or halves, quarters or eighths of one.",
+      );
     if (name?.key === "SINGLE" && value.kind !== "name")
       reporter.reject(
         value.span,
@@ -33,4 +42,10 @@ export function rejectConfiguration({ configuration, controller }: Design, repor
         "Choose another.",
       );
   }
+}
+
+/** It reads a fraction of a millisecond in 32 bits. */
+function isExactOnTarget(nanoseconds: bigint): boolean {
+  const milliseconds = Number(nanoseconds) / 1e6;
+  return Number.isInteger(milliseconds) || [milliseconds, Number(nanoseconds)].every((amount) => Math.fround(amount) === amount);
 }
