@@ -54,7 +54,7 @@ describe.each(ENGINES)("$adapter", ({ adapter, skip }) => {
       "scan,recipe.cells[2],total,flags.15\n0,,7,1\n1,-16#A,-3,",
       "scan,total,flags.14\n0,7,1",
     ],
-    ["a driven inner variable", "scan,offset :=,total\n0,1,1", "scan,offset,total\n0,1,1"],
+    ["a driven inner variable", "scan,offset :=,total\n0,1.50E+02,150", "scan,offset,total\n0,1,1"],
     ["steps between rows", "scan,start,pump\n0,1,x\n3,,1\n50,,", "scan,start,pump\n0,1,0\n50,,1"],
   ])("%s", async (_, good, bad) => {
     expect(told(await run(adapter, good))).toBe("pass");
@@ -120,6 +120,7 @@ test.each([
   ["scan,level,pump\n0,1..2,0", "2:2", "needs one value"],
   ["scan,start,pump\n0,2,0", "2:2", "a BOOL"],
   ["scan,total\n0,32768", "2:2", "too wide"],
+  ["scan,total\n0,1.5E+02", "2:2", "rounded by a spreadsheet"],
   ["scan,total\n0,1.5", "2:2", "whole number"],
   ["scan,total\n0,9..1", "2:2", "holds no value"],
   ["scan,half\n0,1±-1", "2:2", "not a margin"],

@@ -90,7 +90,8 @@ function refuseDoubtfulCells({ cells }: Track, { type }: Signal): void {
   if (garbled) refuse(garbled, "This is not UTF-8 text. Save the file as UTF-8, or write +- for a margin.");
   const hasX = type.kind === "enum" && type.values.some((value) => value.toUpperCase() === "X");
   const letter = hasX ? cells.find(({ text }) => text.toUpperCase() === "X") : undefined;
-  if (letter) refuse(letter, `${quoted(letter.text)} could be a value or no check. Write ${type.name}#X or -.`);
+  if (letter)
+    refuse(letter, `${quoted(letter.text)} could be a value or no check. Write ${type.name}#X or -.`);
 }
 
 /** Two names for one value, or a word and a bit of it, could check what the scenario itself drives. */

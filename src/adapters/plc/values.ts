@@ -46,7 +46,7 @@ export function readValue(written: Cell, signal: Signal): Scalar {
       : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, which has ${type.values.join(", ")}.`);
   }
   if (isOf(type, ...TIMES)) return readMoment(cell, type.family);
-  const bare = { ...cell, text: cell.text.replace(new RegExp(`^${type.base}#`, "i"), "") };
+  const bare = { ...cell, text: withoutExponent(cell.text.replace(new RegExp(`^${type.base}#`, "i"), "")) };
   const value =
     type.family === "real"
       ? readNumber(bare)
@@ -64,6 +64,12 @@ export function readValue(written: Cell, signal: Signal): Scalar {
   if (value < low || value > high)
     refuse(cell, `${quoted(cell.text)} is too wide for ${name}, which holds ${low} to ${high}.`);
   return wholeValue(value, type);
+}
+
+/** `1.50E+02` is 150, but `1.5E+02` may be a spreadsheet's rounding of 154. */
+function withoutExponent(text: string): string {
+  const [, fraction = "", exponent] = /^-?\d(?:\.(\d{1,14}))?E\+(\d\d?)$/i.exec(text) ?? [];
+  return fraction.length >= Number(exponent) ? String(Number(text)) : text;
 }
 
 function readBool(cell: Cell, name: string): boolean {

@@ -14,9 +14,16 @@ export function rejectCalls(pou: Pou, reporter: Reporter): void {
     if (!isFunction || pou.kind === "function") continue;
     // It wraps each call that has outputs in a C function of its own, which reaches only plain variables.
     const odd = outputsOf(expr).find((target) =>
-      within([target]).some((part) => part.kind === "element" || (part.kind === "variable" && part.variable.global)),
+      within([target]).some(
+        (part) => part.kind === "element" || (part.kind === "variable" && part.variable.global),
+      ),
     );
-    if (odd) reporter.reject(odd.span, "an array's element or a global as a function's output or in-out", "Use a local variable, and copy it.");
+    if (odd)
+      reporter.reject(
+        odd.span,
+        "an array's element or a global as a function's output or in-out",
+        "Use a local variable, and copy it.",
+      );
     rejectWriting(partsOf(expr), "as an argument of another", reporter);
   }
   rejectWriting(pou.chart?.transitions.map(({ condition }) => condition) ?? [], "in a transition", reporter);

@@ -47,5 +47,8 @@ export function rejectConfiguration({ configuration, controller }: Design, repor
 /** It reads a fraction of a millisecond in 32 bits. */
 function isExactOnTarget(nanoseconds: bigint): boolean {
   const milliseconds = Number(nanoseconds) / 1e6;
-  return Number.isInteger(milliseconds) || [milliseconds, Number(nanoseconds)].every((amount) => Math.fround(amount) === amount);
+  return (
+    Number.isInteger(milliseconds) ||
+    [milliseconds, Number(nanoseconds)].every((amount) => Math.fround(amount) === amount)
+  );
 }
