@@ -1,5 +1,6 @@
 import { check } from "./check/index.js";
-import { Reporter, type Diagnostic, type Source } from "./diagnostic.js";
+import { Reporter, TooManyErrors, type Diagnostic, type Source } from "./diagnostic.js";
+import { MAX_ERRORS } from "./limits.js";
 import type { Controller } from "./model/program.js";
 import { writeDuration } from "./syntax/literals.js";
 import { Texts } from "./syntax/texts.js";
@@ -20,9 +21,14 @@ export interface Compilation {
 
 /** Throws `InvalidProject` if the settings do not fit the sources. */
 export function compile(sources: readonly Source[], settings: Settings = {}): Compilation {
-  const reporter = new Reporter();
-  const design = analyse(sources, settings, reporter);
-  return { diagnostics: reporter.diagnostics, design: reporter.hasErrors ? undefined : design };
+  const reporter = new Reporter(MAX_ERRORS);
+  try {
+    const design = analyse(sources, settings, reporter);
+    return { design, diagnostics: reporter.diagnostics };
+  } catch (error) {
+    if (error instanceof TooManyErrors) return { diagnostics: reporter.diagnostics };
+    throw error;
+  }
 }
 
 function analyse(sources: readonly Source[], settings: Settings, reporter: Reporter): Design | undefined {

@@ -23,9 +23,14 @@ export interface Diagnostic {
   readonly span: Span;
 }
 
+export class TooManyErrors extends Error {}
+
 /** Gathers what the passes find. One place gets one message of a kind. */
 export class Reporter {
   private readonly found = new Map<string, Diagnostic>();
+  private errors = 0;
+
+  constructor(private readonly mostErrors = Infinity) {}
 
   get diagnostics(): Diagnostic[] {
     return [...this.found.values()].sort(
@@ -34,12 +39,13 @@ export class Reporter {
   }
 
   get hasErrors(): boolean {
-    return [...this.found.values()].some(({ kind }) => kind === "error");
+    return this.errors > 0;
   }
 
   /** Gives what a check that has no result returns. */
   error(rule: string, span: Span, message: string): undefined {
     this.add({ kind: "error", rule, span, message });
+    if (++this.errors >= this.mostErrors) throw new TooManyErrors();
   }
 
   warn(rule: string, span: Span, message: string): void {

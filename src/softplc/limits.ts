@@ -3,6 +3,8 @@ export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 export const MAX_NESTING = 100;
 /** Of operators in one expression, counted along its longest path. */
 export const MAX_EXPRESSION_DEPTH = 500;
+/** The compiler stops at this many, since each costs a search for a likely name. */
+export const MAX_ERRORS = 100;
 export const MAX_ARGUMENTS = 500;
 /** Elementary values in one variable, and in all of a controller. */
 export const MAX_VALUES = 10_000_000;

@@ -14,6 +14,7 @@ describe("in a body", () => {
     ["o := a;\nIF b THEN o := TRUE; ELSE o := FALSE; END_IF;", "3 error output-written-twice"],
     ["IF a THEN o := a;\no := b; END_IF;", "3 error output-written-twice"],
     ["o := a;\nt1(IN := b, Q => o);", "3 error output-written-twice"],
+    ["o := a; WHILE a DO IF b THEN EXIT; END_IF; END_WHILE;\no := b;", "3 error output-written-twice"],
     ["o := a; x := o;\no := b;", "3 warning output-written-twice"],
     ["x := a;", "1 warning output-never-written"],
     ["o := a;\nb := a;", "3 warning input-written"],
@@ -128,6 +129,14 @@ describe("of a whole controller", () => {
     ]);
   });
 
+  test("a block that holds a timer is skipped, unless the CASE has every value", () => {
+    const before =
+      "TYPE Mode : (Hand, Remote); END_TYPE FUNCTION_BLOCK Delay VAR t1 : TON; END_VAR t1(); END_FUNCTION_BLOCK ";
+    const calling = (labels: string) =>
+      findings(program("VAR d : Delay; m : Mode; END_VAR", `CASE m OF ${labels}: d(); END_CASE;`, before));
+    expect([calling("Hand"), calling("Hand, Remote")]).toEqual([["2 warning conditional-timer"], []]);
+  });
+
   test("a block reads a temporary before it writes it", () => {
     const block = (body: string) =>
       `FUNCTION_BLOCK Fb VAR_OUTPUT o : INT; END_VAR VAR_TEMP k : INT; END_VAR ${body} END_FUNCTION_BLOCK`;
@@ -137,6 +146,10 @@ describe("of a whole controller", () => {
 });
 
 describe("limits", () => {
+  test("the compiler stops at 100 errors", () => {
+    expect(findings(program(VARIABLES, "gone := 1;".repeat(500)))).toHaveLength(100);
+  });
+
   const chain = (count: number) =>
     Array.from(
       { length: count },
@@ -149,6 +162,13 @@ describe("limits", () => {
     ["operators", program(VARIABLES, `o := ${"a OR ".repeat(5000)}a;`)],
     ["prefixes", program(VARIABLES, `o := ${"NOT ".repeat(5000)}a;`)],
     ["blocks in blocks", program("VAR b : B0; END_VAR", "b();", chain(3000))],
+    [
+      "constants in constants",
+      program(
+        `VAR CONSTANT ${Array.from({ length: 3000 }, (_, index) => `k${index} : INT := k${index + 1};`).join(" ")} k3000 : INT; END_VAR`,
+        "RETURN;",
+      ),
+    ],
     ["values", program("VAR a : ARRAY[1..100000, 1..100000] OF INT; END_VAR", "RETURN;")],
   ])("too many %s are refused", (_, text) => {
     expect(findings(text).join()).toContain("error limit");

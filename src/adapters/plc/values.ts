@@ -39,7 +39,11 @@ export function readValue(written: Cell, signal: Signal): Scalar {
   if (isOf(type, "string")) return readText(written, signal, type);
   const cell = { ...written, text: written.text.replace(/^\u2212/, "-") };
   if (type.kind === "enum") {
-    const key = cell.text.replace(/^\w+[#.]/, "").toUpperCase();
+    const key = cell.text
+      .replace(/^(\w+)[#.]/, (prefix, owner: string) =>
+        owner.toUpperCase() === type.name.toUpperCase() ? "" : prefix,
+      )
+      .toUpperCase();
     const position = type.values.findIndex((value) => value.toUpperCase() === key);
     return position >= 0
       ? position

@@ -26,8 +26,22 @@ export function isJump({ kind }: Stmt): boolean {
   return kind === "return" || kind === "exit" || kind === "continue";
 }
 
-export function mayReturn(stmt: Stmt): boolean {
-  return statementsIn([stmt]).some(({ kind }) => kind === "return");
+/** Whether what follows the statement may be skipped. */
+export function mayLeave(stmt: Stmt): boolean {
+  if ("body" in stmt) return statementsIn(stmt.body).some(({ kind }) => kind === "return");
+  return isJump(stmt) || bodiesIn(stmt).some((body) => body.some(mayLeave));
+}
+
+/** Whether one of its bodies always runs. */
+export function isExhaustive(stmt: Stmt): boolean {
+  if (!("branches" in stmt)) return stmt.kind === "repeat";
+  if (stmt.otherwise || stmt.kind === "if") return stmt.otherwise !== undefined;
+  const { type } = stmt.selector;
+  const labels = stmt.branches.flatMap((branch) => branch.labels);
+  return (
+    type.kind === "enum" &&
+    type.values.every((_, value) => labels.some(({ low, high }) => low <= value && value <= high))
+  );
 }
 
 /** The places that `own` gives for some statement on every path through the body. */
@@ -38,13 +52,12 @@ export function onEveryPath(body: Stmts, own: (stmt: Stmt) => readonly Place[]):
       const key = placeKey(place);
       if (key !== undefined && !found.has(key)) found.set(key, place);
     }
-    const isExhaustive = stmt.kind === "repeat" || ("otherwise" in stmt && stmt.otherwise !== undefined);
-    const [first = [], ...others] = isExhaustive
+    const [first = [], ...others] = isExhaustive(stmt)
       ? bodiesIn(stmt).map((inner) => onEveryPath(inner, own))
       : [];
     for (const [key, place] of first)
       if (!found.has(key) && others.every((other) => other.has(key))) found.set(key, place);
-    if (isJump(stmt) || mayReturn(stmt)) break;
+    if (mayLeave(stmt)) break;
   }
   return found;
 }

@@ -20,7 +20,7 @@ import {
   within,
   writtenBy,
 } from "../model/walk.js";
-import { isJump, isOutput, onEveryPath, placeKey } from "./flow.js";
+import { isOutput, mayLeave, onEveryPath, placeKey } from "./flow.js";
 
 interface Write {
   readonly place: Place;
@@ -57,7 +57,7 @@ function checkBody(body: Stmts, reporter: Reporter): void {
           (earlier.get(root) ?? new Map<string, Write>()).set(key, { place, isDefault, wasRead: false }),
         );
     }
-    if (all.some(isJump)) earlier.clear();
+    if (mayLeave(stmt)) earlier.clear();
   }
 }
 

@@ -9,13 +9,25 @@ import { onEveryPath, placeKey } from "./flow.js";
 export function checkTimers(pou: Pou, reporter: Reporter): void {
   const settled = new Set(onEveryPath(pou.body, calledForSure).keys());
   for (const expr of allExpressions(pou).toSorted((a, b) => a.span.start - b.span.start)) {
-    if (expr.kind !== "call" || !expr.instance || !expr.pou.isStandard || !TIMERS.has(expr.pou.key)) continue;
+    if (expr.kind !== "call" || !expr.instance || !keepsTime(expr.pou)) continue;
     const key = placeKey(expr.instance);
     if (key === undefined || settled.has(key)) continue;
     settled.add(key);
-    const message = `The timer \`${describePlace(expr.instance)}\` is not called in every scan. While it is skipped its outputs freeze and its clock runs on. Call it always, and put the condition on IN.`;
+    const message = `The timer ${expr.pou.isStandard ? "" : "in "}\`${describePlace(expr.instance)}\` is not called in every scan. While it is skipped its outputs freeze and its clock runs on. Call it always, and pass it the condition.`;
     reporter.warn("conditional-timer", expr.span, message);
   }
+}
+
+const keepers = new WeakMap<Pou, boolean>();
+
+function keepsTime(pou: Pou): boolean {
+  const keeps =
+    keepers.get(pou) ??
+    (pou.isStandard
+      ? TIMERS.has(pou.key)
+      : allExpressions(pou).some((expr) => expr.kind === "call" && keepsTime(expr.pou)));
+  keepers.set(pou, keeps);
+  return keeps;
 }
 
 function calledForSure(stmt: Stmt): Place[] {

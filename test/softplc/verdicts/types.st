@@ -318,3 +318,10 @@ PROGRAM main
 VAR v : Spot := (m := Busy); END_VAR (*!*)
 v.m := Idle;
 END_PROGRAM
+
+=== rejected: array of enums with an initialiser
+TYPE Mode : (Idle, Busy); END_TYPE
+PROGRAM main
+VAR a : ARRAY[1..2] OF Mode := [Busy, Idle]; END_VAR (*!*)
+a[1] := Idle;
+END_PROGRAM

@@ -1,5 +1,7 @@
 import type { Design } from "../../compile.js";
 import type { Reporter } from "../../diagnostic.js";
+import type { Controller, Variable } from "../../model/program.js";
+import { blockOf } from "../../model/types.js";
 import { inMilliseconds, readTime } from "../../syntax/literals.js";
 import { isDecimal } from "./literal-forms.js";
 
@@ -11,6 +13,7 @@ export function rejectConfiguration({ configuration, controller }: Design, repor
       "a second resource",
       "Move its tasks and programs into the first.",
     );
+  rejectEarlyInstances(controller, reporter);
   const tasks = configuration.resources.flatMap((resource) => resource.tasks);
   for (const { name, value } of tasks.flatMap(({ settings }) => settings)) {
     if (name?.key === "PRIORITY" && !isDecimal(value))
@@ -41,6 +44,26 @@ export function rejectConfiguration({ configuration, controller }: Design, repor
         `the name \`${name.text}\`, which is also a task or a global`,
         "Choose another.",
       );
+  }
+}
+
+/** An instance takes the address of each global as it is set up, and a located one has none before its own turn. */
+function rejectEarlyInstances({ globals }: Controller, reporter: Reporter): void {
+  const ready = new Set<Variable>();
+  for (const variable of globals.values()) {
+    ready.add(variable);
+    const blocks = new Set([blockOf(variable.type)]);
+    for (const block of blocks) {
+      for (const { global, type } of block?.variables.values() ?? []) {
+        if (!global) blocks.add(blockOf(type));
+        else if (global.address && !ready.has(global))
+          reporter.reject(
+            variable.span,
+            `a global instance above \`${global.name}\`, which it uses`,
+            "It would crash. Declare the located global first.",
+          );
+      }
+    }
   }
 }
 

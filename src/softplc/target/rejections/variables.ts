@@ -89,6 +89,12 @@ function rejectPlacement(
 function rejectInitial(initial: Initial, type: Type, span: Span, reporter: Reporter): void {
   if (initial.kind === "elements" && initial.runs.some(({ value }) => value && value.kind !== "value"))
     reporter.reject(span, "an initial value for an array of structures", "Assign the elements in the body.");
+  if (initial.kind === "elements" && type.kind === "array" && type.element.kind === "enum")
+    reporter.reject(
+      span,
+      "an initial value for an array of enumerated values",
+      "Assign the elements in the body.",
+    );
   if (initial.kind !== "fields" || type.kind !== "struct") return;
   for (const [key, value] of initial.fields) {
     const field = type.fields.get(key);
