@@ -90,16 +90,17 @@ function scanRate(cwd) {
     {
       native: { command: ["./loop", String(SCANS)], cwd },
       embedded: { command: simulating("long.csv", 1), cwd },
+      startUp: { command: simulating("stimulus.csv", 1), cwd },
     },
     5,
   );
-  const [native = NaN, embedded = NaN] = times.values();
+  const [native = NaN, embedded = NaN, startUp = NaN] = times.values();
   row("native", `${(SCANS / native / 1000).toFixed(1)} million`);
-  row(
-    "embedded, with its start-up",
-    `${(SCANS / embedded / 1000).toFixed(1)} million`,
-    `${(native / embedded).toFixed(2)}×`,
-  );
+  for (const [name, time] of Object.entries({
+    embedded: embedded - startUp,
+    "embedded, with its start-up": embedded,
+  }))
+    row(name, `${(SCANS / time / 1000).toFixed(1)} million`, `${(native / time).toFixed(2)}×`);
 }
 
 /** @param {string} cwd */

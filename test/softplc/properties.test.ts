@@ -40,7 +40,9 @@ test("a damaged source gives messages with places, or a program that can be revi
     }
   };
   fc.assert(
-    fc.property(damaged, (each) => expect(isHandled(each)).toBe(true)),
+    fc.property(damaged, (each) => {
+      expect(isHandled(each)).toBe(true);
+    }),
     { ...SEEDED, numRuns: 3000 },
   );
 });

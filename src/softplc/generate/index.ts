@@ -30,8 +30,8 @@ export function generate(controller: Controller, { driven, watched }: Wiring, di
   const readings = watched.map((place) => placeText(place, unit));
   const changes = watched.map(({ type }, index) =>
     isOf(type, "real")
-      ? `!Object.is(${readings[index]}, seen[${index}])`
-      : `${readings[index]} !== seen[${index}]`,
+      ? `!Object.is(${readings[index]}, seen${index})`
+      : `${readings[index]} !== seen${index}`,
   );
   const text = `"use strict";
 const LONGEST_STRING = ${unit.longestString};
@@ -39,8 +39,10 @@ ${unit.definitions.join("\n")}
 const G = {${globals.join(",\n")}};
 const inputs = [${driven.map((place) => placeText(place, unit)).join(", ")}];
 function advance(end, seen) {
+  ${driven.map((_, index) => `const input${index} = inputs[${index}];`).join(" ")}
+  ${watched.map((_, index) => `const seen${index} = seen[${index}];`).join(" ")}
   for (let spent = 0; G.scan < end && spent < ${WORK_PER_ADVANCE}; spent += G.work + 1) {
-    ${driven.map((place, index) => `${write(place, `inputs[${index}]`, unit)};`).join("\n")}
+    ${driven.map((place, index) => `${write(place, `input${index}`, unit)};`).join("\n")}
     G.${CLOCK.key} = G.scan * ${controller.period};
     G.work = 0;
     ${scan}();
