@@ -34,7 +34,7 @@ export function judge(all: readonly Finding[], compared: number, examined: strin
   return { verdict, summary, findings: findings.slice(0, MAX_FINDINGS), compared, outputs: {} };
 }
 
-/** Ends an adapter before it has examined anything. `withStage` turns it into the outcome. */
+/** Ends an adapter before it has examined anything. `outcomeOf` turns it into the outcome. */
 export class Halt extends Error {
   readonly judgement: Judgement;
 
@@ -43,6 +43,18 @@ export class Halt extends Error {
     const shown = tidy(findings).slice(0, MAX_FINDINGS);
     this.judgement = { verdict, summary, findings: shown, compared: 0, outputs: {} };
   }
+}
+
+/** `read` gives the files that the work depended on besides the arguments' own, once it has ended. */
+export async function outcomeOf(
+  work: () => Promise<Judgement>,
+  read: () => readonly string[] = () => [],
+): Promise<AdapterOutcome> {
+  const judgement = await work().catch((error: unknown) => {
+    if (error instanceof Halt) return error.judgement;
+    throw error;
+  });
+  return { ...judgement, read: read() };
 }
 
 export function invalidCall(message: string): Halt {

@@ -40,7 +40,8 @@ export async function simulatePlc(options: PlcSimulationOptions): Promise<TraceR
   ]);
   const workDir = mkdtempSync(path.join(tmpdir(), "trellis-"));
   try {
-    for (const tool of Object.values(openplcTools)) await new Toolbox(root, signal).toolVersion(tool);
+    const toolbox = new Toolbox(root, signal);
+    for (const tool of Object.values(openplcTools)) await toolbox.toolVersion(tool);
     return await traceProgram(
       { ...request, host: adapterHost(root, workDir, { signal, onOutput: () => {} }) },
       root,

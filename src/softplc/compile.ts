@@ -36,7 +36,11 @@ function analyse(sources: readonly Source[], settings: Settings, reporter: Repor
   const written = sources.flatMap((source) => texts.add(source));
   if (reporter.hasErrors) return undefined;
   const arrangement = arrange(written, settings, texts, reporter);
-  const design = { ...arrangement, texts, controller: check(arrangement.declarations, reporter) };
+  const design = {
+    ...arrangement,
+    texts,
+    controller: check(arrangement.units, arrangement.configuration, reporter),
+  };
   if (reporter.hasErrors) return undefined;
   const { period } = design.controller;
   if (settings.cycle !== undefined && settings.cycle !== period) {

@@ -1,4 +1,4 @@
-import { grouped, MAX_STEPS, type Place, quoted, refuse } from "./scenario.js";
+import { grouped, MAX_STEPS, type Place, quoted, refuse, refuseDoubtfulComma } from "./scenario.js";
 
 /**
  * How a `time` column becomes steps: the length of a step in nanoseconds, or `"row"` for one step a
@@ -117,9 +117,7 @@ function parseTerm(
   if (size === undefined) {
     refuse(place, `${quoted(text)} has no unit. Write it like 20ns, or name the column "time (ns)".`);
   }
-  if (/^[1-9]\d{0,2},\d{3}(?!\d)/.test(written)) {
-    refuse(place, `The comma in ${quoted(text)} could mark thousands or a fraction. Write it without one.`);
-  }
+  refuseDoubtfulComma(place, written, text);
   const scale = 10n ** BigInt(fraction.length);
   if ((digits * size) % scale !== 0n) refuse(place, `${quoted(text)} is finer than a femtosecond.`);
   return (digits * size) / scale;

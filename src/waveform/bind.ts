@@ -5,6 +5,7 @@ import {
   type Edge,
   quoted,
   refuse,
+  remembering,
   type Requirement,
   type Result,
   type Scenario,
@@ -123,13 +124,8 @@ function edgeOfClock(track: Track, clock: string): Edge {
 
 function bindTrack(track: Track, port: Port): Signal {
   if (track.clockEdge) refuse(track, `${port.name} is drawn as a clock, but it is not the workflow's clock.`);
-  // A long table repeats few spellings.
-  const levels = new Map<string, Level>();
-  const changes = track.cells.map((cell) => {
-    const level = levels.get(cell.text) ?? parseLevel(cell, port.name, port.width);
-    levels.set(cell.text, level);
-    return { step: cell.step, level, cell };
-  });
+  const read = remembering((cell) => parseLevel(cell, port.name, port.width));
+  const changes = track.cells.map((cell) => ({ step: cell.step, level: read(cell), cell }));
   if (port.direction === "output") return { port, changes };
 
   const open = changes.find(({ level }) => typeof level !== "bigint")?.cell;

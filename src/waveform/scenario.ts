@@ -73,6 +73,22 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);
 }
 
+/** `whole` is the cell's text, of which the number may be one term. */
+export function refuseDoubtfulComma(place: Place, number: string, whole = number): void {
+  if (/^[-+]?[1-9]\d{0,2},\d{3}(?!\d)/.test(number))
+    refuse(place, `The comma in ${quoted(whole)} could mark thousands or a fraction. Write it without one.`);
+}
+
+/** A long table repeats few spellings. */
+export function remembering<T>(read: (cell: Cell) => T): (cell: Cell) => T {
+  const known = new Map<string, T>();
+  return (cell) => {
+    const value = known.get(cell.text) ?? read(cell);
+    known.set(cell.text, value);
+    return value;
+  };
+}
+
 export function grouped(count: number): string {
   return count.toLocaleString("en-US");
 }

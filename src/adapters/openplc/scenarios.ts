@@ -3,18 +3,20 @@ import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import type { Design, Trace } from "../../softplc/index.js";
+import { outcomeOf, type Judgement } from "../outcome.js";
 import { compare } from "../plc/compare.js";
 import { findDivergence } from "../plc/divergence.js";
 import { start, type Trial } from "../plc/embedded.js";
 import { follow } from "../plc/pacing.js";
-import { loadProgram, outcomeOf } from "../plc/program.js";
+import { loadProgram } from "../plc/program.js";
 import { loadSuite, runSuite, untilItsEnd } from "../plc/suite.js";
 import { describeStep, requirementOf } from "../scenario-files.js";
 import { findInstallation } from "./installation.js";
 import { buildNative } from "./native.js";
 
 export function runScenarios(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
-  return outcomeOf(async (read) => {
+  const read: string[] = [];
+  const work = async (): Promise<Judgement> => {
     const program = await loadProgram(args, host.root);
     const suite = await loadSuite(program.design, args, host.root);
     const installation = await findInstallation(host);
@@ -34,7 +36,8 @@ export function runScenarios(args: ValueRecord, host: AdapterHost): Promise<Adap
     for (const name of ["stimulus.txt", "trace.txt", "scan-loop"])
       rmSync(path.join(host.workDir, name), { force: true });
     return judgement;
-  });
+  };
+  return outcomeOf(work, () => read);
 }
 
 async function disagreementOf(

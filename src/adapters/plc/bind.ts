@@ -1,10 +1,18 @@
 /** Ties a scenario's columns to a design's variables. The design decides what is driven and what is checked. */
-import { UnknownSignal, type Scalar, type Signal, type Signals, type Stimulus } from "../../softplc/index.js";
+import {
+  positionOf,
+  UnknownSignal,
+  type Scalar,
+  type Signal,
+  type Signals,
+  type Stimulus,
+} from "../../softplc/index.js";
 import {
   attempt,
   commentHint,
   quoted,
   refuse,
+  remembering,
   type Cell,
   type Result,
   type Scenario,
@@ -88,7 +96,7 @@ function findSignal(track: Track, signals: Signals): Signal {
 function refuseDoubtfulCells({ cells }: Track, { type }: Signal): void {
   const garbled = cells.find(({ text }) => text.includes("\ufffd"));
   if (garbled) refuse(garbled, "This is not UTF-8 text. Save the file as UTF-8, or write +- for a margin.");
-  const hasX = type.kind === "enum" && type.values.some((value) => value.toUpperCase() === "X");
+  const hasX = positionOf(type, "X") >= 0;
   const letter = hasX ? cells.find(({ text }) => text.toUpperCase() === "X") : undefined;
   if (letter)
     refuse(letter, `${quoted(letter.text)} could be a value or no check. Write ${type.name}#X or -.`);
@@ -130,16 +138,6 @@ function bindChecked(track: Track, signal: Signal, analog: number): Expectation[
     const previous = all[index - 1];
     return !previous || previous.band?.low !== band?.low || previous.band?.high !== band?.high;
   });
-}
-
-/** A long table repeats few spellings. */
-function remembering<T>(read: (cell: Cell) => T): (cell: Cell) => T {
-  const known = new Map<string, T>();
-  return (cell) => {
-    const value = known.get(cell.text) ?? read(cell);
-    known.set(cell.text, value);
-    return value;
-  };
 }
 
 export function stimulusOf({ driven }: BoundScenario, scans: number): Stimulus {

@@ -3,8 +3,8 @@ import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { release } from "../../softplc/index.js";
-import { counted, judge } from "../outcome.js";
-import { failure, loadProgram, outcomeOf, type Program } from "./program.js";
+import { counted, judge, outcomeOf } from "../outcome.js";
+import { failure, loadProgram, type Program } from "./program.js";
 
 const FILE = "program.st";
 

@@ -1,6 +1,6 @@
 /** From a check's arguments to a compiled design. */
 import path from "node:path";
-import type { AdapterOutcome, Finding } from "../../plan/adapter.js";
+import type { Finding } from "../../plan/adapter.js";
 import { parseDuration } from "../../plan/duration.js";
 import { toWords, type Value, type ValueRecord } from "../../plan/value.js";
 import {
@@ -13,7 +13,7 @@ import {
   type Source,
   type Span,
 } from "../../softplc/index.js";
-import { counted, Halt, invalidCall, judge, type Judgement } from "../outcome.js";
+import { counted, Halt, invalidCall, judge } from "../outcome.js";
 import { readUpTo } from "../scenario-files.js";
 
 export interface Program {
@@ -94,15 +94,4 @@ export function toFinding({ kind, rule, message, span }: Diagnostic): Finding {
 export function failure(diagnostics: readonly Diagnostic[], files: number): Halt {
   const findings = diagnostics.map((diagnostic) => toFinding({ ...diagnostic, kind: "error" }));
   return new Halt("fail", judge(findings, 0, counted(files, "file")).summary, findings);
-}
-
-/** `read` names the files that the work depends on besides the arguments' own. */
-export async function outcomeOf(work: (read: string[]) => Promise<Judgement>): Promise<AdapterOutcome> {
-  const read: string[] = [];
-  try {
-    return { ...(await work(read)), read };
-  } catch (error) {
-    if (error instanceof Halt) return { ...error.judgement, read };
-    throw error;
-  }
 }

@@ -1,8 +1,9 @@
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
+import { outcomeOf } from "../outcome.js";
 import { compare } from "./compare.js";
 import { remarkFinding, start, warnOfTarget } from "./embedded.js";
-import { loadProgram, outcomeOf } from "./program.js";
+import { loadProgram } from "./program.js";
 import { loadSuite, runSuite, untilItsEnd } from "./suite.js";
 
 export function runScenarios(args: ValueRecord, { root, signal }: AdapterHost): Promise<AdapterOutcome> {

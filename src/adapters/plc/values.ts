@@ -5,6 +5,7 @@ import {
   formatReal,
   inMilliseconds,
   isOf,
+  positionOf,
   readInteger,
   readReal,
   readString,
@@ -13,11 +14,12 @@ import {
   WHOLE,
   wholeValue,
   writeDuration,
+  writeString,
   type Elementary,
   type Scalar,
   type Signal,
 } from "../../softplc/index.js";
-import { parseWhole, quoted, refuse, type Cell } from "../../waveform/index.js";
+import { parseWhole, quoted, refuse, refuseDoubtfulComma, type Cell } from "../../waveform/index.js";
 
 const MAX_CELL_LENGTH = 100_000;
 const TIME_FORMS = {
@@ -44,7 +46,7 @@ export function readValue(written: Cell, signal: Signal): Scalar {
         owner.toUpperCase() === type.name.toUpperCase() ? "" : prefix,
       )
       .toUpperCase();
-    const position = type.values.findIndex((value) => value.toUpperCase() === key);
+    const position = positionOf(type, key);
     return position >= 0
       ? position
       : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, which has ${type.values.join(", ")}.`);
@@ -107,11 +109,7 @@ export function readNumber(cell: Cell): number {
 }
 
 function withPoint(cell: Cell): string {
-  if (/^[-+]?[1-9]\d{0,2},\d{3}(?!\d)/.test(cell.text))
-    refuse(
-      cell,
-      `The comma in ${quoted(cell.text)} could mark thousands or a fraction. Write it without one.`,
-    );
+  refuseDoubtfulComma(cell, cell.text);
   return cell.text.replace(",", ".");
 }
 
@@ -153,15 +151,7 @@ function readText(cell: Cell, { name }: Signal, { width, capacity = 0 }: Element
 export function writeValue(value: Scalar, { type }: Signal): string {
   if (type.kind === "enum") return type.values[Number(value)] ?? String(value);
   if (typeof value === "boolean") return value ? "1" : "0";
-  if (typeof value === "string") {
-    const code = (character: string): string =>
-      `$${character
-        .charCodeAt(0)
-        .toString(16)
-        .toUpperCase()
-        .padStart(type.width / 4, "0")}`;
-    return `'${value.replace(/[$']/g, "$$$&").replace(/[^ -~]|[",]/g, code)}'`;
-  }
+  if (typeof value === "string") return writeString(value, /[^ -~]|[",]/g, type.width);
   if (isOf(type, ...WHOLE)) return String(value);
   if (type.family === "real") return formatReal(Number(value), type.width === 32 ? 9 : 17);
   const nanoseconds = typeof value === "bigint" ? value : BigInt(Math.round(value));

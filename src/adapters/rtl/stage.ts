@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, type Stats, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
-import { Halt, invalidCall, type Judgement } from "../outcome.js";
+import { Halt, invalidCall, type Judgement, outcomeOf } from "../outcome.js";
 import { findMentions, type Mention, withoutComments } from "./verilog-text.js";
 
 export interface StagedFile {
@@ -234,9 +234,8 @@ export async function withStage(
   work: (stage: Stage) => Promise<Judgement>,
 ): Promise<AdapterOutcome> {
   const stage = new Stage(host);
-  const judgement = await work(stage).catch((error: unknown) => {
-    if (error instanceof Halt) return error.judgement;
-    throw error;
-  });
-  return { ...judgement, read: stage.read };
+  return outcomeOf(
+    () => work(stage),
+    () => stage.read,
+  );
 }

@@ -6,6 +6,7 @@ import {
   isOf,
   isSameType,
   plain,
+  positionOf,
   TYPES,
   WHOLE,
   type Elementary,
@@ -14,7 +15,7 @@ import {
 } from "../model/types.js";
 import { within } from "../model/walk.js";
 import { checkOperandType } from "./operand-types.js";
-import { mistake, type Scope } from "./scope.js";
+import { invalid, mistake, type Scope } from "./scope.js";
 
 export function coerce(expr: Expr, target: Type, scope: Scope): Expr {
   const { type, span } = expr;
@@ -124,7 +125,7 @@ export function settleLiteral(literal: Constant, target: Type, scope: Scope): Ex
   const { value, span } = literal;
   const type = plain(target);
   if (target.kind === "enum") {
-    const position = target.values.findIndex((name) => name.toUpperCase() === value);
+    const position = positionOf(target, String(value));
     return position < 0 ? mismatch(literal.type, target, span, scope) : { ...literal, type, value: position };
   }
   if (isOf(target, "real")) {
@@ -137,8 +138,14 @@ export function settleLiteral(literal: Constant, target: Type, scope: Scope): Ex
   }
   if (typeof value !== "bigint" || !isOf(target, ...WHOLE, "bool"))
     return mismatch(literal.type, target, span, scope);
-  const { low, high } = boundsOf(target);
-  if (value < low || value > high)
-    return mistake(scope, "range", span, `${target.base} holds ${low} to ${high}, so ${value} does not fit.`);
+  if (!checkFit(value, target, span, scope)) return invalid(span);
   return { ...literal, type, value: target.family === "bool" ? value === 1n : value };
+}
+
+/** Whether the type's bits hold the value, having reported it if they do not. */
+export function checkFit(value: bigint, type: Elementary, span: Span, { reporter }: Scope): boolean {
+  const { low, high } = boundsOf(type);
+  if (value >= low && value <= high) return true;
+  reporter.error("range", span, `${type.base} holds ${low} to ${high}, so ${value} does not fit.`);
+  return false;
 }

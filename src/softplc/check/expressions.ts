@@ -2,7 +2,7 @@ import { didYouMean } from "../diagnostic.js";
 import { readAddress } from "../model/address.js";
 import { fold } from "../model/fold.js";
 import { isPlace, placeFor, type Expr, type Place } from "../model/program.js";
-import { ANY_ENUM, blockOf, INTEGERS, isOf, TYPES, WHOLE, type Type } from "../model/types.js";
+import { ANY_ENUM, blockOf, INTEGERS, isOf, positionOf, TYPES, WHOLE, type Type } from "../model/types.js";
 import { describePlace } from "../model/walk.js";
 import type { Expression, Name } from "../syntax/ast.js";
 import { checkCall } from "./calls.js";
@@ -15,14 +15,14 @@ type Part = Extract<Expression, { kind: "field" | "bit" | "element" }>;
 
 export function checkValue(expression: Expression, type: Type, scope: Scope): Expr {
   const isValueName = expression.kind === "name" && !scope.variables.has(expression.name.key);
-  const value = isValueName ? positionIn(type, expression.name) : -1;
+  const value = isValueName ? positionOf(type, expression.name.key) : -1;
   if (value < 0) return coerce(checkExpression(expression, scope), type, scope);
   if (expression.kind === "name") rejectIfShared(expression.name, scope);
   return { kind: "constant", span: expression.span, type, value };
 }
 
 function rejectIfShared(name: Name, { enumerations, reporter }: Scope): void {
-  const [first, second] = enumerations.flat().filter((enumeration) => positionIn(enumeration, name) >= 0);
+  const [first, second] = enumerations.flat().filter((enumeration) => positionOf(enumeration, name.key) >= 0);
   if (first && second)
     reporter.reject(
       name.span,
@@ -71,20 +71,16 @@ export function badAddress({ text, span }: Pick<Name, "text" | "span">, scope: S
   );
 }
 
-function positionIn(type: Type, { key }: Name): number {
-  return type.kind === "enum" ? type.values.findIndex((value) => value.toUpperCase() === key) : -1;
-}
-
 function checkName(name: Name, scope: Scope): Expr {
   const { key, text, span } = name;
   const own = scope.variables.get(key, span);
   if (own) return placeFor(own, span);
   rejectIfShared(name, scope);
   for (const enumerations of scope.enumerations) {
-    const [type, other] = enumerations.filter((enumeration) => positionIn(enumeration, name) >= 0);
+    const [type, other] = enumerations.filter((enumeration) => positionOf(enumeration, name.key) >= 0);
     if (other || (type && enumerations !== scope.enumerations.at(-1)))
       return { kind: "constant", span, type: ANY_ENUM, value: key };
-    if (type) return { kind: "constant", span, type, value: positionIn(type, name) };
+    if (type) return { kind: "constant", span, type, value: positionOf(type, key) };
   }
   const global = scope.globals.get(key, span);
   if (!global) {

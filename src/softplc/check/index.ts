@@ -13,8 +13,16 @@ import {
   TYPES,
   type Type,
 } from "../model/types.js";
-import type { Declaration, Name, PouDeclaration, TypeDeclaration } from "../syntax/ast.js";
+import type {
+  ConfigurationDeclaration,
+  Name,
+  PouDeclaration,
+  TypeDeclaration,
+  Unit,
+  VariableBlock,
+} from "../syntax/ast.js";
 import { parse } from "../syntax/parser.js";
+import { globalBlocks } from "../syntax/walk.js";
 import { checkSchedule } from "./configuration.js";
 import { Declared } from "./declared.js";
 import { checkInitial } from "./initial.js";
@@ -33,7 +41,11 @@ const ADDRESS_TYPES = {
 } as const;
 
 /** Resolves names and types. The result is whole only if no error was reported. */
-export function check(declarations: readonly Declaration[], reporter: Reporter): Controller {
+export function check(
+  units: readonly Unit[],
+  configuration: ConfigurationDeclaration,
+  reporter: Reporter,
+): Controller {
   const types = new Declared<Type>(reporter, () => INVALID);
   const globals = variableTable(reporter);
   const located: Variable[] = [];
@@ -47,14 +59,8 @@ export function check(declarations: readonly Declaration[], reporter: Reporter):
       located.find((each) => each.address?.text === address.text) ?? undeclared(address, span, scope),
   };
   const interfaces = new Map<PouDeclaration, Interface>();
-  const resources = declarations.flatMap((each) => (each.kind === "configuration" ? each.resources : []));
-  for (const declaration of declarations) {
-    if (declaration.kind === "variables") declareGlobals(declaration, scope);
-    else if (declaration.kind === "configuration")
-      [declaration, ...declaration.resources]
-        .flatMap(({ blocks }) => blocks)
-        .forEach((block) => declareGlobals(block, scope));
-    else if (ELEMENTARY_TYPES.has(declaration.name.key) && !LATER_TYPES.has(declaration.name.key))
+  for (const declaration of units) {
+    if (ELEMENTARY_TYPES.has(declaration.name.key) && !LATER_TYPES.has(declaration.name.key))
       reporter.error(
         "duplicate",
         declaration.name.span,
@@ -69,15 +75,16 @@ export function check(declarations: readonly Declaration[], reporter: Reporter):
         return checked.type;
       });
   }
+  for (const block of globalBlocks(configuration)) declareGlobals(block, scope);
   types.all();
   const variables = globals.all();
-  const inOrder = declarations.flatMap((declaration) => interfaces.get(declaration as PouDeclaration) ?? []);
+  const inOrder = units.flatMap((declaration) => interfaces.get(declaration as PouDeclaration) ?? []);
   for (const { complete } of inOrder) complete();
   const controller = {
     pous: inOrder.map(({ pou }) => pou),
     globals: variables,
     located,
-    ...checkSchedule(resources, scope),
+    ...checkSchedule(configuration.resources, scope),
   };
   checkCallDepth(controller.pous, reporter);
   checkStorage(controller, reporter);
@@ -121,7 +128,7 @@ function standardBlocks(reporter: Reporter): Scope["typeNamed"] {
   return typeNamed;
 }
 
-function declareGlobals(block: Extract<Declaration, { kind: "variables" }>, scope: Scope): void {
+function declareGlobals(block: VariableBlock, scope: Scope): void {
   if (block.section === "global") declareBlock(block, scope);
   else
     scope.reporter.error(

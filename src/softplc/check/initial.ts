@@ -1,17 +1,17 @@
 import { didYouMean } from "../diagnostic.js";
 import {
+  elementCount,
   isOf,
   isScalar,
-  lengthOf,
   WHOLE,
   wholeValue,
-  boundsOf,
   type ArrayType,
   type Initial,
   type Structure,
   type Type,
 } from "../model/types.js";
 import type { Expression, Initializer } from "../syntax/ast.js";
+import { checkFit } from "./coerce.js";
 import { constantInteger, constantValue } from "./constants.js";
 import { checkValue } from "./expressions.js";
 import type { Scope } from "./scope.js";
@@ -37,14 +37,8 @@ function checkScalar(written: Expression, type: Type, scope: Scope): Initial | u
   let value = constantValue(expr, scope);
   if (value === undefined) return undefined;
   if (isOf(type, ...WHOLE)) {
-    const { low, high } = boundsOf(type);
     const whole = BigInt(value);
-    if (whole < low || whole > high)
-      return scope.reporter.error(
-        "range",
-        span,
-        `${type.base} holds ${low} to ${high}, so ${whole} does not fit.`,
-      );
+    if (!checkFit(whole, type, span, scope)) return undefined;
     value = wholeValue(whole, type);
   }
   if (isOf(type, "real") && type.width === 32) value = Math.fround(Number(value));
@@ -62,7 +56,7 @@ function checkElements(
     value: value && checkInitial(value, type.element, scope),
   }));
   const given = runs.reduce((sum, { count }) => sum + count, 0);
-  const length = type.dimensions.reduce((product, bounds) => product * lengthOf(bounds), 1);
+  const length = elementCount(type);
   if (given <= length) return { kind: "elements", runs };
   return scope.reporter.error("range", written.span, `These are ${given} values for ${length} elements.`);
 }

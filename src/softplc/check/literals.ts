@@ -6,6 +6,7 @@ import {
   ELEMENTARY_TYPES,
   isOf,
   isSameType,
+  positionOf,
   STRING_CAPACITY,
   TYPES,
 } from "../model/types.js";
@@ -38,8 +39,7 @@ export function checkLiteral(literal: Literal, scope: Scope): Expr {
   if (!type) return mistake(scope, "unknown-name", span, `There is no type \`${prefix.text}\`.`);
   if (type.kind === "invalid") return invalid(span);
   if (!bare) {
-    const value =
-      type.kind === "enum" ? type.values.findIndex((name) => name.toUpperCase() === text.toUpperCase()) : -1;
+    const value = positionOf(type, text.toUpperCase());
     if (value < 0) return mistake(scope, "unknown-name", span, `${type.name} has no value \`${text}\`.`);
     return { kind: "constant", span, type, value };
   }

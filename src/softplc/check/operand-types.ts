@@ -1,5 +1,6 @@
 import type { Span } from "../diagnostic.js";
 import { BIT_STRINGS, INTEGERS, isOf, NUMBERS, TIMES, type Family, type Type } from "../model/types.js";
+import { isComparison } from "../syntax/ast.js";
 import type { Scope } from "./scope.js";
 
 interface Operands {
@@ -24,10 +25,6 @@ const OPERANDS: Readonly<Partial<Record<string, Operands>>> = {
   MOD: { standard: INTEGERS, tolerated: ["bits"] },
   negate: { standard: ["signed", "real"], tolerated: ["unsigned", "time"] },
 };
-
-export function isComparison(operator: string): boolean {
-  return /^[<=>]/.test(operator);
-}
 
 export function familiesFor(operator: string): Family[] {
   const { standard, tolerated } = OPERANDS[operator] ?? COMPARISON;

@@ -2,9 +2,9 @@ import type { Span } from "../diagnostic.js";
 import { standardFunction, timeArithmetic } from "../library/functions.js";
 import type { Expr } from "../model/program.js";
 import { isOf, plain, TIMES, TYPES } from "../model/types.js";
-import type { BinaryOperator, UnaryOperator } from "../syntax/ast.js";
+import { isComparison, type BinaryOperator, type UnaryOperator } from "../syntax/ast.js";
 import { ambiguous, coerce, commonType, defaultType, narrowed } from "./coerce.js";
-import { checkOperandType, familiesFor, isComparison } from "./operand-types.js";
+import { checkOperandType, familiesFor } from "./operand-types.js";
 import { invalid, mistake, type Scope } from "./scope.js";
 import { applySignature, fitsSignature } from "./signatures.js";
 

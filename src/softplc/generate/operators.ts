@@ -1,6 +1,6 @@
 import type { Span } from "../diagnostic.js";
 import { isOf, type Type } from "../model/types.js";
-import type { BinaryOperator, UnaryOperator } from "../syntax/ast.js";
+import { isComparison, type BinaryOperator, type UnaryOperator } from "../syntax/ast.js";
 import { balanced, isLong, wrapped, type Code } from "./code.js";
 import type { Unit } from "./unit.js";
 
@@ -33,7 +33,7 @@ export function binary(
     const result = unit.byDialect(span, "comparison", `${first} ${spelling} ${second}`, onTarget);
     return wrapped(`${first} = ${a}, ${second} = ${b}, ${result}`, "other");
   }
-  if (/^[<=>]/.test(operator)) return wrapped(`${a} ${spelling} ${b}`, "other");
+  if (isComparison(operator)) return wrapped(`${a} ${spelling} ${b}`, "other");
   const isReal = ctype === "float" || ctype === "double";
   if (operator === "/" || operator === "MOD") {
     const helper = operator === "/" ? "divide" : "remainder";

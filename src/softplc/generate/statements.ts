@@ -3,7 +3,7 @@ import type { Expr, Stmt, Stmts } from "../model/program.js";
 import { plain } from "../model/types.js";
 import { statementsIn } from "../model/walk.js";
 import { instanceCall } from "./calls.js";
-import { literal, narrowed, type Code } from "./code.js";
+import { isLong, literal, narrowed, type Code } from "./code.js";
 import { assign, expression } from "./expressions.js";
 import { binary } from "./operators.js";
 import type { Unit } from "./unit.js";
@@ -60,7 +60,7 @@ function choice(
 
 function caseStatement(stmt: Of<"case">, unit: Unit): string {
   const selector = narrowed(expression(stmt.selector, unit), stmt.selector.type);
-  const value = (end: bigint): string => literal(selector.ctype.endsWith("long") ? end : Number(end));
+  const value = (end: bigint): string => literal(isLong(selector.ctype) ? end : Number(end));
   const conditions = stmt.branches.map(({ labels }) =>
     labels
       .map(({ low, high }) =>

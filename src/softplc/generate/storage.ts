@@ -1,10 +1,10 @@
 /** How values are held. An array is flat, and a structure or an instance is an object. */
 import { isOwn, type Pou, type Variable } from "../model/program.js";
 import {
+  elementCount,
   isOf,
   isScalar,
   layered,
-  lengthOf,
   zeroOf,
   type ArrayType,
   type Initial,
@@ -37,10 +37,13 @@ export function initialValue(type: Type, initial: Initial | undefined, unit: Uni
     : unit.byDialect(span, "literal", literal(value), literal(onTarget));
 }
 
-function initialArray({ dimensions, element }: ArrayType, initial: Initial | undefined, unit: Unit): string {
-  const length = dimensions.reduce((product, bounds) => product * lengthOf(bounds), 1);
+function initialArray(type: ArrayType, initial: Initial | undefined, unit: Unit): string {
+  const { element } = type;
   const runs = initial?.kind === "elements" ? initial.runs : [];
-  const rest = { count: runs.reduce((left, { count }) => left - count, length), value: undefined };
+  const rest = {
+    count: runs.reduce((left, { count }) => left - count, elementCount(type)),
+    value: undefined,
+  };
   const makers = [...runs, rest].map(
     ({ count, value }) => `[${count}, () => ${initialValue(element, layered(element.initial, value), unit)}]`,
   );

@@ -176,6 +176,15 @@ export function lengthOf({ low, high }: Bounds): number {
   return Number(high - low) + 1;
 }
 
+export function elementCount({ dimensions }: ArrayType): number {
+  return dimensions.reduce((product, bounds) => product * lengthOf(bounds), 1);
+}
+
+/** Of an enumerated value by its upper-case name, or -1 if the type has no such value. */
+export function positionOf(type: Type, key: string): number {
+  return type.kind === "enum" ? type.values.findIndex((value) => value.toUpperCase() === key) : -1;
+}
+
 /** What the bits of an integer, a bit string or a BOOL can hold. */
 export function boundsOf({ family, width }: Elementary): Bounds {
   const count = 1n << BigInt(width);

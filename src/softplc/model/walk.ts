@@ -1,4 +1,7 @@
+import { bodiesIn } from "../syntax/walk.js";
 import { isPlace, type Expr, type Place, type Pou, type Stmt, type Stmts } from "./program.js";
+
+export { bodiesIn };
 
 export function partsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
@@ -52,11 +55,6 @@ export function expressionsOf(stmt: Stmt): readonly Expr[] {
     default:
       return [];
   }
-}
-
-export function bodiesIn(stmt: Stmt): readonly Stmts[] {
-  if (!("branches" in stmt)) return "body" in stmt ? [stmt.body] : [];
-  return [...stmt.branches.map(({ body }) => body), ...(stmt.otherwise ? [stmt.otherwise] : [])];
 }
 
 export function statementsIn(body: Stmts): Stmt[] {

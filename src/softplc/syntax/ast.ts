@@ -10,6 +10,11 @@ export interface Name {
 export type BinaryOperator =
   "OR" | "XOR" | "AND" | "=" | "<>" | "<" | ">" | "<=" | ">=" | "+" | "-" | "*" | "/" | "MOD" | "**";
 export type UnaryOperator = "-" | "+" | "NOT";
+
+export function isComparison(operator: string): boolean {
+  return /^[<=>]/.test(operator);
+}
+
 export type LiteralForm = "integer" | "real" | "bool" | "string" | "time" | "name";
 
 export interface Literal {
@@ -204,5 +209,7 @@ export interface ConfigurationDeclaration {
   readonly resources: readonly Resource[];
 }
 
+export type Unit = PouDeclaration | TypeDeclaration;
+
 /** A `VariableBlock` here is a list of globals outside any configuration. */
-export type Declaration = PouDeclaration | TypeDeclaration | ConfigurationDeclaration | VariableBlock;
+export type Declaration = Unit | ConfigurationDeclaration | VariableBlock;

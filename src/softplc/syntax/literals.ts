@@ -67,6 +67,17 @@ export function readString(text: string): string | undefined {
   return isSound ? value : undefined;
 }
 
+/** In single quotes, with a `$` code for each character that `coded` matches. `width` is a character's, in bits. */
+export function writeString(value: string, coded: RegExp, width = 8): string {
+  const code = (character: string): string =>
+    `$${character
+      .charCodeAt(0)
+      .toString(16)
+      .toUpperCase()
+      .padStart(width / 4, "0")}`;
+  return `'${value.replace(/[$']/g, "$$$&").replace(coded, (run) => run.split("").map(code).join(""))}'`;
+}
+
 export function readTime(text: string): TimeLiteral | undefined {
   const [, prefix = "", rest = ""] = /^l?([a-z_]+)#(.{1,200})$/.exec(text.toLowerCase()) ?? [];
   const plain = rest.replaceAll("_", "");

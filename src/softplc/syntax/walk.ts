@@ -1,11 +1,25 @@
-import type { Body, Expression, PouDeclaration, Statement } from "./ast.js";
+import type {
+  ConfigurationDeclaration,
+  Expression,
+  PouDeclaration,
+  Statement,
+  VariableBlock,
+} from "./ast.js";
 
-export function bodiesIn(statement: Statement): Body[] {
-  if (!("branches" in statement)) return "body" in statement ? [statement.body] : [];
-  return [
-    ...statement.branches.map(({ body }) => body),
-    ...(statement.otherwise ? [statement.otherwise] : []),
-  ];
+export function globalBlocks({ blocks, resources }: ConfigurationDeclaration): VariableBlock[] {
+  return [...blocks, ...resources.flatMap((resource) => resource.blocks)];
+}
+
+/** The shape that a written statement and a checked one share. */
+interface Nesting<Inner> {
+  readonly kind: string;
+  readonly body?: Inner;
+  readonly branches?: readonly { readonly body: Inner }[];
+  readonly otherwise?: Inner;
+}
+
+export function bodiesIn<Inner>({ body, branches = [], otherwise }: Nesting<Inner>): Inner[] {
+  return [body, ...branches.map((branch) => branch.body), otherwise].filter((each) => each !== undefined);
 }
 
 /** At any depth, and in a chart's actions too. */

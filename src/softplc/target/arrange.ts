@@ -1,6 +1,6 @@
 /** Completes the sources to one configuration that runs `top`. Simulation and release both start from it. */
 import { didYouMean, InvalidProject, placeOf, type Reporter } from "../diagnostic.js";
-import type { ConfigurationDeclaration, Declaration, PouDeclaration, Resource } from "../syntax/ast.js";
+import type { ConfigurationDeclaration, Declaration, PouDeclaration, Resource, Unit } from "../syntax/ast.js";
 import { inMilliseconds } from "../syntax/literals.js";
 import type { Texts } from "../syntax/texts.js";
 
@@ -12,8 +12,8 @@ export interface Settings {
 }
 
 export interface Arrangement {
-  /** Types and POUs, then the one configuration. */
-  readonly declarations: readonly Declaration[];
+  /** Types and POUs. */
+  readonly units: readonly Unit[];
   readonly configuration: ConfigurationDeclaration;
   readonly top: PouDeclaration;
   /** The variable of the generated program that holds `top`, if that is a block. */
@@ -51,9 +51,9 @@ export function arrange(
   const resources = own ? schedule(own, fallback, top, reporter) : [fallback];
   const blocks = [...written.filter((each) => each.kind === "variables"), ...(own?.blocks ?? [])];
   const configuration = { ...(own ?? generated), blocks, resources };
-  const units = written.filter(({ kind }) => kind !== "configuration" && kind !== "variables");
+  const units = written.filter((each) => each.kind !== "configuration" && each.kind !== "variables");
   return {
-    declarations: [...units, ...(wrapper ? [program] : []), configuration],
+    units: wrapper ? [...units, program] : units,
     configuration,
     top,
     holder: wrapper?.holder,

@@ -5,11 +5,11 @@ import { fold } from "../model/fold.js";
 import type { Controller, Expr } from "../model/program.js";
 import { isOf } from "../model/types.js";
 import { allExpressions } from "../model/walk.js";
+import { isComparison } from "../syntax/ast.js";
 import { DEFECTS, type Defect } from "./defects.js";
 
 /** Nearly every program meets these, and they seldom show. A simulation reports them when they do. */
 const RARELY_SHOWN: ReadonlySet<Defect> = new Set(["sum", "literal", "shift"]);
-const COMPARISONS = new Set(["=", "<>", "<", ">", "<=", ">="]);
 const LAST_MOMENT = 2n ** 31n * 1_000_000_000n;
 
 export function warnOfDefects(controller: Controller, reporter: Reporter): void {
@@ -22,7 +22,7 @@ export function warnOfDefects(controller: Controller, reporter: Reporter): void 
 }
 
 function defectOf(expr: Expr): string | undefined {
-  if (expr.kind === "binary" && COMPARISONS.has(expr.operator) && [expr.left, expr.right].some(isNarrowNot))
+  if (expr.kind === "binary" && isComparison(expr.operator) && [expr.left, expr.right].some(isNarrowNot))
     return `OpenPLC v3 takes NOT of a ${expr.left.type.name} in 32 bits, so this comparison sees the upper bits too. Store the result first.`;
   const moment = isOf(expr.type, "date", "dt") ? fold(expr) : undefined;
   if (typeof moment === "bigint" && (moment >= LAST_MOMENT || moment < -LAST_MOMENT))

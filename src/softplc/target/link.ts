@@ -5,8 +5,7 @@ import { readAddress } from "../model/address.js";
 import type {
   TaskDeclaration,
   ConfigurationDeclaration,
-  PouDeclaration,
-  TypeDeclaration,
+  Unit,
   VariableBlock,
   VariableDeclaration,
 } from "../syntax/ast.js";
@@ -16,12 +15,7 @@ import { T } from "../syntax/tokens.js";
 import type { Arrangement } from "./arrange.js";
 import { respelled } from "./strings.js";
 
-type Unit = PouDeclaration | TypeDeclaration;
-
-export function link({ declarations, configuration }: Arrangement, texts: Texts): string {
-  const units = declarations.filter(
-    (each): each is Unit => each.kind !== "configuration" && each.kind !== "variables",
-  );
+export function link({ units, configuration }: Arrangement, texts: Texts): string {
   const printed = byDependency(units, texts).map((unit) =>
     unit.kind === "type"
       ? `TYPE\n  ${print(unit.span, [], texts)}\nEND_TYPE`

@@ -1,3 +1,5 @@
+import { writeString } from "../syntax/literals.js";
+
 /**
  * What OpenPLC v3 trips over in a string: anything but printable ASCII; `(*`, `{` and `END_`, which its first pass
  * takes for source; `??`, a trigraph in C; and ` AT `, which its monitor takes for a located variable. A hexadecimal
@@ -7,7 +9,5 @@ const HAZARD = /(?:[^ -~]|(?<=\()\*|\{|(?<=END)_|(?<=\?)\?|(?<= A)T(?= ))[\dA-F]
 
 /** A literal of this value that OpenPLC v3 reads rightly. */
 export function respelled(value: string): string {
-  const code = (character: string): string =>
-    `$${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
-  return `'${value.replace(/[$']/g, "$$$&").replace(HAZARD, (run) => run.split("").map(code).join(""))}'`;
+  return writeString(value, HAZARD);
 }

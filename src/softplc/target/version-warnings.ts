@@ -21,11 +21,11 @@ const ORDERINGS = new Set(["<", ">", "<=", ">="]);
 /** These see the upper bits of an operand, which a sum or a product alone would drop again. */
 const SENSITIVE = new Set(["/", "MOD", "=", "<>", ...ORDERINGS]);
 
-export function warnOfVersions({ controller, declarations, texts }: Design, reporter: Reporter): void {
+export function warnOfVersions({ controller, units, texts }: Design, reporter: Reporter): void {
   const warn: Warn = (span, message) => reporter.warn("openplc-versions", span, message);
   const lacks = (span: Span, construct: string): void =>
     warn(span, `OpenPLC v3 builds ${construct}, but v4 does not.`);
-  for (const declaration of declarations) {
+  for (const declaration of units) {
     if (declaration.kind === "type" && declaration.type.kind === "enum" && declaration.initial)
       warn(
         declaration.initial.span,

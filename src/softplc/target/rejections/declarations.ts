@@ -13,6 +13,7 @@ import type {
 } from "../../syntax/ast.js";
 import type { Texts } from "../../syntax/texts.js";
 import { T } from "../../syntax/tokens.js";
+import { globalBlocks } from "../../syntax/walk.js";
 import { isDecimal, isLiteral } from "./literal-forms.js";
 
 type Owner = PouDeclaration["kind"] | "configuration";
@@ -35,9 +36,9 @@ const QUALIFIERS: Readonly<Record<Section, readonly string[]>> = {
   temp: [],
 };
 
-export function rejectDeclarations({ declarations, configuration, texts }: Design, reporter: Reporter): void {
+export function rejectDeclarations({ units, configuration, texts }: Design, reporter: Reporter): void {
   const types = new Map(
-    declarations.flatMap((each) => (each.kind === "type" ? [[each.name.key, each] as const] : [])),
+    units.flatMap((each) => (each.kind === "type" ? [[each.name.key, each] as const] : [])),
   );
   const values = new Set(
     [...types.values()].flatMap(({ type }) =>
@@ -45,13 +46,11 @@ export function rejectDeclarations({ declarations, configuration, texts }: Desig
     ),
   );
   const context = { reporter, texts, types, values };
-  for (const declaration of declarations) {
+  for (const declaration of units) {
     if (declaration.kind === "type") rejectTypeDeclaration(declaration, context);
-    else if (declaration.kind !== "configuration" && declaration.kind !== "variables")
-      rejectPou(declaration, context);
+    else rejectPou(declaration, context);
   }
-  for (const block of [configuration, ...configuration.resources].flatMap(({ blocks }) => blocks))
-    rejectBlock(block, "configuration", context);
+  for (const block of globalBlocks(configuration)) rejectBlock(block, "configuration", context);
 }
 
 function rejectTypeDeclaration({ span, type, initial }: TypeDeclaration, context: Context): void {

@@ -6,14 +6,10 @@ import { isCType, isInLibrary, isKeyword, isLibraryVariable, isMacro } from "./r
 type Role = "variable" | "member" | "value" | "unit" | "step" | "action" | "task" | "instance";
 
 /** A unit is a type, a function, a block or a program. */
-export function rejectNames({ declarations, configuration }: Design, reporter: Reporter): void {
-  const units = new Set(
-    declarations.flatMap((each) =>
-      each.kind === "configuration" || each.kind === "variables" ? [] : each.name.key,
-    ),
-  );
+export function rejectNames({ units, configuration }: Design, reporter: Reporter): void {
+  const unitKeys = new Set(units.map(({ name }) => name.key));
   const check = (role: Role, { text, key, span }: Name): void => {
-    const reason = objection(role, key, units);
+    const reason = objection(role, key, unitKeys);
     if (reason) reporter.reject(span, `the name \`${text}\`, ${reason}`, "Choose another.");
   };
   const checkType = (type: TypeSyntax): void => {
@@ -36,8 +32,7 @@ export function rejectNames({ declarations, configuration }: Design, reporter: R
     for (const name of blocks.flatMap((block) => block.declarations.flatMap(({ names }) => names)))
       check("variable", name);
   };
-  for (const declaration of declarations) {
-    if (declaration.kind === "configuration" || declaration.kind === "variables") continue;
+  for (const declaration of units) {
     check("unit", declaration.name);
     if (declaration.kind === "type") checkType(declaration.type);
     else {

@@ -82,6 +82,4 @@ function rejectExpression(
     );
   else if (args.length === 0 && !isStatement)
     reporter.reject(span, "a function's call with no arguments", "Pass one, such as `EN := TRUE`.");
-  if (args.some(({ name }) => name) && args.some(({ name }) => !name))
-    reporter.reject(span, "a call that names only some arguments", "Name them all.");
 }

@@ -14,6 +14,7 @@ import {
   type Type,
 } from "../../model/types.js";
 import type { VariableBlock } from "../../syntax/ast.js";
+import { globalBlocks } from "../../syntax/walk.js";
 
 export function rejectVariables({ controller, configuration }: Design, reporter: Reporter): void {
   const seen = new Set<unknown>();
@@ -64,10 +65,7 @@ export function rejectVariables({ controller, configuration }: Design, reporter:
     }
   };
   for (const pou of controller.pous) rejectAll(pou.variables, pou.declaration.blocks, pou);
-  rejectAll(
-    controller.globals,
-    [configuration, ...configuration.resources].flatMap(({ blocks }) => blocks),
-  );
+  rejectAll(controller.globals, globalBlocks(configuration));
 }
 
 function rejectPlacement(
