@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { readTrace } from "../../src/adapters/openplc/native-files.js";
 import { toText, type ValueRecord } from "../../src/plan/value.js";
+import { compile, release } from "../../src/softplc/index.js";
 import { HAS_OPENPLC, program } from "../support/plc.js";
 import { Project, told } from "./project.js";
 
@@ -132,6 +134,7 @@ test.each([
   ["scan,wait.ET\n0,soon", "2:2", "T#1.5s"],
   ["time,pump\n0s,0\nT#15ms,", "3:1", "between two steps"],
   ["scan,start,pump\n0,1,x\n9,0,-", "1:1", "compares nothing"],
+  ["scan\n0\n9", "1:1", "compares nothing"],
 ])("%j is invalid at %s", async (table, place, message) => {
   const { verdict, findings } = await run("plc.scenarios", table);
   expect([verdict, `${findings[0]?.line}:${findings[0]?.column}`, findings[0]?.message]).toEqual([
@@ -161,6 +164,30 @@ describe("where OpenPLC v3 is defective", () => {
     expect(findings).toMatchObject([{ rule: "engines-disagree", severity: "error" }]);
     expect(read.join()).toMatch(/iec2c.*iec_std_lib\.h/);
   });
+});
+
+test("plc.check fails on a coding rule, though the source compiles", async () => {
+  const source = program("VAR_INPUT a, b : BOOL; END_VAR VAR_OUTPUT o : BOOL; END_VAR", "o := a;\no := b;");
+  expect(await run("plc.check", "", {}, source)).toMatchObject({
+    verdict: "fail",
+    findings: [{ rule: "output-written-twice", line: 3 }],
+  });
+});
+
+test.each([
+  ["is empty", "", "has no end"],
+  ["is cut off", "0 1\n4 0\n", "has no end"],
+  ["tells of a crash", "0 1\n\nstop 4 crash\n", "the program crashed"],
+  ["tells of an endless scan", "0 1\n\nstop 4 endless\n", "a scan did not end"],
+])("a scan loop that exits 0 gives no result if its trace %s", (_, text, message) => {
+  const file = `${new Project({ "trace.txt": text }).root}/trace.txt`;
+  const trial = {
+    scenario: { file: "spec.csv" },
+    driven: [],
+    watched: [],
+    stimulus: { changes: [], scans: 9 },
+  };
+  expect(() => [...readTrace(file, trial)]).toThrow(message);
 });
 
 describe("plc.link", () => {
@@ -204,6 +231,14 @@ CONFIGURATION Config0
   END_RESOURCE
 END_CONFIGURATION
 `);
+  });
+
+  test("releases no text that computes something else than what was simulated", () => {
+    const designOf = (body: string) =>
+      compile([{ name: "main.st", text: program("VAR_OUTPUT o : INT; END_VAR", body) }]).design!;
+    const [simulated, other] = [designOf("o := 1;"), designOf("o := 2;")];
+    expect(release(simulated)).toContain("o := 1;");
+    expect(() => release({ ...simulated, texts: other.texts })).toThrow("not the simulated one");
   });
 
   test("fails at the source line of what v3 would reject, of which the static check only warns", async () => {

@@ -37,6 +37,14 @@ test("a shorter dead time takes the download file away", async () => {
   expect((await project.cli("verify")).exitCode).toBe(0);
 });
 
+test("a pass does not outlive its scenarios, and the fast profile releases nothing", async () => {
+  const project = Project.copyOf("examples/starter");
+  expect([(await project.cli("verify --profile fast")).exitCode, project.has(RELEASED)]).toEqual([0, false]);
+  expect([(await project.cli("verify")).exitCode, project.has(RELEASED)]).toEqual([0, true]);
+  project.write("spec/added.csv", "scan,line\n0,1");
+  expect([(await project.cli("verify")).exitCode, project.has(RELEASED)]).toEqual([1, false]);
+});
+
 test("an engine that is not installed is an error, never a reason to use the other", async () => {
   const project = Project.copyOf("examples/starter");
   const env = bareMachine(project);

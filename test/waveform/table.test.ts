@@ -60,6 +60,7 @@ test.each([
   ["cycle,d,q\n1,1,1", /^2:2 .*in cycle 0/],
   ["cycle,d,q\n0,1,x\n5,,-", /^1:1 .*compares nothing/],
   ["cycle,d,q\n", /^1:1 .*compares nothing/],
+  ["cycle\n0\n5", /^1:1 Nothing drives the input d/],
   ["cycle,clk,d,q\n0,0,1,1", /^2:2 clk is the clock/],
   ["time (ns),d,q\n0,1,1", /^1:1 A time column/],
   ["# R: text\nstep,d,q\n0,1,1", /^2:1 No header row/],
