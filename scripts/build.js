@@ -86,6 +86,17 @@ async function bundleCommand() {
   return Object.keys(metafile.inputs);
 }
 
+/** A worker thread starts from a file of its own, which the library and the command share. */
+async function bundleScanThread() {
+  await build({
+    ...BUNDLE,
+    entryPoints: { "threads/scan": "src/adapters/waves/scan-thread.ts" },
+    outExtension: { ".js": ".cjs" },
+    splitting: false,
+    format: "cjs",
+  });
+}
+
 /** @param {string[]} inputs */
 function writeLicences(inputs) {
   const bundled = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
@@ -100,5 +111,6 @@ function writeLicences(inputs) {
 await precompileValidator();
 rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
+await bundleScanThread();
 const compiler = require.resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

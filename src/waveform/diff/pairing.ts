@@ -1,0 +1,111 @@
+import type { Wave } from "../vcd/header.js";
+import { listed } from "../vcd/select.js";
+import { labelOf, pathOf, rangeText, type Variable } from "../vcd/variable.js";
+import { Bus, type Counterpart } from "./buses.js";
+import type { WaveOptions } from "./options.js";
+import { counterpartOf, namedScope } from "./roots.js";
+import { type Scope, sharedNames, treeOf } from "./scope-tree.js";
+
+export interface Partner {
+  /** The name in results. */
+  readonly label: string;
+  /** Empty if the actual file does not have it. */
+  readonly counterparts: readonly Counterpart[];
+  /** The variables of that name in the actual file. */
+  readonly namesakes: readonly Variable[];
+  /** Why there is none, if there is more to say than that it is missing. */
+  readonly fault?: string;
+}
+
+export interface Pairing {
+  /** For each expected variable in the scope that is compared. */
+  readonly partners: ReadonlyMap<Variable, Partner>;
+  readonly note?: string;
+}
+
+const MAX_LISTED = 10;
+
+/** Finds the expected signals in the actual file. Filters have no say, so they never change what is paired. */
+export function pairSignals(
+  expected: Wave,
+  actual: Wave,
+  { expectedScope, actualScope }: WaveOptions,
+): Pairing {
+  const expectedTop = treeOf(expected.header.variables, expected.header.scopes);
+  const actualTop = treeOf(actual.header.variables, actual.header.scopes);
+  const otherOf = (root: Scope): Scope =>
+    actualScope === undefined
+      ? counterpartOf(root, actualTop, actual.source.name)
+      : namedScope(actualTop, actualScope, actual.source.name);
+  let root =
+    expectedScope === undefined
+      ? expectedTop.trunk
+      : namedScope(expectedTop, expectedScope, expected.source.name);
+  const partners = new Map<Variable, Partner>();
+  // Verilator repeats the ports of the design in a wrapper, which no other simulator has.
+  const design = expectedScope === undefined ? designIn(root) : undefined;
+  const isWrapped = design && actualTop.all().some((scope) => sharedNames(root, scope) === root.size);
+  const other = otherOf(design && !isWrapped ? design : root);
+  if (design && !isWrapped) {
+    pairOwnSignals(root, other, partners);
+    root = design;
+  }
+  pairScopes(root, other, partners);
+  const shown = (scope: Scope): string => (scope.name === "" ? "top level" : `scope ${scope.name}`);
+  const isAssumed = root.name !== other.name && sharedNames(root, other) > 0;
+  return {
+    partners,
+    note: isAssumed ? `The expected ${shown(root)} is compared with the actual ${shown(other)}.` : undefined,
+  };
+}
+
+function designIn(wrapper: Scope): Scope | undefined {
+  const [design, ...others] = wrapper.branches;
+  if (wrapper.name !== "TOP" || !design || others.length > 0) return undefined;
+  return [...wrapper.signals.exact.keys()].every((name) => design.signals.exact.has(name))
+    ? design
+    : undefined;
+}
+
+function pairScopes(expected: Scope, actual: Scope | undefined, partners: Map<Variable, Partner>): void {
+  pairOwnSignals(expected, actual, partners);
+  for (const [name, inner] of expected.scopes.exact)
+    pairScopes(inner, actual?.scopes.counterpart(name, expected.scopes), partners);
+}
+
+function pairOwnSignals(expected: Scope, actual: Scope | undefined, partners: Map<Variable, Partner>): void {
+  for (const [name, group] of expected.signals.exact) {
+    const namesakes = actual?.signals.counterpart(name, expected.signals) ?? [];
+    const alike = namesakes.length > 0 ? [] : (actual?.signals.like(name) ?? []);
+    const bus = new Bus(group, namesakes);
+    const isInParts = group.some((variable) => rangeText(variable) !== rangeText(group[0] ?? variable));
+    for (const variable of group) {
+      const label = isInParts ? pathOf(variable) + rangeText(variable) : labelOf(variable);
+      const pairing = bus.pair(variable);
+      let fault: string | undefined;
+      if (alike.length > 0) {
+        const names = listed(
+          alike.flatMap(([first]) => (first ? pathOf(first) : [])),
+          MAX_LISTED,
+        );
+        fault = `The actual file has no ${label}. It has ${names}, but here letter case tells signals apart.`;
+      } else if (!pairing.counterparts && pairing.width) {
+        fault = `${label} has a width of ${variable.width} in the expected file, but ${pairing.width} in the actual one.`;
+      }
+      partners.set(variable, { label, counterparts: pairing.counterparts ?? [], namesakes, fault });
+    }
+  }
+}
+
+/** Sentences about those that the actual file lacks. */
+export function describeUnpaired(partners: readonly Partner[]): string[] {
+  const unpaired = partners.filter(({ counterparts }) => counterparts.length === 0);
+  const missing = [...new Set(unpaired.flatMap(({ label, fault }) => (fault === undefined ? label : [])))];
+  const faults = [...new Set(unpaired.flatMap(({ fault }) => fault ?? []))];
+  const noun = missing.length === 1 ? "the signal" : `${missing.length} signals:`;
+  return [
+    ...(missing.length > 0 ? [`The actual file is missing ${noun} ${listed(missing, MAX_LISTED)}.`] : []),
+    ...faults.slice(0, MAX_LISTED),
+    ...(faults.length > MAX_LISTED ? [`${faults.length - MAX_LISTED} more signals cannot be paired.`] : []),
+  ];
+}

@@ -1,0 +1,5 @@
+export type { Feed, OpenFeed } from "./feed.js";
+export { readWave, type Wave } from "./header.js";
+export type { Batch, Plan } from "./records.js";
+export { Scanner } from "./scanner.js";
+export { type Source, sourceOf, WaveError } from "./source.js";

@@ -1,0 +1,71 @@
+import type { Code, Header } from "./header.js";
+import type { Time } from "./time.js";
+
+/*
+ * Value changes travel as 32-bit words, so that they need no string each and can cross to another thread.
+ *
+ * A record that starts with a slot, which is 0 or more, sets that slot's bits. For every 32 of them, lowest first,
+ * it has a word of levels and a word of doubts. A bit is 0 (0, 0), 1 (1, 0), z (0, 1) or x (1, 1).
+ */
+
+/** Then the time's upper and lower 30 bits. */
+export const TIME = -1;
+/** Then an index into `texts`. */
+export const LONG_TIME = -2;
+/** Then a slot and the two words of a double. */
+export const REAL = -3;
+/** Then a slot and an index into `texts`. */
+export const TEXT = -4;
+/** Then a slot and an index into `texts`: bits as written, where `Plan.keepsLetters` asks for them. */
+export const LETTERS = -5;
+/** Then a slot. */
+export const EVENT = -6;
+/** `$dumpoff`: every value becomes unknown. */
+export const BLANK = -7;
+
+export const TIME_BASE = 2 ** 30;
+export const UNWATCHED = -1;
+
+/** What a scanner needs to know. It is plain data, which can be sent to a thread. */
+export interface Plan {
+  readonly bodyStart: number;
+  readonly codes: readonly Code[];
+  /** The code of each slot. Changes of the others are checked, but not recorded. */
+  readonly watched: readonly number[];
+  /** Keeps U, W, L, H and `-`, which otherwise become the nearest of 0, 1 and x. */
+  readonly keepsLetters: boolean;
+}
+
+export interface Ending {
+  /** The last timestamp. */
+  readonly time: Time;
+  /** How it shows that the file is cut off, as the end of a sentence. */
+  readonly cutOff?: string;
+  /** The last word is whole as far as can be told, but no line end follows it. */
+  readonly lacksNewline: boolean;
+}
+
+export interface Batch {
+  readonly words: Int32Array<ArrayBuffer>;
+  readonly length: number;
+  readonly texts: readonly string[];
+  /** Only the last batch has it. */
+  readonly ending?: Ending;
+}
+
+export function planFor(
+  { bodyStart, codes }: Header,
+  watched: readonly number[],
+  keepsLetters = false,
+): Plan {
+  return { bodyStart, codes, watched, keepsLetters };
+}
+
+export function wordsFor(width: number): number {
+  return width <= 32 ? 2 : ((width + 31) >>> 5) * 2;
+}
+
+/** The bits that a value of this width uses in its highest word. */
+export function topMask(width: number): number {
+  return width === 0 ? 0 : (-1 >>> (-width & 31)) | 0;
+}
