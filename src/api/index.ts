@@ -6,6 +6,7 @@ export { check, load, type CheckReport, type LoadOptions } from "./load.js";
 export { simulatePlc, type PlcSimulationOptions } from "./plc.js";
 export type { ProjectOptions } from "./project.js";
 export { gate, run, verify, type RunOptions } from "./run.js";
+export { convertWave, diffWaves, showWave, type WaveCallOptions, waveInfo } from "./wave.js";
 export { CompileError, type Workflow } from "./workflow.js";
 
 export type { TraceResult as PlcSimulationResult } from "../adapters/plc/trace-table.js";
@@ -28,3 +29,6 @@ export type { GateStatus } from "../runtime/gate-status.js";
 export type { Need } from "../runtime/needs.js";
 export { TrellisError } from "../runtime/problem.js";
 export type { CheckSummary, RunSummary, StepSummary } from "../runtime/summary.js";
+export type { ConvertOptions as WaveConvertOptions } from "../waveform/convert/index.js";
+export type { WaveComparison, WaveMismatch, WaveOptions } from "../waveform/diff/index.js";
+export type { ViewOptions as WaveViewOptions, WaveInfo, WaveView } from "../waveform/view/index.js";

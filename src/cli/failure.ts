@@ -15,10 +15,16 @@ const EMPTY_RESULTS: Readonly<Record<string, object>> = {
   run: { run: null, steps: [] },
   verify: { run: null, steps: [] },
   gate: { open: false },
+  "wave diff": { match: false, mismatches: [] },
 };
 
 /** Tells the user what ended a command, and gives the exit code. */
-export function reportFailure(error: unknown, flags: GlobalFlags, command = ""): number {
+export function reportFailure(
+  error: unknown,
+  flags: GlobalFlags,
+  [first = "", second]: readonly string[] = [],
+): number {
+  const command = first === "wave" ? `${first} ${second}` : first;
   const [message, exitCode] = describe(error);
   const diagnostics = error instanceof CompileError ? error.diagnostics : [];
   if (flags.format === "json")

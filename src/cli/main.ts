@@ -14,6 +14,6 @@ void program.parseAsync().catch(async (error: unknown) => {
     process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.invalid;
   } else {
     const { reportFailure } = await import("./failure.js");
-    process.exitCode = reportFailure(error, program.opts(), program.args[0]);
+    process.exitCode = reportFailure(error, program.opts(), program.args);
   }
 });

@@ -1,6 +1,6 @@
 import { compareWaves, type WaveComparison, type WaveOptions } from "../../waveform/diff/index.js";
 import { feedsFor } from "./feeds.js";
-import { WaveFiles } from "./files.js";
+import { isScenarioFile, WaveFiles } from "./files.js";
 import type { WaveHost } from "./fst.js";
 
 /** Compares two files by meaning. It throws a `WaveError` if a file or an option is invalid. */
@@ -10,7 +10,17 @@ export function compareWaveFiles(
   options: WaveOptions,
   host: WaveHost,
 ): Promise<WaveComparison> {
-  return WaveFiles.using(host, async (files) =>
-    compareWaves(await files.wave(expected), await files.wave(actual), options, feedsFor(host.signal)),
-  );
+  const open = feedsFor(host.signal);
+  return WaveFiles.using(host, async (files) => {
+    if (![expected, actual].some(isScenarioFile))
+      return compareWaves(await files.wave(expected), await files.wave(actual), options, open);
+    const [{ readInput }, { asWaves, countsCycles, inCycles, optionsFor }] = await Promise.all([
+      import("./inputs.js"),
+      import("../../waveform/convert/index.js"),
+    ]);
+    const inputs = [await readInput(files, expected), await readInput(files, actual)] as const;
+    const settled = optionsFor(...inputs, options);
+    const comparison = await compareWaves(...asWaves(inputs, settled, files.store), settled, open);
+    return countsCycles(inputs[0]) ? inCycles(comparison) : comparison;
+  });
 }

@@ -62,6 +62,8 @@ function threadFeed({ name, descriptor, size }: FileSource, plan: Plan, signal: 
       if ("reason" in reply) throw new WaveError(reply.reason, reply.file, reply.line);
       return (last = reply);
     },
-    close: async () => void (await worker.terminate()),
+    async close() {
+      await worker.terminate();
+    },
   };
 }

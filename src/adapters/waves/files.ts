@@ -1,8 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, rmSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { readWave, type Wave, WaveError } from "../../waveform/vcd/index.js";
 import { FileSource } from "./file-source.js";
 import { isFst, unpackFst, type WaveHost } from "./fst.js";
+import { writeText } from "./output.js";
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "There is no such file.",
@@ -10,13 +12,21 @@ const REASONS: Readonly<Record<string, string>> = {
   EACCES: "The file may not be read.",
 };
 
+export const TABLE = /\.(?:csv|tsv|txt)$/i;
+export const DIAGRAM = /\.(?:json5?|wavedrom)$/i;
+
+/** A table or a diagram. Any other file is a dump, whatever its name. */
+export function isScenarioFile(path: string): boolean {
+  return TABLE.test(path) || DIAGRAM.test(path);
+}
+
 /** As the user can open it from the current folder. */
 export function shownName(path: string): string {
   const fromHere = relative(".", path);
   return fromHere === "" || fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere;
 }
 
-/** The files that one piece of work has open. */
+/** The files that one piece of work has open or has made for itself. */
 export class WaveFiles {
   private readonly undo: (() => void)[] = [];
 
@@ -36,9 +46,23 @@ export class WaveFiles {
   async wave(path: string): Promise<Wave> {
     const source = this.source(path);
     if (!isFst(source)) return readWave(source);
-    const vcd = await unpackFst(resolve(path), source.name, this.host);
-    this.undo.push(() => rmSync(vcd, { force: true }));
+    const vcd = this.temporary(".vcd");
+    await unpackFst(path, vcd, source.name, this.host);
     return readWave(this.source(vcd, source.name));
+  }
+
+  /** A VCD that stands in for the file `name`. */
+  readonly store = (name: string, pieces: Iterable<string>): Wave => {
+    const vcd = this.temporary(".vcd");
+    writeText(vcd, pieces);
+    return readWave(this.source(vcd, name));
+  };
+
+  /** A free path, whose file is removed afterwards. */
+  temporary(extension: string, folder = this.host.workDir): string {
+    const path = join(folder, `.${randomUUID()}${extension}`);
+    this.undo.push(() => rmSync(path, { force: true }));
+    return path;
   }
 
   source(path: string, name = shownName(path)): FileSource {

@@ -1,3 +1,4 @@
+import { Slots } from "../vcd/records.js";
 import type { Variable } from "../vcd/variable.js";
 import type { Counterpart } from "./buses.js";
 
@@ -8,21 +9,6 @@ export interface Check {
   readonly expected: number;
   /** A slot, or a slot and a bit for each expected bit, lowest first. */
   readonly actual: number | readonly (readonly [slot: number, bit: number])[];
-}
-
-/** Gives the codes that are needed a slot each. */
-export class Slots {
-  private readonly slots = new Map<number, number>();
-
-  get codes(): number[] {
-    return [...this.slots.keys()];
-  }
-
-  of({ code }: Variable): number {
-    const slot = this.slots.get(code) ?? this.slots.size;
-    this.slots.set(code, slot);
-    return slot;
-  }
 }
 
 export class CheckList {

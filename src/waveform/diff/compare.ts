@@ -1,7 +1,6 @@
 import type { OpenFeed } from "../vcd/feed.js";
 import type { Wave } from "../vcd/header.js";
 import { findClock, selectVariables } from "../vcd/select.js";
-import { WaveError } from "../vcd/source.js";
 import { Timeline } from "../vcd/timeline.js";
 import { valueText } from "../vcd/value.js";
 import { addCoverage, type Remarks } from "./coverage.js";
@@ -40,11 +39,10 @@ export async function compareWaves(
   );
   remarks.problems.push(...describeUnpaired(chosen));
   const found = chosen.filter(({ counterparts }) => counterparts.length > 0);
-  const signals = new Set(found.map(({ label }) => label)).size;
   const clock = clockOf(expected, partners, options);
   if (clock === "missing") {
     remarks.problems.push(`Nothing was compared: the actual file does not have the clock ${options.clock}.`);
-    return { match: false, compared: 0, signals, mismatches: [], ...remarks };
+    return { match: false, compared: 0, signals: 0, mismatches: [], ...remarks };
   }
 
   const pairs = found
@@ -52,6 +50,7 @@ export async function compareWaves(
       counterparts.map((counterpart) => ({ label, variable, counterpart })),
     )
     .filter((pair) => !isClock(pair, clock));
+  const signals = new Set(pairs.map(({ label }) => label)).size;
   const setting = { expected, actual, timeline, span, analog: options.analog ?? 0, clock, open };
   const pass = new Pass(setting, pairs);
   const judge = span.slack === 0 ? new ExactJudge(pass.checker) : new TolerantJudge(pass.checker, span.slack);
@@ -84,12 +83,7 @@ function timingOf(
 ): Pick<Setting, "timeline" | "span"> {
   const [wanted, seen] = [expected.header, actual.header];
   const timeline = new Timeline(wanted.tick ?? seen.tick, seen.tick, [start, end, edges]);
-  const span = {
-    start: timeline.timeOf(start, 0),
-    end: timeline.timeOf(end, Infinity),
-    slack: timeline.timeOf(edges, 0),
-  };
-  if (span.end < span.start) throw new WaveError(`The end, ${end}, lies before the start, ${start}.`);
+  const span = { ...timeline.spanOf({ start, end }), slack: timeline.timeOf(edges, 0) };
   if ((wanted.tick === undefined) !== (seen.tick === undefined)) {
     const side = wanted.tick === undefined ? "expected" : "actual";
     notes.push(
@@ -138,6 +132,7 @@ function mismatchOf(
     expected: valueText(expected),
     actual: valueText(actual),
     when,
+    ...(cycle !== undefined && { cycle }),
   };
 }
 

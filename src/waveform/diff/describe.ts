@@ -1,4 +1,5 @@
 import { harmless, shortBits } from "../vcd/text.js";
+import { drawChart } from "../view/chart.js";
 import type { WaveComparison, WaveMismatch } from "./options.js";
 
 const MAX_VALUE_LENGTH = 72;
@@ -28,21 +29,13 @@ export function drawWaveMismatch({ excerpt }: WaveComparison): string {
   const isLine =
     isBits && columns.every(({ expected, actual }) => expected.length === 1 && actual.length === 1);
   const shown = isBits ? shortBits : harmless;
-  const cells = columns.map(({ at, expected, actual, isMismatch }, index) => {
-    const values = aroundDifference(shown(expected), shown(actual), MAX_CELL_LENGTH);
-    const width = Math.max(3, at.length, ...values.map(({ length }) => length)) + 2;
-    const before = columns[index - 1];
-    const drawn = isLine
-      ? [line(expected, before?.expected, width), line(actual, before?.actual, width)]
-      : values;
-    return [at, ...drawn, isMismatch ? "^" : ""].map((text) => text.padEnd(width));
-  });
-  return [axis, "expected", "actual", ""]
-    .map((label, row) => `${label.padEnd(10)}${cells.map((cell) => cell[row]).join("")}`.trimEnd())
-    .join("\n");
-}
-
-function line(value: string, before: string | undefined, width: number): string {
-  if (value === "1") return (before === "0" ? "/" : "").padEnd(width, "‾");
-  return value === "0" ? (before === "1" ? "\\" : "").padEnd(width, "_") : value.repeat(width);
+  const cells = columns.map(({ expected, actual }) =>
+    aroundDifference(shown(expected), shown(actual), MAX_CELL_LENGTH),
+  );
+  return drawChart([
+    { label: axis, cells: columns.map(({ at }) => at) },
+    { label: "expected", cells: cells.map(([expected]) => expected), isLine },
+    { label: "actual", cells: cells.map(([, actual]) => actual), isLine },
+    { label: "", cells: columns.map(({ isMismatch }) => (isMismatch ? "^" : "")) },
+  ]);
 }

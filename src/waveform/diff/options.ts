@@ -35,6 +35,8 @@ export interface WaveMismatch {
   readonly actual: string;
   /** The time with a unit, and the cycle if there is a clock. */
   readonly when: string;
+  /** With a clock: counts its edges from 0, from the start of the comparison. */
+  readonly cycle?: number;
 }
 
 /** One signal around a mismatch, at each time or cycle that is shown. */
@@ -49,7 +51,7 @@ export interface WaveComparison {
   readonly match: boolean;
   /** How many expected values were checked. */
   readonly compared: number;
-  /** How many expected signals were found in the actual file. */
+  /** How many expected signals were found in the actual file. A clock is not one of them. */
   readonly signals: number;
   /** Earliest first. The comparison stops at 100. */
   readonly mismatches: readonly WaveMismatch[];

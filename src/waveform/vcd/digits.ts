@@ -78,8 +78,3 @@ export function extended(digits: string, width: number): string {
   const text = digits.toLowerCase();
   return text.padStart(width, /^[xzuw-]/.exec(text)?.[0] ?? "0").slice(-width);
 }
-
-/** The nearest of 0, 1, x and z for each of the nine values. */
-export function fourValued(digits: string): string {
-  return digits.replace(/[^01xz]/g, (letter) => "01zx".charAt(MEANINGS[letter.charCodeAt(0)] ?? UNKNOWN));
-}

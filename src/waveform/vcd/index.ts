@@ -3,3 +3,4 @@ export { readWave, type Wave } from "./header.js";
 export type { Batch, Plan } from "./records.js";
 export { Scanner } from "./scanner.js";
 export { type Source, sourceOf, WaveError } from "./source.js";
+export { NANOSECOND } from "./time.js";

@@ -1,5 +1,6 @@
 import type { Code, Header } from "./header.js";
 import type { Time } from "./time.js";
+import type { Variable } from "./variable.js";
 
 /*
  * Value changes travel as 32-bit words, so that they need no string each and can cross to another thread.
@@ -51,6 +52,21 @@ export interface Batch {
   readonly texts: readonly string[];
   /** Only the last batch has it. */
   readonly ending?: Ending;
+}
+
+/** Gives the codes that are needed a slot each. */
+export class Slots {
+  private readonly slots = new Map<number, number>();
+
+  get codes(): number[] {
+    return [...this.slots.keys()];
+  }
+
+  of({ code }: Variable): number {
+    const slot = this.slots.get(code) ?? this.slots.size;
+    this.slots.set(code, slot);
+    return slot;
+  }
 }
 
 export function planFor(

@@ -8,6 +8,8 @@ const UNITS = new Map(
   ["s", "ms", "us", "ns", "ps", "fs", "as", "zs"].map((unit, index) => [unit, 1000n ** BigInt(7 - index)]),
 );
 
+export const NANOSECOND = 1000n ** 4n;
+
 export function toTime(ticks: bigint): Time {
   return ticks <= MAX_EXACT ? Number(ticks) : ticks;
 }

@@ -26,6 +26,12 @@ export class Timeline {
     return text === undefined ? otherwise : toTime(this.lengthOf(text) / this.step);
   }
 
+  spanOf({ start, end }: { readonly start?: string; readonly end?: string }): { start: Time; end: Time } {
+    const span = { start: this.timeOf(start, 0), end: this.timeOf(end, Infinity) };
+    if (span.end < span.start) throw new WaveError(`The end, ${end}, lies before the start, ${start}.`);
+    return span;
+  }
+
   inTicks(time: Time): string {
     return quotient(BigInt(time) * this.step, this.tick ?? 1n);
   }

@@ -38,16 +38,16 @@ export function isRealOrText({ type }: Variable): boolean {
   return /real|string/.test(type);
 }
 
-export function pathOf({ scope, name }: Variable): string {
+export function pathOf({ scope, name }: Pick<Variable, "scope" | "name">): string {
   return [...scope, name].join(".");
 }
 
-export function rangeText({ range }: Variable): string {
+export function rangeText({ range }: Pick<Variable, "range">): string {
   if (!range) return "";
   return range.left === range.right ? `[${range.left}]` : `[${range.left}:${range.right}]`;
 }
 
 /** Tells the bits of a bus apart where each is a variable. */
-export function labelOf(variable: Variable): string {
+export function labelOf(variable: Omit<Variable, "type" | "code">): string {
   return pathOf(variable) + (variable.width === 1 ? rangeText(variable) : "");
 }

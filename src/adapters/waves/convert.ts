@@ -1,0 +1,133 @@
+import { readFileSync, renameSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import {
+  chosenVariables,
+  clockLaneOf,
+  type ConvertOptions,
+  copyWave,
+  DEFAULT_PERIOD,
+  type Input,
+  periodOf,
+  type ScenarioFile,
+  scenarioOfWave,
+  selectTracks,
+  SteppedWave,
+  writeTable,
+  writeWaveDrom,
+} from "../../waveform/convert/index.js";
+import { MAX_FILE_BYTES, type Pace, readScenario, type Scenario } from "../../waveform/index.js";
+import { NANOSECOND, type OpenFeed, WaveError } from "../../waveform/vcd/index.js";
+import { compareWaveFiles } from "./compare.js";
+import { feedsFor } from "./feeds.js";
+import { isScenarioFile, shownName, TABLE, WaveFiles } from "./files.js";
+import { packFst, type WaveHost } from "./fst.js";
+import { readInput } from "./inputs.js";
+import { TextFile, writeText } from "./output.js";
+
+const DUMP = /\.(?:vcd|fst)$/i;
+
+/** The name of `to` says what to write. It is replaced only once all has gone well. */
+export function convertWaveFile(
+  from: string,
+  to: string,
+  options: ConvertOptions,
+  host: WaveHost,
+): Promise<void> {
+  const open = feedsFor(host.signal);
+  return WaveFiles.using(host, async (files) => {
+    const name = shownName(to);
+    if (!DUMP.test(to) && !isScenarioFile(to))
+      throw new WaveError(
+        "Its name must end in .vcd, .fst, .csv, .tsv, .txt, .json5, .json or .wavedrom.",
+        name,
+      );
+    if (!statSync(dirname(to), { throwIfNoEntry: false })?.isDirectory())
+      throw new WaveError("Its folder does not exist.", name);
+    if (statSync(to, { throwIfNoEntry: false })?.isFile() === false)
+      throw new WaveError("This is not a file.", name);
+    const read = await readInput(files, from, DUMP.test(to) ? "row" : paceOf(options));
+    const input = "scenario" in read ? { ...read, scenario: selectTracks(read, options) } : read;
+    const draft = files.temporary("", dirname(to));
+    if (/\.fst$/i.test(to)) {
+      const vcd = files.temporary(".vcd");
+      await writeDump(input, vcd, options, open);
+      await packFst(vcd, draft, name, host);
+      // What vcd2fst cannot store becomes x, which as an expectation would check nothing.
+      const [lost] = (await compareWaveFiles(vcd, draft, { excerpt: false }, host)).mismatches;
+      if (lost)
+        throw new WaveError(
+          `An FST cannot hold the values of ${lost.signal}. Convert to a VCD instead.`,
+          name,
+        );
+    } else if (DUMP.test(to)) await writeDump(input, draft, options, open);
+    else {
+      const scenario =
+        "scenario" in input ? withClockLane(input, options) : await scenarioOfWave(input, options, open);
+      if (!("scenario" in input) && input.header.tick === undefined && scenario.timeOf && TABLE.test(to))
+        throw new WaveError(
+          "There is no $timescale to give the table's times a unit. Name a clock.",
+          input.source.name,
+        );
+      const delimiter = /\.tsv$/i.test(to) ? "\t" : ",";
+      const isFull = !("scenario" in input) && options.clock !== undefined;
+      writeText(
+        draft,
+        withinLimit(TABLE.test(to) ? writeTable(scenario, delimiter, isFull) : writeWaveDrom(scenario), name),
+      );
+      const reread = readScenario(to, readFileSync(draft), "row");
+      if (!reread.ok) throw new WaveError(`It would be no valid scenario. ${reread.problem.message}`, name);
+    }
+    renameSync(draft, to);
+  });
+}
+
+function paceOf(options: ConvertOptions): Pace {
+  const period = periodOf(options);
+  if (period === undefined) return "row";
+  if (period % NANOSECOND !== 0n)
+    throw new WaveError("A scenario's period is a whole number of nanoseconds.");
+  return Number(period / NANOSECOND);
+}
+
+function withClockLane(input: ScenarioFile, { clock, clockEdge = "rising" }: ConvertOptions): Scenario {
+  const { scenario } = input;
+  if (clock === undefined || clockLaneOf(input)) return scenario;
+  if (scenario.timeOf)
+    throw new WaveError(
+      "A table of times cannot be sampled on a clock. Convert it to a VCD first.",
+      input.file,
+    );
+  return {
+    ...scenario,
+    tracks: [{ ...scenario.start, name: clock, cells: [], clockEdge }, ...scenario.tracks],
+  };
+}
+
+function* withinLimit(pieces: Iterable<string>, name: string): Generator<string> {
+  let length = 0;
+  for (const piece of pieces) {
+    if ((length += piece.length) > MAX_FILE_BYTES)
+      throw new WaveError("It would pass a scenario's limit of 32 MiB. Keep fewer signals.", name);
+    yield piece;
+  }
+}
+
+async function writeDump(input: Input, path: string, options: ConvertOptions, open: OpenFeed): Promise<void> {
+  if ("scenario" in input) {
+    const lane = clockLaneOf(input);
+    const stepped = new SteppedWave(input.scenario, input.file, {
+      clock: options.clock ?? lane?.clock ?? "clk",
+      clockEdge: options.clockEdge ?? lane?.clockEdge ?? "rising",
+      period: periodOf(options) ?? DEFAULT_PERIOD,
+    });
+    return writeText(path, stepped.write(stepped.variables()));
+  }
+  if ((options.clock ?? options.period) !== undefined)
+    throw new WaveError("A clock or a period makes steps, which only a table or a diagram has.");
+  const file = new TextFile(path);
+  try {
+    await copyWave(input, chosenVariables(input, options), open, file.write);
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,2 @@
+export { describeWave, type WaveInfo, type WaveProbe } from "./info.js";
+export { drawView, type ViewOptions, viewWave, type WaveView } from "./show.js";
