@@ -70,6 +70,8 @@ async function bundleCommand() {
     entryPoints: { "command/trellis": "src/cli/main.ts" },
     chunkNames: "command/[name]-[hash]",
     outExtension: { ".js": ".cjs" },
+    // This puts in the values of constants. Once converted, each use of another piece's would call a getter.
+    minifySyntax: true,
     metafile: true,
     write: false,
   });
@@ -90,6 +92,7 @@ async function bundleCommand() {
 async function bundleScanThread() {
   await build({
     ...BUNDLE,
+    ...COMPACT,
     entryPoints: { "threads/scan": "src/adapters/waves/scan-thread.ts" },
     outExtension: { ".js": ".cjs" },
     splitting: false,

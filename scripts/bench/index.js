@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { medians, timeOnce } from "./measure.js";
 import { plcSimulator } from "./plc.js";
 import { goTaskFiles, graph, trellisFiles, turboFiles, wireitFiles, writeProject } from "./projects.js";
+import { waveformDiff } from "./wave.js";
 
 const PEERS = ["turbo@2.11.14", "wireit@0.15.0"];
 const JOBS = "2";
@@ -108,6 +109,7 @@ const PARTS = {
   cold: coldRun,
   compile: compileGrowth,
   plc: () => plcSimulator(scratch),
+  wave: () => waveformDiff(trellis, scratch),
 };
 const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);

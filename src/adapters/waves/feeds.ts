@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import {
-  type Batch,
+  batchCapacity,
   type Feed,
   type OpenFeed,
   type Plan,
@@ -28,12 +28,11 @@ export function feedsFor(signal: AbortSignal, threadFromBytes = THREAD_FROM_BYTE
 
 function localFeed(source: Source, plan: Plan, signal: AbortSignal): Feed {
   const scanner = new Scanner(source, plan);
-  let last: Batch | undefined;
   return {
     async next() {
       await setImmediate();
       signal.throwIfAborted();
-      return (last = scanner.next(last?.words));
+      return scanner.next();
     },
     close: async () => {},
   };
@@ -42,7 +41,9 @@ function localFeed(source: Source, plan: Plan, signal: AbortSignal): Feed {
 function threadFeed({ name, descriptor, size }: FileSource, plan: Plan, signal: AbortSignal): Feed {
   // package.json maps this name, so it is found from the sources and from each bundle alike.
   const entry = createRequire(join(import.meta.dirname, "index.js")).resolve("#scan-thread");
-  const workerData: ScanJob = { file: { name, descriptor, size }, plan };
+  const bytes = batchCapacity(plan) * Int32Array.BYTES_PER_ELEMENT;
+  const buffers = Array.from({ length: BATCHES_AHEAD }, () => new Int32Array(new SharedArrayBuffer(bytes)));
+  const workerData: ScanJob = { file: { name, descriptor, size }, plan, buffers };
   const worker = new Worker(entry, {
     workerData,
     execArgv: [],
@@ -51,16 +52,17 @@ function threadFeed({ name, descriptor, size }: FileSource, plan: Plan, signal: 
   const replies = on(worker, "message") as AsyncIterator<[ScanReply], undefined>;
   // `replies` passes an error on. One that comes after the last of them is of no interest.
   worker.on("error", () => {});
-  for (let count = 0; count < BATCHES_AHEAD; count++) worker.postMessage(undefined);
-  let last: Batch | undefined;
+  for (const free of buffers.keys()) worker.postMessage(free);
+  let taken = 0;
   return {
     async next() {
-      if (last) worker.postMessage(last.words, [last.words.buffer]);
+      if (taken > 0) worker.postMessage((taken - 1) % BATCHES_AHEAD);
+      const words = buffers[taken++ % BATCHES_AHEAD];
       const [reply] = (await replies.next()).value ?? [];
       signal.throwIfAborted();
-      if (!reply) throw new Error(`The thread that reads ${name} has ended`);
+      if (!reply || !words) throw new Error(`The thread that reads ${name} has ended`);
       if ("reason" in reply) throw new WaveError(reply.reason, reply.file, reply.line);
-      return (last = reply);
+      return { words, length: reply.length, texts: reply.texts, ending: reply.ending };
     },
     async close() {
       await worker.terminate();

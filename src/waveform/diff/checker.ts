@@ -1,10 +1,13 @@
-import { topMask } from "../vcd/records.js";
+import { NARROW, topMask } from "../vcd/records.js";
 import type { Store } from "../vcd/store.js";
 import { isUnknown, type Value } from "../vcd/value.js";
 import type { Check } from "./checks.js";
 import { fits } from "./fit.js";
+import { Twins } from "./twins.js";
 
-export const [UNCHECKED, FITS, DIFFERS] = [0, 1, 2];
+export const UNCHECKED = 0;
+export const FITS = 1;
+export const DIFFERS = 2;
 const NOT_ALIGNED = -1;
 const UNKNOWN_BIT = 3;
 
@@ -15,18 +18,21 @@ interface Readers {
 }
 
 function readersOf(store: Store, slotsOfChecks: readonly (readonly number[])[]): Readers {
-  const lists = Array.from(store.widths, (): number[] => []);
-  for (const [check, slots] of slotsOfChecks.entries())
-    for (const slot of new Set(slots)) lists[slot]?.push(check);
-  const starts = new Int32Array(lists.length + 1);
-  for (const [slot, list] of lists.entries()) starts[slot + 1] = (starts[slot] ?? 0) + list.length;
-  return { starts, checks: Int32Array.from(lists.flat()) };
+  const starts = new Int32Array(store.widths.length + 1);
+  const count = (slot: number, step: number): number => (starts[slot] = (starts[slot] ?? 0) + step);
+  slotsOfChecks.forEach((slots) => slots.forEach((slot) => count(slot, 1)));
+  // Each becomes the end of its list, and then moves to the start as the list is filled from the back.
+  for (let slot = 1; slot < starts.length; slot++) count(slot, starts[slot - 1] ?? 0);
+  const checks = new Int32Array(starts.at(-1) ?? 0);
+  slotsOfChecks.forEach((slots, check) => slots.forEach((slot) => (checks[count(slot, -1)] = check)));
+  return { starts, checks };
 }
 
 /** Applies checks, which it knows by their index, to the present values of two stores. */
 export class Checker {
   /** Filled by `findTouched`. */
   readonly touched: Int32Array;
+  private readonly topMasks: Int32Array;
   private readonly isListed: Uint8Array;
   private readonly expectedReaders: Readers;
   private readonly actualReaders: Readers;
@@ -41,6 +47,7 @@ export class Checker {
     readonly analog: number,
   ) {
     this.touched = new Int32Array(checks.length);
+    this.topMasks = expected.widths.map(topMask);
     this.isListed = new Uint8Array(checks.length);
     this.expectedReaders = readersOf(
       expected,
@@ -49,7 +56,7 @@ export class Checker {
     this.actualReaders = readersOf(
       actual,
       checks.map((check) =>
-        typeof check.actual === "number" ? [check.actual] : check.actual.map(([slot]) => slot),
+        typeof check.actual === "number" ? [check.actual] : [...new Set(check.actual.map(([slot]) => slot))],
       ),
     );
     this.expectedSlots = Int32Array.from(checks, (check) => check.expected);
@@ -58,6 +65,21 @@ export class Checker {
         ? check.actual
         : NOT_ALIGNED,
     );
+  }
+
+  findTwins(): Twins {
+    const hasOneReader = ({ starts }: Readers, slot: number): boolean =>
+      (starts[slot + 1] ?? 0) - (starts[slot] ?? 0) === 1;
+    const pairs = Array.from(this.expectedSlots, (slot, check) => {
+      const other = this.actualSlots[check] ?? NOT_ALIGNED;
+      const width = this.expected.widths[slot] ?? 0;
+      const isPair =
+        other !== NOT_ALIGNED &&
+        hasOneReader(this.expectedReaders, slot) &&
+        hasOneReader(this.actualReaders, other);
+      return isPair && width > 0 && width <= NARROW ? ([slot, other] as const) : undefined;
+    });
+    return new Twins(this.expected, this.actual, pairs);
   }
 
   /** Lists the checks of the values that were set since the last call, and gives their number. */
@@ -76,10 +98,11 @@ export class Checker {
     const { expected, actual } = this;
     const slot = this.expectedSlots[check] ?? 0;
     const other = this.actualSlots[check] ?? NOT_ALIGNED;
-    if (other === NOT_ALIGNED || expected.isOther[slot] === 1 || actual.isOther[other] === 1)
+    if (other === NOT_ALIGNED || expected.isOther(slot) || actual.isOther(other))
       return this.slowVerdictOf(check);
-    const [wanted, seen] = [expected.bits, actual.bits];
-    const end = expected.startOf(slot + 1);
+    const wanted = expected.bits;
+    const seen = actual.bits;
+    const end = expected.startOf(slot) + expected.sizeOf(slot);
     let verdict = UNCHECKED;
     for (let at = expected.startOf(slot), there = actual.startOf(other); at < end; at += 2, there += 2) {
       const levels = wanted[at] ?? 0;
@@ -87,7 +110,7 @@ export class Checker {
       const unknown = levels & doubts;
       if ((((levels ^ (seen[there] ?? 0)) | (doubts ^ (seen[there + 1] ?? 0))) & ~unknown) !== 0)
         return DIFFERS;
-      if (unknown !== (at + 2 < end ? -1 : topMask(expected.widths[slot] ?? 0))) verdict = FITS;
+      if (unknown !== (at + 2 < end ? -1 : this.topMasks[slot])) verdict = FITS;
     }
     return verdict;
   }
@@ -110,7 +133,7 @@ export class Checker {
   private slowVerdictOf(check: number): number {
     const slot = this.expectedSlots[check] ?? 0;
     const place = this.checks[check]?.actual ?? [];
-    if (typeof place === "number" || this.expected.isOther[slot] === 1) {
+    if (typeof place === "number" || this.expected.isOther(slot)) {
       const value = this.expectedValue(check);
       if (!fits(value, this.actualValue(check), this.analog)) return DIFFERS;
       return this.counts(check, value) ? FITS : UNCHECKED;

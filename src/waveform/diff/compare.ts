@@ -33,20 +33,19 @@ export async function compareWaves(
     (variable) => {
       const partner = partners.get(variable);
       return partner && (options.parameters !== false || !variable.type.endsWith("parameter"))
-        ? { variable, ...partner }
+        ? { variable, partner }
         : [];
     },
   );
-  remarks.problems.push(...describeUnpaired(chosen));
-  const found = chosen.filter(({ counterparts }) => counterparts.length > 0);
+  remarks.problems.push(...describeUnpaired(chosen.map(({ partner }) => partner)));
   const clock = clockOf(expected, partners, options);
   if (clock === "missing") {
     remarks.problems.push(`Nothing was compared: the actual file does not have the clock ${options.clock}.`);
     return { match: false, compared: 0, signals: 0, mismatches: [], ...remarks };
   }
 
-  const pairs = found
-    .flatMap(({ label, variable, counterparts }) =>
+  const pairs = chosen
+    .flatMap(({ variable, partner: { label, counterparts } }) =>
       counterparts.map((counterpart) => ({ label, variable, counterpart })),
     )
     .filter((pair) => !isClock(pair, clock));

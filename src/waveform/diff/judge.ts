@@ -1,6 +1,7 @@
 import type { Time } from "../vcd/time.js";
 import { isSame, type Value } from "../vcd/value.js";
-import { type Checker, DIFFERS, UNCHECKED } from "./checker.js";
+import { type Checker, DIFFERS, FITS, UNCHECKED } from "./checker.js";
+import type { Twins } from "./twins.js";
 
 export const MAX_MISMATCHES = 100;
 
@@ -36,18 +37,20 @@ export class ExactJudge implements Judge {
   readonly differences: Difference[] = [];
   readonly wasChecked: Uint8Array;
   private readonly verdicts: Uint8Array;
+  private readonly twins: Twins;
   private readonly latest = new Map<number, Difference>();
   /** How many checks have a value to check now. */
   private known = 0;
 
   constructor(private readonly checker: Checker) {
+    this.twins = checker.findTwins();
     this.verdicts = new Uint8Array(checker.checks.length).fill(UNCHECKED);
     this.wasChecked = new Uint8Array(checker.checks.length);
   }
 
   look(time: Time, cycle?: number): boolean {
     const { checker, verdicts } = this;
-    let checked = 0;
+    let checked = this.twins.dropEqual();
     for (let index = 0, count = checker.findTouched(); index < count; index++) {
       const check = checker.touched[index] ?? 0;
       const verdict = checker.verdictOf(check);
@@ -57,6 +60,7 @@ export class ExactJudge implements Judge {
       if (verdict === before) continue;
       this.known += Number(verdict !== UNCHECKED) - Number(before !== UNCHECKED);
       this.wasChecked[check] = 1;
+      this.twins.note(check, verdict === FITS);
       verdicts[check] = verdict;
     }
     this.compared += cycle === undefined ? checked : this.known;

@@ -52,7 +52,8 @@ export function pairSignals(
   }
   pairScopes(root, other, partners);
   const shown = (scope: Scope): string => (scope.name === "" ? "top level" : `scope ${scope.name}`);
-  const isAssumed = root.name !== other.name && sharedNames(root, other) > 0;
+  const isAssumed =
+    root.name !== other.name && [...partners.values()].some(({ namesakes }) => namesakes.length > 0);
   return {
     partners,
     note: isAssumed ? `The expected ${shown(root)} is compared with the actual ${shown(other)}.` : undefined,
@@ -76,6 +77,11 @@ function pairScopes(expected: Scope, actual: Scope | undefined, partners: Map<Va
 function pairOwnSignals(expected: Scope, actual: Scope | undefined, partners: Map<Variable, Partner>): void {
   for (const [name, group] of expected.signals.exact) {
     const namesakes = actual?.signals.counterpart(name, expected.signals) ?? [];
+    const only = group.length === 1 ? group[0] : undefined;
+    if (only && namesakes.length === 1 && isDeclaredAlike(only, namesakes[0])) {
+      partners.set(only, { label: labelOf(only), counterparts: namesakes, namesakes });
+      continue;
+    }
     const alike = namesakes.length > 0 ? [] : (actual?.signals.like(name) ?? []);
     const bus = new Bus(group, namesakes);
     const isInParts = group.some((variable) => rangeText(variable) !== rangeText(group[0] ?? variable));
@@ -95,6 +101,11 @@ function pairOwnSignals(expected: Scope, actual: Scope | undefined, partners: Ma
       partners.set(variable, { label, counterparts: pairing.counterparts ?? [], namesakes, fault });
     }
   }
+}
+
+/** The usual case, which needs no search for bits. */
+function isDeclaredAlike({ width, range }: Variable, other: Variable | undefined): boolean {
+  return width === other?.width && range?.left === other.range?.left && range?.right === other.range?.right;
 }
 
 /** Sentences about those that the actual file lacks. */

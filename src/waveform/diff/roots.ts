@@ -30,7 +30,8 @@ export function counterpartOf(root: Scope, top: Scope, file: string): Scope {
   if (namesakes.length > 0) {
     const [outermost = top] = namesakes;
     if (!namesakes.every((scope) => outermost.holds(scope))) refuseChoice(root, namesakes, file);
-    return fullest(root, namesakes.flatMap(withWrapped)) ?? outermost;
+    const choices = namesakes.flatMap(withWrapped);
+    return (choices.length > 1 && fullest(root, choices)) || outermost;
   }
   const roots = withWrapped(top);
   const outer = fullest(root, roots);

@@ -8,18 +8,25 @@ export function folded(name: string): string {
 /** Things by name, found in any letter case where that leaves no doubt. */
 export class Names<T> {
   readonly exact = new Map<string, T>();
-  private readonly alike = new Map<string, T[]>();
+  /** Made when it is first needed, which is never if two files spell their names alike. */
+  private alike: Map<string, T[]> | undefined;
 
   ensure(name: string, create: () => T): T {
     const known = this.exact.get(name);
     if (known !== undefined) return known;
     const created = create();
     this.exact.set(name, created);
-    this.alike.set(folded(name), [...this.like(name), created]);
+    this.alike = undefined;
     return created;
   }
 
   like(name: string): readonly T[] {
+    if (!this.alike) {
+      const alike = (this.alike = new Map<string, T[]>());
+      this.exact.forEach((thing, each) =>
+        alike.set(folded(each), [...(alike.get(folded(each)) ?? []), thing]),
+      );
+    }
     return this.alike.get(folded(name)) ?? [];
   }
 
@@ -82,6 +89,7 @@ const MAX_LEVELS = 20;
 export function treeOf(variables: readonly Variable[], scopes: readonly (readonly string[])[] = []): Scope {
   const top = new Scope();
   const levels = (name: string): string[] => {
+    if (!name.includes(".")) return [name];
     const parts = name.split(".");
     return parts.length > MAX_LEVELS || parts.includes("") ? [name] : parts;
   };

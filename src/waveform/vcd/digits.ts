@@ -1,6 +1,10 @@
 import { topMask, wordsFor } from "./records.js";
 
-const [ZERO, ONE, FLOATING, UNKNOWN, NO_DIGIT] = [0, 1, 2, 3, 4];
+const ZERO = 0;
+const ONE = 1;
+const FLOATING = 2;
+const UNKNOWN = 3;
+const NO_DIGIT = 4;
 
 /** For each byte, its level in bit 0 and its doubt in bit 1. */
 const MEANINGS = new Uint8Array(256).fill(NO_DIGIT);

@@ -35,6 +35,7 @@ const MAX_TOTAL_BITS = 1 << 28;
 const MAX_DECLARATIONS = 2_000_000;
 const MAX_DEPTH = 500;
 const MAX_WORDS = 100;
+const DECLARATION = /^\$(?:var|scope|upscope|enddefinitions)$/;
 const CUT_OFF = "The file is cut off: it ends before $enddefinitions.";
 
 export function readWave(source: Source): Wave {
@@ -112,7 +113,7 @@ class HeaderReader {
   private words(): string[] {
     const words: string[] = [];
     for (let word = this.word(); word !== "$end"; word = this.word()) {
-      if (words.length === MAX_WORDS || /^\$(?:var|scope|upscope|enddefinitions)$/.test(word))
+      if (words.length === MAX_WORDS || DECLARATION.test(word))
         this.window.refuse(`An $end is missing before ${quoted(word)}.`);
       words.push(decoded(word));
     }
@@ -142,20 +143,17 @@ class HeaderReader {
 
   private declare(): void {
     const { window, codes } = this;
-    const [type, size, id] = [this.word().toLowerCase(), this.word(), this.word()];
+    const type = this.word().toLowerCase();
+    const size = this.word();
+    const id = this.word();
     if (type === "port") window.refuse("This is an extended VCD, of $dumpports. Write one with $dumpvars.");
     const reference = /^\d+$/.test(size) ? this.words().join(" ") : "";
     if (reference === "") window.refuse("A $var needs a type, a width, an id code and a name.");
     const width = Number(size);
     if (width > MAX_WIDTH) window.refuse(`A signal may have at most ${grouped(MAX_WIDTH)} bits.`);
     const code = this.codeOfId.get(id) ?? codes.length;
-    const variable = {
-      scope: this.open.at(-1) ?? [],
-      ...parseReference(reference, width),
-      type,
-      width,
-      code,
-    };
+    const { name, range } = parseReference(reference, width);
+    const variable = { scope: this.open.at(-1) ?? [], name, range, type, width, code };
     if (code === codes.length) {
       this.codeOfId.set(id, code);
       codes.push({ id, width, isEvent: type === "event" });

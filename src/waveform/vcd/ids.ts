@@ -1,49 +1,53 @@
-import type { Code } from "./header.js";
-import { rawText, SPACE } from "./source.js";
+import { type Plan, UNWATCHED } from "./records.js";
+import { SPACE } from "./source.js";
 
-/** An entry is an id's first four bytes, its next four, and its code. */
-const ENTRY = 3;
+/** An entry has four words: an id's first four bytes, its next four, its slot and its width. */
+export const SLOT = 2;
+export const WIDTH = 3;
+const ENTRY = 4;
 const MAX_PACKED = 8;
-export const NO_CODE = -1;
+/** In place of a width. Like the 0 of an empty entry it holds no digit, which keeps it off the fast path. */
+export const EVENT_WIDTH = -1;
 
-/** Finds an id code from its bytes, with no string unless it is very long. */
+export interface Entry {
+  readonly slot: number;
+  readonly width: number;
+}
+
+/** Finds an id code. `entries` is a hash table in which the fast path finds one from its bytes, with no string. */
 export class IdTable {
-  private readonly entries: Int32Array;
-  private readonly shift: number;
-  private readonly long = new Map<string, number>();
+  readonly entries: Int32Array;
+  readonly shift: number;
+  private readonly byId = new Map<string, Entry>();
 
-  constructor(codes: readonly Code[]) {
-    this.shift = Math.clz32(codes.length * 4 + 1);
+  constructor({ codes, watched }: Plan) {
+    this.shift = Math.clz32(codes.length * 3 + 1);
     this.entries = new Int32Array(ENTRY << (32 - this.shift));
-    for (const [code, { id }] of codes.entries()) {
-      if (id.length > MAX_PACKED) this.long.set(id, code);
-      else {
-        const [low, high] = [packed(id, 0), packed(id, 4)];
-        this.entries.set([low, high, code], this.placeOf(low, high));
-      }
-    }
+    const slots = new Int32Array(codes.length).fill(UNWATCHED);
+    watched.forEach((code, slot) => (slots[code] = slot));
+    codes.forEach(({ id, width, isEvent }, code) => {
+      const entry = { slot: slots[code] ?? UNWATCHED, width: isEvent ? EVENT_WIDTH : width };
+      this.byId.set(id, entry);
+      if (id.length > MAX_PACKED) return;
+      const place = placeOf(this.entries, this.shift, packed(id, 0), packed(id, 4));
+      this.entries[place] = packed(id, 0);
+      this.entries[place + 1] = packed(id, 4);
+      this.entries[place + SLOT] = entry.slot;
+      this.entries[place + WIDTH] = entry.width;
+    });
   }
 
-  /** `low` and `high` hold the id's bytes, first byte lowest, filled up with zeros. */
-  find(low: number, high: number): number {
-    const place = this.placeOf(low, high);
-    return this.entries[place] === 0 ? NO_CODE : (this.entries[place + 2] ?? NO_CODE);
+  find(id: string): Entry | undefined {
+    return this.byId.get(id);
   }
+}
 
-  findBytes(bytes: Uint8Array, from: number, to: number): number {
-    const id = rawText(bytes, from, to);
-    return id.length > MAX_PACKED ? (this.long.get(id) ?? NO_CODE) : this.find(packed(id, 0), packed(id, 4));
-  }
-
-  private placeOf(low: number, high: number): number {
-    const { entries } = this;
-    let place = (Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> this.shift) * ENTRY;
-    while ((entries[place] !== low || entries[place + 1] !== high) && entries[place] !== 0) {
-      place += ENTRY;
-      if (place === entries.length) place = 0;
-    }
-    return place;
-  }
+/** Where an id's entry is, or would be. `low` and `high` hold its bytes, first byte lowest, filled up with zeros. */
+export function placeOf(entries: Int32Array, shift: number, low: number, high: number): number {
+  let place = (Math.imul(low ^ Math.imul(high, 0x45d9f3b), 0x61c88647) >>> shift) << 2;
+  for (let held; ((held = entries[place]) !== low || entries[place + 1] !== high) && held !== 0;)
+    place = (place + ENTRY) & (entries.length - 1);
+  return place;
 }
 
 function packed(id: string, from: number): number {

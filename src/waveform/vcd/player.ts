@@ -10,6 +10,7 @@ import {
   TEXT,
   TIME,
   TIME_BASE,
+  WIDE,
 } from "./records.js";
 import { Store } from "./store.js";
 import { type Time, times } from "./time.js";
@@ -48,32 +49,26 @@ export class Player {
 
   /** Applies the changes of the time `next`. False if it needs another batch first, and must be called again. */
   play(): boolean {
-    const { store } = this;
-    const { starts, bits, isOther } = store;
     const { words, length } = this.batch;
+    const { store } = this;
     let { at } = this;
-    while (at < length) {
-      const slot = words[at++] ?? 0;
-      if (slot >= 0) {
-        const end = starts[slot + 1] ?? 0;
-        let place = starts[slot] ?? 0;
-        do {
-          bits[place++] = words[at++] ?? 0;
-          bits[place++] = words[at++] ?? 0;
-        } while (place < end);
-        isOther[slot] = 0;
-        store.touch(slot);
-      } else if (slot === TIME) {
-        this.next = times((words[at] ?? 0) * TIME_BASE + (words[at + 1] ?? 0), this.scale);
+    while ((at = store.setNarrow(words, at, length)) < length) {
+      const tag = words[at++] ?? 0;
+      if (tag === TIME) {
+        const ticks = (words[at] ?? 0) * TIME_BASE + (words[at + 1] ?? 0);
+        const scaled = ticks * Number(this.scale);
+        this.next = scaled <= Number.MAX_SAFE_INTEGER ? scaled : times(ticks, this.scale);
         this.at = at + 2;
         return true;
-      } else if (slot === LONG_TIME) {
+      }
+      if (tag === LONG_TIME) {
         this.next = times(BigInt(this.textAt(at)), this.scale);
         this.at = at + 1;
         return true;
-      } else at += this.playRare(slot, at);
+      }
+      at += tag === WIDE ? 1 + store.setBits(words[at] ?? 0, words, at + 1) : this.playRare(tag, at);
     }
-    this.at = at;
+    this.at = length;
     if (this.ending) this.next = Infinity;
     return this.ending !== undefined;
   }

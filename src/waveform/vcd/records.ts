@@ -5,8 +5,8 @@ import type { Variable } from "./variable.js";
 /*
  * Value changes travel as 32-bit words, so that they need no string each and can cross to another thread.
  *
- * A record that starts with a slot, which is 0 or more, sets that slot's bits. For every 32 of them, lowest first,
- * it has a word of levels and a word of doubts. A bit is 0 (0, 0), 1 (1, 0), z (0, 1) or x (1, 1).
+ * Bits take two words for every 32, lowest first: a word of levels and a word of doubts. A bit is 0 (0, 0), 1 (1, 0),
+ * z (0, 1) or x (1, 1). A record is a slot of up to 32 bits and its two words, or else starts with one of these tags.
  */
 
 /** Then the time's upper and lower 30 bits. */
@@ -23,7 +23,11 @@ export const LETTERS = -5;
 export const EVENT = -6;
 /** `$dumpoff`: every value becomes unknown. */
 export const BLANK = -7;
+/** Then a slot of more than 32 bits, and its words. */
+export const WIDE = -8;
 
+export const NARROW = 32;
+export const BATCH_WORDS = 1 << 17;
 export const TIME_BASE = 2 ** 30;
 export const UNWATCHED = -1;
 
@@ -47,7 +51,7 @@ export interface Ending {
 }
 
 export interface Batch {
-  readonly words: Int32Array<ArrayBuffer>;
+  readonly words: Int32Array;
   readonly length: number;
   readonly texts: readonly string[];
   /** Only the last batch has it. */
@@ -77,8 +81,13 @@ export function planFor(
   return { bodyStart, codes, watched, keepsLetters };
 }
 
+/** A batch is full at `BATCH_WORDS`, but its last record may reach beyond. */
+export function batchCapacity({ codes }: Plan): number {
+  return BATCH_WORDS + 4 + wordsFor(codes.reduce((widest, { width }) => Math.max(widest, width), 0));
+}
+
 export function wordsFor(width: number): number {
-  return width <= 32 ? 2 : ((width + 31) >>> 5) * 2;
+  return width <= NARROW ? 2 : ((width + 31) >>> 5) * 2;
 }
 
 /** The bits that a value of this width uses in its highest word. */

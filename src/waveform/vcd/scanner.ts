@@ -1,7 +1,7 @@
 import { quoted } from "../scenario.js";
 import { extended, isDigit, packDigits } from "./digits.js";
-import { scanPlainChanges } from "./fast-path.js";
-import { NO_CODE } from "./ids.js";
+import { fastPathFor } from "./fast-path.js";
+import { type Entry, EVENT_WIDTH } from "./ids.js";
 import { Recorder } from "./recorder.js";
 import {
   type Batch,
@@ -9,7 +9,9 @@ import {
   type Ending,
   EVENT,
   LETTERS,
+  NARROW,
   type Plan,
+  WIDE,
   REAL,
   TEXT,
   UNWATCHED,
@@ -35,6 +37,7 @@ const HALVES = new Int32Array(DOUBLE.buffer);
 export class Scanner {
   private readonly window: Window;
   private readonly recorder: Recorder;
+  private scanPlainChanges: () => void;
   /** The keyword that still waits for its `$end`. */
   private section: string | undefined;
   /** The start of the text, while the section is a comment or the like. */
@@ -47,16 +50,20 @@ export class Scanner {
   ) {
     this.window = new Window(source, plan.bodyStart);
     this.recorder = new Recorder(plan);
+    this.scanPlainChanges = fastPathFor(this.window, this.recorder, plan.keepsLetters);
   }
 
-  /** `spare` is the memory of an earlier batch, to use again. */
-  next(spare?: Batch["words"]): Batch {
+  /** The batch is good until the next call. */
+  next(): Batch {
     const { window, recorder } = this;
-    recorder.begin(spare);
+    recorder.begin();
     for (let reads = 0; reads < READS_PER_BATCH && recorder.length < recorder.room;) {
-      if (this.section === undefined && window.openEnd === undefined) scanPlainChanges(window, recorder);
+      if (this.section === undefined && window.openEnd === undefined) this.scanPlainChanges();
       if (recorder.length >= recorder.room || this.scanOne()) continue;
+      const { bytes } = window;
       if (!window.refill()) return recorder.finish(this.ending());
+      if (window.bytes !== bytes)
+        this.scanPlainChanges = fastPathFor(window, recorder, this.plan.keepsLetters);
       reads++;
     }
     return recorder.finish();
@@ -95,11 +102,11 @@ export class Scanner {
     const idStart = window.startOfWord(valueEnd);
     if (idStart === window.limit) return false;
     const idEnd = window.endOfWord(idStart);
-    const code = this.recorder.ids.findBytes(bytes, idStart, idEnd);
-    if (code === NO_CODE) this.reject(`No $var declares the id code ${this.shown(idStart, idEnd)}.`, idEnd);
-    else if (this.isLastWord(idEnd) && this.startsLongerId(rawText(bytes, idStart, idEnd)))
-      this.cutOff = IN_A_VALUE;
-    else this.takeValue(isScalar ? "b" : first.toLowerCase(), isScalar ? from : from + 1, valueEnd, code);
+    const id = rawText(bytes, idStart, idEnd);
+    const entry = this.recorder.ids.find(id);
+    if (!entry) this.reject(`No $var declares the id code ${this.shown(idStart, idEnd)}.`, idEnd);
+    else if (this.isLastWord(idEnd) && this.startsLongerId(id)) this.cutOff = IN_A_VALUE;
+    else this.takeValue(isScalar ? "b" : first.toLowerCase(), isScalar ? from : from + 1, valueEnd, entry);
     window.at = idEnd;
     return true;
   }
@@ -132,9 +139,9 @@ export class Scanner {
     } else this.reject(`${quoted(word)} cannot stand among the value changes.`, end);
   }
 
-  private takeValue(kind: string, from: number, to: number, code: number): void {
+  private takeValue(kind: string, from: number, to: number, entry: Entry): void {
     const { window, recorder, plan } = this;
-    const slot = this.section === "$dumpoff" ? UNWATCHED : (recorder.slots[code] ?? UNWATCHED);
+    const slot = this.section === "$dumpoff" ? UNWATCHED : entry.slot;
     if (kind === "r") {
       DOUBLE[0] =
         parseReal(rawText(window.bytes, from, to)) ??
@@ -147,20 +154,22 @@ export class Scanner {
         recorder.add(TEXT, slot, recorder.addText(parseString(rawText(window.bytes, from, to))));
       return;
     }
-    const isEvent = recorder.widths[code] === -1;
-    const width = isEvent ? 1 : (recorder.widths[code] ?? 0);
-    const fault = packDigits(window.bytes, from, to, width, recorder.words, recorder.length + 1);
+    const isEvent = entry.width === EVENT_WIDTH;
+    const width = isEvent ? 1 : entry.width;
+    const start = recorder.length + (width > NARROW ? 2 : 1);
+    const fault = packDigits(window.bytes, from, to, width, recorder.words, start);
     if (fault === "digit") window.refuse(`${this.shown(from, to)} is not a binary value.`);
     if (fault === "width")
       window.refuse(`${this.shown(from, to)} has more bits than the ${width} of its $var.`);
     if (slot === UNWATCHED) return;
     if (isEvent) {
       // A section lists every event, whether it fired or not.
-      const hasFired = recorder.words[recorder.length + 1] === 1 && recorder.words[recorder.length + 2] === 0;
+      const hasFired = recorder.words[start] === 1 && recorder.words[start + 1] === 0;
       if (hasFired && this.section === undefined) recorder.add(EVENT, slot);
     } else if (plan.keepsLetters) {
       recorder.add(LETTERS, slot, recorder.addText(extended(rawText(window.bytes, from, to), width)));
     } else {
+      if (width > NARROW) recorder.add(WIDE);
       recorder.add(slot);
       recorder.length += wordsFor(width);
     }

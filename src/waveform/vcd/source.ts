@@ -18,6 +18,8 @@ export interface Source {
 
 export const SPACE = 32;
 export const NEWLINE = 10;
+/** Up to this length, adding characters one by one is the quicker way. */
+const SHORT_TEXT = 12;
 
 export function sourceOf(name: string, bytes: Uint8Array): Source {
   return {
@@ -44,6 +46,10 @@ export function refuseAt(source: Source, position: number, reason: string): neve
 /** One character for each byte. */
 export function rawText(bytes: Uint8Array, from: number, to: number): string {
   let text = "";
+  if (to - from <= SHORT_TEXT) {
+    for (let at = from; at < to; at++) text += String.fromCharCode(bytes[at] ?? 0);
+    return text;
+  }
   for (let at = from; at < to; at += 4096) {
     text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, Math.min(at + 4096, to))) as string;
   }

@@ -16,21 +16,22 @@ export interface Variable {
   readonly code: number;
 }
 
-const RANGE = /\s*\[\s*(-?\d{1,10})\s*(?::\s*(-?\d{1,10})\s*)?\]$/;
+const RANGE = /^\[\s*(-?\d{1,10})\s*(?::\s*(-?\d{1,10})\s*)?\]$/;
 
 /** An index on a wider value, as in `memory[3]`, picks a word of an array and stays in the name. */
 export function parseReference(reference: string, width: number): Pick<Variable, "name" | "range"> {
   const bracket = reference.lastIndexOf("[");
-  const [, left, right] = (bracket > 0 && RANGE.exec(reference.slice(bracket))) || [];
-  if (left === undefined || (right === undefined && width !== 1)) return { name: plainName(reference) };
-  const range = { left: Number(left), right: Number(right ?? left) };
+  const indexes = bracket > 0 ? RANGE.exec(reference.slice(bracket)) : null;
+  if (!indexes || (indexes[2] === undefined && width !== 1)) return { name: plainName(reference) };
+  const range = { left: Number(indexes[1]), right: Number(indexes[2] ?? indexes[1]) };
   const name = plainName(reference.slice(0, bracket).trimEnd());
   return Math.abs(range.left - range.right) + 1 === width ? { name, range } : { name };
 }
 
 /** Without the marks of an escaped identifier, which only some tools write. */
 export function plainName(name: string): string {
-  return name.replace(/^\\(.+?)\\?$/, "$1").replaceAll(" [", "[");
+  const plain = name.startsWith("\\") ? name.replace(/^\\(.+?)\\?$/, "$1") : name;
+  return plain.includes(" ") ? plain.replaceAll(" [", "[") : plain;
 }
 
 /** Its width says nothing: one tool gives a real 1 bit, and another 64. */
@@ -39,7 +40,7 @@ export function isRealOrText({ type }: Variable): boolean {
 }
 
 export function pathOf({ scope, name }: Pick<Variable, "scope" | "name">): string {
-  return [...scope, name].join(".");
+  return scope.length === 0 ? name : `${scope.join(".")}.${name}`;
 }
 
 export function rangeText({ range }: Pick<Variable, "range">): string {
