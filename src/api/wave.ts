@@ -72,7 +72,7 @@ async function withHost<T>(
   try {
     return await work({ workDir, signal, exec }, (file) => path.resolve(root, file));
   } catch (error) {
-    const { WaveError } = await import("../waveform/vcd/source.js");
+    const { WaveError } = await import("../waveform/vcd/index.js");
     if (error instanceof WaveError) throw new TrellisError("invalid", error.message);
     throw error instanceof WorkProblem ? new TrellisError("broken", error.message) : error;
   } finally {

@@ -29,10 +29,7 @@ export function addWaveCommands(program: Command, define: Define): Command {
       .command("info")
       .description("describe a waveform")
       .argument("<waveform>", "a VCD or FST")
-      .option("--probe <signal@time>", "print a value; may be repeated", (probe, probes: string[] = []) => [
-        ...probes,
-        probe,
-      ])
+      .option("--probe <signal@time>", "print a value; may be repeated", addProbe)
       .option("--list", "list the signals"),
     async () => (await import("./commands/wave-info.js")).waveInfoCommand,
   );
@@ -71,6 +68,10 @@ function windowed(command: Command): Command {
 
 function addPatterns(text: string, patterns: string[] = []): string[] {
   return [...patterns, ...text.split(",").map((pattern) => pattern.trim())];
+}
+
+function addProbe(probe: string, probes: string[] = []): string[] {
+  return [...probes, probe];
 }
 
 function amount(text: string): number {

@@ -2,7 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { convertWave, diffWaves, waveInfo } from "../../src/api/index.js";
+import { readWave } from "../../src/waveform/vcd/index.js";
 import { scratchFolder } from "../support/project.js";
+import { source, verdict } from "./support.js";
 
 interface Entry {
   file: string;
@@ -21,6 +23,20 @@ describe.skipIf(!corpus).each(entries)("$file", ({ file, ...expected }) => {
   test("is described as expected", async () => {
     const probes = expected.probes.map(({ signal, time }) => `${signal}@${time}`);
     expect(await waveInfo(path, { probes })).toMatchObject(expected);
+  });
+
+  test("matches under another root, but not with a signal renamed", async () => {
+    const text = readFileSync(path, "latin1");
+    const wrapped = text.replace(/\$(?:scope|var)\s/, "$$scope module wrapper $$end $&");
+    const renamed = text.replace(/(?<=\$scope\s+\S+\s+)\S+/, "other_root");
+    const hasOneRoot = readWave(source(text)).header.variables.every(
+      ({ scope }, _, [first]) => scope[0] && scope[0] === first!.scope[0],
+    );
+    for (const other of hasOneRoot ? [wrapped, renamed] : [wrapped]) {
+      expect([await verdict(text, other), await verdict(other, text)]).toEqual(["match", "match"]);
+      const lacking = other.replace(/(?<=\$var\s+\S+\s+\S+\s+\S+\s+)[^\s[]+/, "other_name");
+      expect(await verdict(text, lacking)).toMatch(/missing|width/);
+    }
   });
 
   test("matches itself and its conversion, but not its first half", async () => {

@@ -14,6 +14,7 @@ describe("scope roots", () => {
     ["TOP.tb.q=!", "TOP.bench.q=!"],
     ["q=!", 'tb.q=! tb.dut.q="'],
     ["tb.q=!", "q=!"],
+    ['top.q=! top.top.q="', 'bench.q=! bench.top.q="'],
     ['a.q=! b.q="', 'TOP.a.q=! TOP.b.q="'],
     ["dut.q=!", 'tb.q=" tb.ref.q=" tb.dut.q=!'],
     ["top.q=!", 'TOP.q=" TOP.top.q=!'],
@@ -29,6 +30,7 @@ describe("scope roots", () => {
     ["tb.dut.q=!", "tb.dut.other=! tb.ref.q=!"],
     ["dut.q=!", "tb.dut.other=! tb.ref.q=!"],
     ["tb.q=!", "tb.other=! tb.dut.q=!"],
+    ["TOP.q=! TOP.top.q=!", "TOP.top.q=!"],
     ["tb.left.q=!", "tb.clk=! tb.right.q=!"],
     ["tb.left.q=! tb.right.q=!", "tb.left.q=!"],
   ])("%s is missing from %s, though another scope has the name", async (expected, actual) => {

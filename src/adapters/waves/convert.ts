@@ -52,33 +52,47 @@ export function convertWaveFile(
       const vcd = files.temporary(".vcd");
       await writeDump(input, vcd, options, open);
       await packFst(vcd, draft, name, host);
-      // What vcd2fst cannot store becomes x, which as an expectation would check nothing.
-      const [lost] = (await compareWaveFiles(vcd, draft, { excerpt: false }, host)).mismatches;
-      if (lost)
-        throw new WaveError(
-          `An FST cannot hold the values of ${lost.signal}. Convert to a VCD instead.`,
-          name,
-        );
+      await verifyFst(vcd, draft, name, host);
     } else if (DUMP.test(to)) await writeDump(input, draft, options, open);
-    else {
-      const scenario =
-        "scenario" in input ? withClockLane(input, options) : await scenarioOfWave(input, options, open);
-      if (!("scenario" in input) && input.header.tick === undefined && scenario.timeOf && TABLE.test(to))
-        throw new WaveError(
-          "There is no $timescale to give the table's times a unit. Name a clock.",
-          input.source.name,
-        );
-      const delimiter = /\.tsv$/i.test(to) ? "\t" : ",";
-      const isFull = !("scenario" in input) && options.clock !== undefined;
-      writeText(
+    else
+      writeSteps(
+        await stepsOf(input, to, options, open),
         draft,
-        withinLimit(TABLE.test(to) ? writeTable(scenario, delimiter, isFull) : writeWaveDrom(scenario), name),
+        name,
+        !("scenario" in input) && options.clock !== undefined,
       );
-      const reread = readScenario(to, readFileSync(draft), "row");
-      if (!reread.ok) throw new WaveError(`It would be no valid scenario. ${reread.problem.message}`, name);
-    }
     renameSync(draft, to);
   });
+}
+
+/** What vcd2fst cannot store becomes x, which as an expectation would check nothing. */
+async function verifyFst(vcd: string, fst: string, name: string, host: WaveHost): Promise<void> {
+  const comparison = await compareWaveFiles(vcd, fst, { excerpt: false }, host).catch((error: unknown) => {
+    if (error instanceof WaveError) return undefined;
+    throw error;
+  });
+  if (comparison?.match) return;
+  const lost = comparison?.mismatches[0]?.signal ?? "this waveform";
+  throw new WaveError(`An FST cannot hold the values of ${lost}. Convert to a VCD instead.`, name);
+}
+
+async function stepsOf(input: Input, to: string, options: ConvertOptions, open: OpenFeed): Promise<Scenario> {
+  if ("scenario" in input) return withClockLane(input, options);
+  if (input.header.tick === undefined && options.clock === undefined && TABLE.test(to))
+    throw new WaveError(
+      "There is no $timescale to give the table's times a unit. Name a clock.",
+      input.source.name,
+    );
+  return scenarioOfWave(input, options, open);
+}
+
+function writeSteps(scenario: Scenario, path: string, name: string, isFull: boolean): void {
+  const pieces = TABLE.test(name)
+    ? writeTable(scenario, /\.tsv$/i.test(name) ? "\t" : ",", isFull)
+    : writeWaveDrom(scenario);
+  writeText(path, withinLimit(pieces, name));
+  const reread = readScenario(name, readFileSync(path), "row");
+  if (!reread.ok) throw new WaveError(`It would be no valid scenario. ${reread.problem.message}`, name);
 }
 
 function paceOf(options: ConvertOptions): Pace {

@@ -19,3 +19,4 @@ export {
 export { readVcdScenario, type VcdScenarioOptions } from "./vcd-scenario.js";
 export { writeTable, writeWaveDrom } from "./write-steps.js";
 export { copyWave } from "./write-vcd.js";
+export { WaveError } from "../vcd/index.js";

@@ -84,6 +84,7 @@ export class Checker {
 
   /** Lists the checks of the values that were set since the last call, and gives their number. */
   findTouched(): number {
+    if (this.expected.touchedCount + this.actual.touchedCount === 0) return 0;
     const { touched, isListed } = this;
     const count = this.list(
       this.actual,
@@ -135,6 +136,7 @@ export class Checker {
     const place = this.checks[check]?.actual ?? [];
     if (typeof place === "number" || this.expected.isOther(slot)) {
       const value = this.expectedValue(check);
+      if (typeof value === "number" && value !== 0 && value === this.actualValue(check)) return FITS;
       if (!fits(value, this.actualValue(check), this.analog)) return DIFFERS;
       return this.counts(check, value) ? FITS : UNCHECKED;
     }

@@ -4,7 +4,7 @@ import { labelOf, pathOf, rangeText, type Variable } from "../vcd/variable.js";
 import { Bus, type Counterpart } from "./buses.js";
 import type { WaveOptions } from "./options.js";
 import { counterpartOf, namedScope } from "./roots.js";
-import { type Scope, sharedNames, treeOf } from "./scope-tree.js";
+import { type Scope, treeOf } from "./scope-tree.js";
 
 export interface Partner {
   /** The name in results. */
@@ -43,10 +43,10 @@ export function pairSignals(
       : namedScope(expectedTop, expectedScope, expected.source.name);
   const partners = new Map<Variable, Partner>();
   // Verilator repeats the ports of the design in a wrapper, which no other simulator has.
-  const design = expectedScope === undefined ? designIn(root) : undefined;
-  const isWrapped = design && actualTop.all().some((scope) => sharedNames(root, scope) === root.size);
-  const other = otherOf(design && !isWrapped ? design : root);
-  if (design && !isWrapped) {
+  const hosts = actualScope === undefined ? actualTop.all() : [otherOf(root)];
+  const design = expectedScope === undefined ? unwrapped(root, hosts) : undefined;
+  const other = otherOf(design ?? root);
+  if (design) {
     pairOwnSignals(root, other, partners);
     root = design;
   }
@@ -60,12 +60,14 @@ export function pairSignals(
   };
 }
 
-function designIn(wrapper: Scope): Scope | undefined {
+/** The design in Verilator's wrapper, unless one of the actual file's `hosts` wraps it too. */
+function unwrapped(wrapper: Scope, hosts: readonly Scope[]): Scope | undefined {
   const [design, ...others] = wrapper.branches;
   if (wrapper.name !== "TOP" || !design || others.length > 0) return undefined;
-  return [...wrapper.signals.exact.keys()].every((name) => design.signals.exact.has(name))
-    ? design
-    : undefined;
+  const wraps = ({ name, scopes, signals }: Scope): boolean =>
+    scopes.like(design.path.at(-1) ?? "").length > 0 && (name === "TOP" || signals.exact.size > 0);
+  const holdsPorts = [...wrapper.signals.exact.keys()].every((name) => design.signals.exact.has(name));
+  return holdsPorts && !hosts.some(wraps) ? design : undefined;
 }
 
 function pairScopes(expected: Scope, actual: Scope | undefined, partners: Map<Variable, Partner>): void {

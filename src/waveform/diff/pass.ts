@@ -2,7 +2,7 @@ import type { Edge } from "../scenario.js";
 import { Sampler } from "../vcd/clock.js";
 import type { OpenFeed } from "../vcd/feed.js";
 import type { Wave } from "../vcd/header.js";
-import { Player } from "../vcd/player.js";
+import { Player } from "../vcd/index.js";
 import { planFor, type Plan } from "../vcd/records.js";
 import type { Timeline } from "../vcd/timeline.js";
 import type { Variable } from "../vcd/variable.js";

@@ -26,18 +26,25 @@ export function namedScope(top: Scope, name: string, file: string): Scope {
  */
 export function counterpartOf(root: Scope, top: Scope, file: string): Scope {
   const scopes = top.all();
+  const same = scopes.find(
+    ({ name, signals }) => name === root.name && name !== "" && signals.exact.size > 0,
+  );
+  if (same) return same;
+  const roots = withWrapped(top);
+  const outer = fullest(root, roots);
+  const isOuterWhole = outer !== undefined && sharedNames(root, outer) === root.size;
+  // Where a scope has one of its own name inside, that one is no sign of where the root is.
+  const isRepeated = root.all().some((inner) => inner !== root && likeness(root.path, inner.path) > 0);
   const namesakes = best(scopes, (scope) => likeness(root.path, scope.path));
-  if (namesakes.length > 0) {
+  if (namesakes.length > 0 && !(isRepeated && isOuterWhole)) {
     const [outermost = top] = namesakes;
     if (!namesakes.every((scope) => outermost.holds(scope))) refuseChoice(root, namesakes, file);
     const choices = namesakes.flatMap(withWrapped);
     return (choices.length > 1 && fullest(root, choices)) || outermost;
   }
-  const roots = withWrapped(top);
-  const outer = fullest(root, roots);
   // An instance such as `tb.left` must not be looked for among other instances.
   const isInstance = root.path.filter((name) => name !== "TOP").length > 1;
-  if (isInstance || (outer && sharedNames(root, outer) === root.size)) return outer ?? top.trunk;
+  if (isInstance || isOuterWhole) return outer ?? top.trunk;
 
   const inner = fullest(root, scopes);
   if (!inner || roots.includes(inner)) return inner ?? top.trunk;

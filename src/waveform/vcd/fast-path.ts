@@ -1,7 +1,8 @@
 import { isDigit, nibbleOf, packBinary, packDigits } from "./digits.js";
 import { lengthBeforeBlank, placeOf, SLOT, WIDTH, zeroBytesBelow } from "./ids.js";
+import { quickReal } from "./quick-real.js";
 import type { Recorder } from "./recorder.js";
-import { NARROW, TIME, TIME_BASE, UNWATCHED, WIDE, wordsFor } from "./records.js";
+import { DOUBLE, NARROW, TIME, TIME_BASE, UNWATCHED, WIDE, wordsFor, writeReal } from "./records.js";
 import { NEWLINE, SPACE } from "./source.js";
 import type { Window } from "./window.js";
 
@@ -10,11 +11,12 @@ const HASH = 35;
 const DIGIT_0 = 48;
 const DIGIT_1 = 49;
 const LETTER_B = 98;
+const LETTER_R = 114;
 const FOUR_ZEROS = 0x30303030;
 const ALL_BUT_LEVELS = ~0x01010101;
 
 /**
- * Makes the function that records what nearly all of a dump is: rising timestamps, and changes of bits.
+ * Makes the function that records what nearly all of a dump is: rising timestamps, and changes of bits and reals.
  * It stops before anything else, and so before every mistake, and leaves that to the scanner.
  *
  * It is a closure because V8 compiles the arrays that one holds into its code. `| 0` saves checks for overflow.
@@ -67,6 +69,10 @@ export function fastPathFor(window: Window, recorder: Recorder, keepsLetters: bo
         words[length++] = time - upper * TIME_BASE;
         at = bytes[next] === NEWLINE ? next + 1 : next;
         continue;
+      } else if (first === LETTER_R) {
+        while ((bytes[next] ?? 0) > SPACE) next++;
+        DOUBLE[0] = quickReal(bytes, at + 1, next);
+        if (Number.isNaN(DOUBLE[0]) || bytes[next++] !== SPACE || next >= limit) break;
       } else if (isDigit(first)) isBinary = false;
       else break;
 
@@ -85,7 +91,9 @@ export function fastPathFor(window: Window, recorder: Recorder, keepsLetters: bo
       const width = entries[(place + WIDTH) | 0] ?? 0;
       if (digits > width) break;
       const slot = entries[(place + SLOT) | 0] ?? UNWATCHED;
-      if (isBinary && slot !== UNWATCHED && width <= NARROW) {
+      if (first === LETTER_R) {
+        if (slot !== UNWATCHED) length = writeReal(words, length, slot);
+      } else if (isBinary && slot !== UNWATCHED && width <= NARROW) {
         words[length] = slot;
         words[(length + 1) | 0] = levels;
         words[(length + 2) | 0] = 0;

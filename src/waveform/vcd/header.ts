@@ -32,7 +32,7 @@ export interface Wave {
 
 const MAX_WIDTH = 1 << 24;
 const MAX_TOTAL_BITS = 1 << 28;
-const MAX_DECLARATIONS = 2_000_000;
+const MAX_DECLARATIONS = 1_000_000;
 const MAX_DEPTH = 500;
 const MAX_WORDS = 100;
 const DECLARATION = /^\$(?:var|scope|upscope|enddefinitions)$/;

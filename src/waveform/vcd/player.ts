@@ -6,6 +6,7 @@ import {
   LETTERS,
   LONG_TIME,
   type Plan,
+  readReal,
   REAL,
   TEXT,
   TIME,
@@ -15,8 +16,6 @@ import {
 import { Store } from "./store.js";
 import { type Time, times } from "./time.js";
 
-const DOUBLE = new Float64Array(1);
-const HALVES = new Int32Array(DOUBLE.buffer);
 const NO_BATCH: Batch = { words: new Int32Array(0), length: 0, texts: [] };
 
 /** Plays one file's records into a store, a timestamp at a time. Its times are the file's, times `scale`. */
@@ -80,9 +79,7 @@ export class Player {
     const slot = words[at] ?? 0;
     switch (tag) {
       case REAL:
-        HALVES[0] = words[at + 1] ?? 0;
-        HALVES[1] = words[at + 2] ?? 0;
-        store.setOther(slot, DOUBLE[0] ?? NaN);
+        store.setOther(slot, readReal(words, at + 1));
         return 3;
       case TEXT:
       case LETTERS:

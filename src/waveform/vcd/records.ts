@@ -94,3 +94,22 @@ export function wordsFor(width: number): number {
 export function topMask(width: number): number {
   return width === 0 ? 0 : (-1 >>> (-width & 31)) | 0;
 }
+
+/** A real on its way into a record or out of one. */
+export const DOUBLE = new Float64Array(1);
+const HALVES = new Int32Array(DOUBLE.buffer);
+
+/** Records `DOUBLE`, and gives where the record ends. */
+export function writeReal(words: Int32Array, at: number, slot: number): number {
+  words[at] = REAL;
+  words[at + 1] = slot;
+  words[at + 2] = HALVES[0] ?? 0;
+  words[at + 3] = HALVES[1] ?? 0;
+  return at + 4;
+}
+
+export function readReal(words: Int32Array, at: number): number {
+  HALVES[0] = words[at] ?? 0;
+  HALVES[1] = words[at + 1] ?? 0;
+  return DOUBLE[0] ?? NaN;
+}

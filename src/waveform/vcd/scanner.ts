@@ -12,7 +12,8 @@ import {
   NARROW,
   type Plan,
   WIDE,
-  REAL,
+  DOUBLE,
+  writeReal,
   TEXT,
   UNWATCHED,
   wordsFor,
@@ -29,9 +30,6 @@ const MAX_PROSE = 200;
 /** A batch ends after this many reads even if it is empty, so that its reader can be stopped. */
 const READS_PER_BATCH = 16;
 const IN_A_VALUE = "it ends in the middle of a line";
-
-const DOUBLE = new Float64Array(1);
-const HALVES = new Int32Array(DOUBLE.buffer);
 
 /** Turns the body of a VCD into batches of records. */
 export class Scanner {
@@ -146,7 +144,7 @@ export class Scanner {
       DOUBLE[0] =
         parseReal(rawText(window.bytes, from, to)) ??
         window.refuse(`${this.shown(from, to)} is not a real number.`);
-      if (slot !== UNWATCHED) recorder.add(REAL, slot, HALVES[0] ?? 0, HALVES[1] ?? 0);
+      if (slot !== UNWATCHED) recorder.length = writeReal(recorder.words, recorder.length, slot);
       return;
     }
     if (kind === "s") {
