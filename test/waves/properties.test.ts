@@ -187,6 +187,17 @@ test("with a tolerance, a match is a way to move the edges, and shifted edges ma
   );
 });
 
+test("a tolerance below one tick changes no verdict", async () => {
+  await fc.assert(
+    fc.asyncProperty(pairs, styles, async ([expected, actual], style) => {
+      const texts = [write(expected, PLAIN), write(actual, style)] as const;
+      const [exact, tolerant] = [await diff(...texts), await diff(...texts, { edges: "1ns" })];
+      expect([tolerant.match, tolerant.mismatches[0]]).toEqual([exact.match, exact.mismatches[0]]);
+    }),
+    SEEDED,
+  );
+});
+
 test("a real that is read with no string is the one that Number gives", () => {
   const texts = fc.oneof(
     fc.stringMatching(/^-?[0-9]{1,9}(\.[0-9]{1,16})?$/),

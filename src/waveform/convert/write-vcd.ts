@@ -21,9 +21,9 @@ export function standardTick(length: bigint): bigint {
   return tick;
 }
 
-/** A name is one word, and no keyword. */
+/** A name stays on its line, and no word of it is a keyword. */
 function word(name: string): string {
-  return name.replace(/[\s\p{Cc}]+/gu, "_").replace(/^(?=\$(?:end|var|scope|upscope))/, "\\");
+  return name.replace(/[\s\p{Cc}]+/gu, " ").replace(/(?<=^| )(?=\$(?:end|var|scope|upscope))/g, "\\");
 }
 
 export function* writeHeader(

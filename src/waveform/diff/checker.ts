@@ -116,6 +116,13 @@ export class Checker {
     return verdict;
   }
 
+  /** The bits of a narrow value that is the same 0s and 1s in both stores. */
+  sharedBits(check: number): number | undefined {
+    const other = this.actualSlots[check] ?? NOT_ALIGNED;
+    const bits = this.expected.plainBits(this.expectedSlots[check] ?? 0);
+    return other !== NOT_ALIGNED && bits === this.actual.plainBits(other) ? bits : undefined;
+  }
+
   expectedValue(check: number): Value {
     return this.expected.valueAt(this.expectedSlots[check] ?? 0);
   }

@@ -13,6 +13,8 @@ const WHOLE = -1;
 interface Signal {
   expected: Value;
   actual: Value;
+  /** While the two are in step, their bits, which stand in for both values above. */
+  shared?: number;
   /** By the place of the digit, or `WHOLE`. A digit has one only while it has a change that waits. */
   readonly tracks: Map<number, EdgeTrack>;
   waiting: number;
@@ -31,6 +33,12 @@ interface Change extends Difference {
 function partOf(value: Value, place: number): Value {
   if (place === WHOLE) return typeof value === "string" ? "x" : value;
   return typeof value === "string" ? value.charAt(place) || "x" : "x";
+}
+
+/** Both have the same known bits and nothing waits, so a change that both make at once needs no tracks. */
+function isInStep({ shared, waiting, expected, actual }: Signal): boolean {
+  if (shared !== undefined) return true;
+  return waiting === 0 && expected === actual && typeof expected === "string" && !expected.includes("x");
 }
 
 /** Lets each edge come early or late. */
@@ -75,15 +83,25 @@ export class TolerantJudge implements Judge {
 
   private take(check: number, signal: Signal, time: Time): void {
     const isOver = time > this.end;
+    const shared = isOver || !isInStep(signal) ? undefined : this.checker.sharedBits(check);
+    if (shared !== undefined) {
+      signal.shared = shared;
+      this.compared++;
+      return;
+    }
+    if (signal.shared !== undefined && typeof signal.expected === "string")
+      signal.expected = signal.actual = (signal.shared >>> 0)
+        .toString(2)
+        .padStart(signal.expected.length, "0");
+    signal.shared = undefined;
     const expected = isOver ? signal.expected : this.checker.expectedValue(check);
     const actual = this.checker.actualValue(check);
     if (!isOver && this.checker.counts(check, expected)) {
       this.compared++;
       this.wasChecked[check] = 1;
     }
-    const tracks = this.isInStep(signal, expected, actual)
-      ? []
-      : this.addToTracks(signal, time, expected, actual);
+    const tracks =
+      isInStep(signal) && expected === actual ? [] : this.addToTracks(signal, time, expected, actual);
     signal.expected = expected;
     signal.actual = actual;
     if (tracks.length === 0) return;
@@ -93,18 +111,6 @@ export class TolerantJudge implements Judge {
     this.last = change;
     signal.waiting++;
     this.waiting += tracks.length;
-  }
-
-  /** Both go from one known value to another at once, which needs no tracks. */
-  private isInStep(signal: Signal, expected: Value, actual: Value): boolean {
-    const before = signal.expected;
-    return (
-      signal.waiting === 0 &&
-      expected === actual &&
-      before === signal.actual &&
-      typeof before === "string" &&
-      !before.includes("x")
-    );
   }
 
   private addToTracks(signal: Signal, time: Time, expected: Value, actual: Value): EdgeTrack[] {

@@ -148,11 +148,27 @@ export class Store {
     return (((this.bits[at] ?? 0) >>> bit) & 1) | ((((this.bits[at + 1] ?? 0) >>> bit) & 1) << 1);
   }
 
+  /** The value of a narrow slot that holds only 0s and 1s. */
+  plainBits(slot: number): number | undefined {
+    const isPlain =
+      this.sizeOf(slot) === 2 &&
+      this.widths[slot] !== 0 &&
+      !this.isOther(slot) &&
+      this.bits[slot * 2 + 1] === 0;
+    return isPlain ? this.bits[slot * 2] : undefined;
+  }
+
   valueAt(slot: number): Value {
     if (this.isOther(slot)) return this.others[slot] ?? "x";
+    const width = this.widths[slot] ?? 0;
     let text = "";
-    for (let bit = (this.widths[slot] ?? 0) - 1; bit >= 0; bit--)
-      text += "01zx".charAt(this.bitAt(slot, bit));
+    for (let lowest = 0, at = this.startOf(slot); lowest < width; lowest += 32, at += 2) {
+      const count = Math.min(width - lowest, 32);
+      let digits = "";
+      if (this.bits[at + 1] === 0) digits = ((this.bits[at] ?? 0) >>> 0).toString(2).padStart(count, "0");
+      else for (let bit = count - 1; bit >= 0; bit--) digits += "01zx".charAt(this.bitAt(slot, lowest + bit));
+      text = digits + text;
+    }
     return text || "x";
   }
 
