@@ -72,6 +72,25 @@ test("times past 2^64 and values of a million bits are exact", async () => {
   expect(await verdict(text, text.replace("b10110", "b10111"))).toMatch(`d@${time} 10110`);
 });
 
+test("a timestamp of any length is read whole, and only of digits", async () => {
+  for (let length = 1; length <= 20; length++) {
+    const time = "98076543210987654321".slice(0, length);
+    expect((await info(vcd("q=!", `#${time}`))).endTime).toBe(time);
+    for (const stray of ":/?a")
+      await expect(info(vcd("q=!", `#${time}${stray}000`))).rejects.toThrow("not a timestamp");
+  }
+});
+
+test("binary values of every length land on their bits", async () => {
+  const digits = Array.from({ length: 130 }, (_, length) =>
+    `1${(7n ** 50n).toString(2)}`.slice(0, length + 1),
+  );
+  const text = vcd("d=!/130", digits.map((value, time) => `#${time}\nb${value} !`).join("\n"));
+  expect(await values(text, ...digits.map((_, time) => `d@${time}`))).toEqual(
+    digits.map((value) => value.padStart(130, "0")),
+  );
+});
+
 test("a file that is cut off is described as far as it goes", async () => {
   expect(await info(`${vcd("d=!/4", "#5 b1 !")}b10`)).toMatchObject({
     endTime: "5",

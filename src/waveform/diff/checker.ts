@@ -1,4 +1,4 @@
-import { NARROW, topMask } from "../vcd/records.js";
+import { topMask } from "../vcd/records.js";
 import type { Store } from "../vcd/store.js";
 import { isUnknown, type Value } from "../vcd/value.js";
 import type { Check } from "./checks.js";
@@ -77,7 +77,7 @@ export class Checker {
         other !== NOT_ALIGNED &&
         hasOneReader(this.expectedReaders, slot) &&
         hasOneReader(this.actualReaders, other);
-      return isPair && width > 0 && width <= NARROW ? ([slot, other] as const) : undefined;
+      return isPair && width > 0 ? ([slot, other] as const) : undefined;
     });
     return new Twins(this.expected, this.actual, pairs);
   }

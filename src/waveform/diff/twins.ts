@@ -1,7 +1,7 @@
 import { NO_TWIN, type Store } from "../vcd/store.js";
 
 /**
- * A short cut for the usual change: an expected slot and an actual one, of at most 32 bits and in no other check,
+ * A short cut for the usual change: an expected slot and an actual one, of one width and in no other check,
  * fitted before and are now both set to the same plain bits. That needs no check.
  */
 export class Twins {

@@ -21,24 +21,38 @@ export function nibbleOf(word: number): number {
   return (Math.imul(word & 0x01010101, 0x08040201) >>> 24) & 15;
 }
 
-/** Packs digits known to be 0 or 1, and no more than `width`, as a record holds them. */
+/** Whether a word is four of `0` to `9`. */
+export function areDecimal(word: number): boolean {
+  return ((word & ~0x0f0f0f0f) | (((word + 0x06060606) & ~0x0f0f0f0f) >>> 4)) === 0x33333333;
+}
+
+/** The value of four decimal digits that were read as one word, first digit lowest. */
+export function decimalOf(word: number): number {
+  const digits = word & 0x0f0f0f0f;
+  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
+  return (pairs & 255) * 100 + (pairs >> 16);
+}
+
+/**
+ * Packs `count` binary digits as a record of `size` words holds them. `lowest` has the last 32, and `chunks` each
+ * full 32 from the first on.
+ */
 export function packBinary(
-  view: DataView,
-  from: number,
-  to: number,
-  width: number,
+  lowest: number,
+  chunks: Int32Array,
+  count: number,
   words: Int32Array,
   start: number,
+  size: number,
 ): void {
-  let end = to;
-  for (let place = start, last = start + wordsFor(width); place < last; place += 2) {
-    const first = Math.max(end - 32, from);
-    let levels = 0;
-    let at = first;
-    for (; at + 4 <= end; at += 4) levels = (levels << 4) | nibbleOf(view.getInt32(at, true));
-    words[place] = (levels << (end - at)) | (nibbleOf(view.getInt32(at, true)) >> (4 - end + at));
-    words[place + 1] = 0;
-    end = first;
+  const rest = count & 31;
+  words[start] = lowest;
+  words[start + 1] = 0;
+  for (let place = 2, chunk = (count >> 5) - 1; place < size; place += 2, chunk--) {
+    const upper = chunk > 0 ? (chunks[chunk - 1] ?? 0) << rest : 0;
+    const lower = chunk >= 0 ? ((chunks[chunk] ?? 0) >>> 1) >>> (31 - rest) : 0;
+    words[start + place] = upper | lower;
+    words[start + place + 1] = 0;
   }
 }
 

@@ -1,4 +1,4 @@
-import { isDigit, nibbleOf, packBinary, packDigits } from "./digits.js";
+import { areDecimal, decimalOf, isDigit, nibbleOf, packBinary, packDigits } from "./digits.js";
 import { lengthBeforeBlank, placeOf, SLOT, WIDTH, zeroBytesBelow } from "./ids.js";
 import { quickReal } from "./quick-real.js";
 import type { Recorder } from "./recorder.js";
@@ -25,6 +25,7 @@ export function fastPathFor(window: Window, recorder: Recorder, keepsLetters: bo
   const { bytes, view } = window;
   const { words } = recorder;
   const { entries, shift } = recorder.ids;
+  const chunks = new Int32Array(bytes.length >> 5);
   return () => {
     const limit = window.limit | 0;
     const room = recorder.room | 0;
@@ -40,6 +41,7 @@ export function fastPathFor(window: Window, recorder: Recorder, keepsLetters: bo
         let word = view.getInt32(next, true);
         while ((word & ALL_BUT_LEVELS) === FOUR_ZEROS) {
           levels = (levels << 4) | nibbleOf(word);
+          chunks[(next - at) >> 5] = levels;
           next = (next + 4) | 0;
           word = view.getInt32(next, true);
         }
@@ -60,6 +62,8 @@ export function fastPathFor(window: Window, recorder: Recorder, keepsLetters: bo
         continue;
       } else if (first === HASH) {
         let time = 0;
+        for (let word; areDecimal((word = view.getInt32(next, true))); next = (next + 4) | 0)
+          time = time * 10_000 + decimalOf(word);
         for (let digit; (digit = (bytes[next] ?? 0) - DIGIT_0) >>> 0 <= 9; next++) time = time * 10 + digit;
         if ((bytes[next] ?? 0) > SPACE || time > Number.MAX_SAFE_INTEGER || time <= recorder.time) break;
         recorder.time = time;
@@ -101,7 +105,7 @@ export function fastPathFor(window: Window, recorder: Recorder, keepsLetters: bo
       } else if (!isBinary || slot !== UNWATCHED) {
         const from = first === LETTER_B ? at + 1 : at;
         const start = width <= NARROW ? length + 1 : length + 2;
-        if (isBinary) packBinary(view, from, from + digits, width, words, start);
+        if (isBinary) packBinary(levels, chunks, digits, words, start, wordsFor(width));
         else if (keepsLetters || packDigits(bytes, from, from + digits, width, words, start)) break;
         words[length] = WIDE;
         words[start - 1] = slot;

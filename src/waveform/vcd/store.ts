@@ -80,9 +80,9 @@ export class Store {
     return at;
   }
 
-  /** Forgets, in both stores, that narrow twins were set to the same 0s and 1s. Gives how many pairs were. */
+  /** Forgets, in both stores, that twins were set to the same 0s and 1s. Gives how many pairs were. */
   untouchEqual(other: Store, twins: Int32Array): number {
-    const { touched, touchedCount, flags, bits } = this;
+    const { touched, touchedCount, flags, bits, sizes } = this;
     const { flags: otherFlags, bits: otherBits, touched: otherTouched } = other;
     let kept = 0;
     for (let index = 0; index < touchedCount; index++) {
@@ -92,8 +92,10 @@ export class Store {
         twin !== NO_TWIN &&
         flags[slot] === TOUCHED &&
         otherFlags[twin] === TOUCHED &&
-        bits[slot << 1] === otherBits[twin << 1] &&
-        ((bits[(slot << 1) | 1] ?? 0) | (otherBits[(twin << 1) | 1] ?? 0)) === 0;
+        (sizes[slot] === 2
+          ? bits[slot << 1] === otherBits[twin << 1] &&
+            ((bits[(slot << 1) | 1] ?? 0) | (otherBits[(twin << 1) | 1] ?? 0)) === 0
+          : this.hasPlainBitsOf(slot, other, twin));
       if (isEqual) flags[slot] = otherFlags[twin] = 0;
       else touched[kept++] = slot;
     }
@@ -170,6 +172,16 @@ export class Store {
       text = digits + text;
     }
     return text || "x";
+  }
+
+  private hasPlainBitsOf(slot: number, other: Store, twin: number): boolean {
+    const { bits } = this;
+    const { bits: otherBits } = other;
+    let there = other.startOf(twin);
+    for (let at = this.startOf(slot), end = at + this.sizeOf(slot); at < end; at += 2, there += 2)
+      if (bits[at] !== otherBits[there] || ((bits[at + 1] ?? 0) | (otherBits[there + 1] ?? 0)) !== 0)
+        return false;
+    return true;
   }
 
   private touch(slot: number, flags: number): void {
