@@ -70,6 +70,8 @@ async function bundleCommand() {
     entryPoints: { "command/trellis": "src/cli/main.ts" },
     chunkNames: "command/[name]-[hash]",
     outExtension: { ".js": ".cjs" },
+    // This puts in the values of constants. Once converted, each use of another piece's would call a getter.
+    minifySyntax: true,
     metafile: true,
     write: false,
   });
@@ -86,6 +88,18 @@ async function bundleCommand() {
   return Object.keys(metafile.inputs);
 }
 
+/** A worker thread starts from a file of its own, which the library and the command share. */
+async function bundleScanThread() {
+  await build({
+    ...BUNDLE,
+    ...COMPACT,
+    entryPoints: { "threads/scan": "src/adapters/waves/scan-thread.ts" },
+    outExtension: { ".js": ".cjs" },
+    splitting: false,
+    format: "cjs",
+  });
+}
+
 /** @param {string[]} inputs */
 function writeLicences(inputs) {
   const bundled = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
@@ -100,5 +114,6 @@ function writeLicences(inputs) {
 await precompileValidator();
 rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
+await bundleScanThread();
 const compiler = require.resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });
