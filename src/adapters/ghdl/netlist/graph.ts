@@ -1,6 +1,7 @@
 export interface Place {
   readonly file: string;
   readonly line: number;
+  readonly column?: number;
 }
 
 /** GHDL's netlist holds something whose meaning is not certain. */

@@ -2,13 +2,13 @@ import { inputOf, type Net, UntranslatableError } from "./graph.js";
 import { type Scope, select } from "./syntax.js";
 
 /** One index of an array. It moves the selected bits by `step`, and runs from 0 to `last`. */
-interface Dimension {
+export interface Dimension {
   readonly index: Net;
   readonly step: number;
   readonly last: number;
 }
 
-function dimensionsOf({ gate }: Net): Dimension[] {
+export function dimensionsOf({ gate }: Net): Dimension[] {
   if (gate.kind === "addidx") return gate.inputs.flatMap(dimensionsOf);
   const [step, last] = gate.parameters;
   if (gate.kind !== "memidx" || step === undefined || last === undefined)

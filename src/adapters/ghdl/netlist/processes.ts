@@ -14,8 +14,7 @@ export function toProcess(net: Net, scope: Scope): string[] {
   if (gate.kind === "pmux") {
     const hot = scope.wire(inputOf(gate, 0));
     const choices = gate.inputs.slice(2);
-    const bit = (index: number): string =>
-      choices.length > 1 ? `${hot}[${index}]` : hot;
+    const bit = (index: number): string => (choices.length > 1 ? `${hot}[${index}]` : hot);
     const items = choices.map((choice, index) => `${bit(index)}: ${target} = ${scope.value(choice)};`);
     return [
       `always @* (* parallel_case *) case (1'b1) ${items.join(" ")} default: ${target} = ${value(1)}; endcase`,
@@ -71,8 +70,9 @@ export function toMemory(memory: Gate, name: string, scope: Scope): { declaratio
       writes.push({ edge, enable, address, data });
       continue;
     }
-    // A read that follows a write to a variable sees the new word.
-    const earlier = writes.filter((write) => write.edge === (edge ?? write.edge));
+    // A read that follows a write to a variable, at the same edge, sees the new word.
+    const isClocked = edge !== undefined || (writes.length > 0 && feedsOnlyRegisters(dataOf(port), scope));
+    const earlier = writes.filter((write) => isClocked && write.edge === (edge ?? write.edge));
     if (new Set(earlier.map((write) => write.edge)).size > 1) throw unclear(memory);
     const word = earlier.reduce(
       (old, write) => `${write.enable} && ${write.address} == ${address} ? ${write.data} : ${old}`,
@@ -88,6 +88,18 @@ export function toMemory(memory: Gate, name: string, scope: Scope): { declaratio
     body.push(`always @(${edge}) begin ${steps.join(" ")} end`);
   }
   return { declaration: `reg ${range(width)}${name} [0:${depth - 1}];`, body };
+}
+
+/** True of a read under the test for the edge. One that comes after it drives a signal directly. */
+function feedsOnlyRegisters(data: Net, scope: Scope): boolean {
+  const nets = new Set([data]);
+  for (const net of nets) {
+    for (const { kind, outputs } of scope.readers.get(net) ?? []) {
+      if (/^(?:input|instance|i?signal|i?inout)$/.test(kind)) return false;
+      if (!/dff$|^mem_.._sync$/.test(kind)) for (const output of outputs.slice(-1)) nets.add(output);
+    }
+  }
+  return true;
 }
 
 function unclear({ name, place }: Gate): UntranslatableError {

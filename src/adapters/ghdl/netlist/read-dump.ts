@@ -51,10 +51,10 @@ function readEntries(lines: readonly string[]): Entry[] {
   for (const line of lines.filter((candidate) => !IGNORED.test(candidate))) {
     const entry = entries.at(-1);
     const pinOf = (path = ""): string => plainName(path.slice(`${entry?.name}.`.length));
-    const [, file, row] = /^# (.*):(\d+):\d+$/.exec(line) ?? [];
+    const [, file, row, column] = /^# (.*):(\d+):(\d+)$/.exec(line) ?? [];
     const [, name, of = ""] = /^instance (.+)\{i\d+\}: (.+)$/.exec(line) ?? [];
     const [, sink, net] = /^input (.+)\{p\d+\} <- .+\{n(\d+)w\d+\}$/.exec(line) ?? [];
-    if (file !== undefined) place = { file, line: Number(row) };
+    if (file !== undefined) place = { file, line: Number(row), column: Number(column) };
     else if (name !== undefined) {
       entries.push({ name, of, place, inputs: [], outputs: [], parameters: "" });
       place = undefined;

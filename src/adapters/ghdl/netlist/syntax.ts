@@ -1,7 +1,8 @@
-import { type Net, type Place, UntranslatableError } from "./graph.js";
+import { type Gate, type Net, type Place, UntranslatableError } from "./graph.js";
 
 /** How the writer of one gate refers to nets. */
 export interface Scope {
+  readonly readers: ReadonlyMap<Net, readonly Gate[]>;
   /** An expression that is unsigned, has exactly the net's width, and needs no parentheses. */
   value(net: Net): string;
   /** A wire, for where bits are selected or the value is used twice. */

@@ -21,7 +21,7 @@ interface Wire {
 export class ModuleWriter implements Scope {
   private readonly taken = new Set<string>();
   private readonly wires = new Map<Net, Wire>();
-  private readonly readers = new Map<Net, number>();
+  readonly readers = new Map<Net, Gate[]>();
   /** Where the `inout` ports of instances go. No assignment can stand for that, as it has a direction. */
   private readonly pads = new Map<Net, string>();
   private readonly declarations: string[] = [];
@@ -32,8 +32,15 @@ export class ModuleWriter implements Scope {
   private nesting = 0;
 
   constructor(private readonly module: Module) {
-    for (const net of [module.ports, ...module.gates].flatMap(({ inputs }) => inputs))
-      this.readers.set(net, (this.readers.get(net) ?? 0) + 1);
+    // Repairs add gates that only their readers know of.
+    const gates = new Set([module.ports, ...module.gates]);
+    for (const gate of gates) {
+      for (const net of gate.inputs) {
+        gates.add(net.gate);
+        if (!this.readers.has(net)) this.readers.set(net, []);
+        this.readers.get(net)?.push(gate);
+      }
+    }
   }
 
   write(): string {
@@ -62,7 +69,7 @@ export class ModuleWriter implements Scope {
         if (output.width === 0) return [];
         const net = inputOf(gate, 0);
         const isRegister =
-          isProcedural(net) && !net.gate.kind.startsWith("mem") && this.readers.get(net) === 1;
+          isProcedural(net) && !net.gate.kind.startsWith("mem") && this.readers.get(net)?.length === 1;
         const wire = this.declare(isRegister ? "reg" : "wire", gate.name, output.width, gate.place);
         this.wires.set(output, wire);
         if (!isRegister) return { wire, net, isPad: false };
@@ -91,7 +98,7 @@ export class ModuleWriter implements Scope {
   value(net: Net): string {
     if (net.width === 0) return "1'b0";
     if (net.gate.bits !== undefined) return literal(net.gate.bits);
-    const isShared = this.wires.has(net) || this.readers.get(net) !== 1;
+    const isShared = this.wires.has(net) || this.readers.get(net)?.length !== 1;
     if (isShared || this.nesting >= MAX_NESTING || isProcedural(net) || NEEDS_WIRE.test(net.gate.kind))
       return this.wire(net);
     this.nesting++;
