@@ -33,6 +33,8 @@ export interface Gate {
   readonly outputs: Net[];
   /** Of a constant: `0`, `1`, `x` and `z`, highest first. */
   readonly bits?: string;
+  /** Of a constant that GHDL made from an integer: all of its value, even if it has too few bits. */
+  readonly integer?: number | undefined;
   readonly instance?: Instance;
 }
 

@@ -104,7 +104,8 @@ function toGate({ name, of, place, parameters: text, inputs, outputs }: Entry): 
   if (!/^(?:parameters[ \d]*(?: \$\w+=\d+)*)?$/.test(text)) throw unreadable(text, place);
   const parameters = (text.match(/\b\d+\b/g) ?? []).map(Number);
   const bits = constantBits(of.slice(1), parameters, outputs[0]?.width ?? 0);
-  if (bits !== undefined) return { ...common, kind: "constant", parameters, bits };
+  const integer = of === "$const_SB32" ? (parameters[0] ?? 0) | 0 : undefined;
+  if (bits !== undefined) return { ...common, kind: "constant", parameters, bits, integer };
   return { ...common, kind: of.slice(1).replace(/^concat[234n]$/, "concat"), parameters };
 }
 
