@@ -1,7 +1,7 @@
 export interface Place {
   readonly file: string;
   readonly line: number;
-  readonly column?: number;
+  readonly column: number;
 }
 
 /** GHDL's netlist holds something whose meaning is not certain. */
@@ -54,6 +54,10 @@ export interface Module {
   readonly ports: Gate;
   readonly outputNames: readonly string[];
   readonly gates: readonly Gate[];
+}
+
+export function isSamePlace(a: Place | undefined, b: Place | undefined): boolean {
+  return a?.file === b?.file && a?.line === b?.line && a?.column === b?.column;
 }
 
 export function inputOf(gate: Gate, index: number): Net {

@@ -1,8 +1,10 @@
 import { bindInstances } from "./bind-instances.js";
+import { type Doubt, doubtfulZeros, isGhdl2 } from "./doubts.js";
 import { type Module, type Net, UntranslatableError } from "./graph.js";
-import { type Dump, readDump } from "./read-dump.js";
+import { type Dump, readDump, readPortDefaults } from "./read-dump.js";
 import {
   clockIndexedWrites,
+  hasClockedEnable,
   hasUnevenArray,
   keepSignInResize,
   type LineOf,
@@ -21,11 +23,15 @@ export interface Translation {
   readonly verilog: string;
   /** The top entity's name as it is declared. */
   readonly top: string;
+  /** Where GHDL may have lost what the VHDL says. The user should see these as warnings. */
+  readonly doubts: readonly Doubt[];
 }
 
 /** Keeps dynamic indexing and rotation as gates. GHDL expands both wrongly for some sizes. */
 const NO_EXPANSION = "-de";
 const NO_MEMORIES = "-dm";
+/** Keeps the gates that hold the defaults of output ports. */
+const NO_CLEANUP = "-dc";
 
 /** GHDL's own Verilog is wrong in ways that differ by version, so this translates its netlist instead. */
 export async function toVerilog(synthesize: Synthesize, lineOf: LineOf): Promise<Translation> {
@@ -36,10 +42,13 @@ export async function toVerilog(synthesize: Synthesize, lineOf: LineOf): Promise
   const vhdl = dump.cells.size > 0 ? (await synthesize([NO_EXPANSION, "--out=raw-vhdl"])).stdout : "";
   bindInstances(dump, vhdl.replaceAll("\r\n", "\n"));
   const gaps = readGaps(stderr);
-  for (const module of dump.modules) {
-    restoreUnassigned(module, gaps);
+  const defaults = gaps.some(({ isPort }) => isPort)
+    ? readPortDefaults((await synthesize([NO_EXPANSION, NO_MEMORIES, NO_CLEANUP, "--out=dump"])).stdout)
+    : [];
+  const doubts = dump.modules.flatMap((module) => (isGhdl2(stdout) ? doubtfulZeros(module) : []));
+  for (const [at, module] of dump.modules.entries()) {
+    restoreUnassigned(module, gaps, defaults[at] ?? []);
     keepSignInResize(module, lineOf);
-    clockIndexedWrites(module);
   }
 
   const released = new Map<Module, Set<Net>>();
@@ -53,17 +62,19 @@ export async function toVerilog(synthesize: Synthesize, lineOf: LineOf): Promise
     }
     texts.set(module.name, text);
   }
-  return { verilog: [...texts.values()].join("\n"), top: top.name };
+  return { verilog: [...texts.values()].join("\n"), top: top.name, doubts };
 }
 
-/** A module with a memory that GHDL may address wrongly is built from registers instead. */
+/** A module with a memory that GHDL may have got wrong is built from registers instead. */
 async function withSoundMemories(dump: Dump, synthesize: Synthesize): Promise<Dump> {
-  if (dump.modules.flatMap(unevenDepths).length === 0) return dump;
+  for (const module of dump.modules) clockIndexedWrites(module);
+  if (!dump.modules.some((module) => hasClockedEnable(module) || unevenDepths(module).length > 0))
+    return dump;
   const plain = readDump((await synthesize([NO_EXPANSION, NO_MEMORIES, "--out=dump"])).stdout);
   const modules = dump.modules.map((module, at) => {
     const other = plain.modules[at];
     if (other?.name !== module.name) throw new UntranslatableError("GHDL's netlist differs from run to run.");
-    return hasUnevenArray(other, unevenDepths(module)) ? other : module;
+    return hasClockedEnable(module) || hasUnevenArray(other, unevenDepths(module)) ? other : module;
   });
   return { ...dump, modules };
 }

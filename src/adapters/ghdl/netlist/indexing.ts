@@ -1,4 +1,4 @@
-import { type Gate, inputOf, type Net, UntranslatableError } from "./graph.js";
+import { type Gate, inputOf, isSamePlace, type Net, UntranslatableError } from "./graph.js";
 import { type Scope, select } from "./syntax.js";
 
 /** One index of an array. It runs from 0 to `last`, and moves the selected bits by `base + index * step`. */
@@ -26,7 +26,7 @@ export function dimensionsOf({ gate }: Net, arrayWidth = 0): Dimension[] {
 function unwrapped(scaling: Gate, step: number): Dimension | undefined {
   const { kind, place, inputs } = inputOf(scaling, 0).gate;
   const [index, bias] = kind === "sub" ? inputs.toReversed() : inputs;
-  const isOfSlice = place?.line === scaling.place?.line && place?.column === scaling.place?.column;
+  const isOfSlice = isSamePlace(place, scaling.place);
   if (!isOfSlice || !/^(?:add|sub)$/.test(kind) || bias?.gate.integer === undefined) return undefined;
   if (!index || /^(?:utrunc|sextend)$/.test(index.gate.kind)) return undefined;
   return {

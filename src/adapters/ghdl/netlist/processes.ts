@@ -20,7 +20,10 @@ export function toProcess(net: Net, scope: Scope): string[] {
       `always @* (* parallel_case *) case (1'b1) ${items.join(" ")} default: ${target} = ${value(1)}; endcase`,
     ];
   }
-  const initial = gate.kind.startsWith("i") ? initialBits(gate, gate.inputs.length - 1) : "";
+  // A boolean or an enumeration starts at its first value, which GHDL leaves out and Yosys would feel free to change.
+  const initial = gate.kind.startsWith("i")
+    ? initialBits(gate, gate.inputs.length - 1)
+    : "0".repeat(net.width);
   const start = /[01]/.test(initial) ? [`initial ${target} = ${literal(initial)};`] : [];
   const edge = edgeOf(gate, 0, scope);
   if (!gate.kind.endsWith("adff")) return [...start, `always @(${edge}) ${target} <= ${value(1)};`];

@@ -8,6 +8,11 @@ export interface Dump {
   readonly cells: ReadonlyMap<string, readonly string[]>;
 }
 
+export interface PortDefault {
+  readonly place: Place | undefined;
+  readonly bits: string | undefined;
+}
+
 interface Entry {
   readonly name: string;
   readonly of: string;
@@ -21,14 +26,9 @@ const IGNORED = /^(?:(?:in|out)put .*;|attribute .*;|connect .*|parameter .*|)$/
 
 /** Reads `--out=dump`, which lists every gate and net just as GHDL holds them. */
 export function readDump(text: string): Dump {
-  const [root = "", ...sections] = text
-    .replace(/^ {2}instance \$top\{[^]*/m, "")
-    .split(/^ {2}module \{m\d+\} /m);
-  if (!/^module \{m\d+\} \$top\s*$/.test(root)) throw unreadable(root);
   const modules: Module[] = [];
   const cells = new Map<string, string[]>();
-  for (const section of sections.filter((candidate) => !candidate.startsWith("$"))) {
-    const [heading = "", ...lines] = section.split("\n").map((line) => line.trim());
+  for (const [heading = "", ...lines] of sectionsOf(text)) {
     const name = plainName(heading);
     const [inside, ...entries] = readEntries(lines);
     if (inside) {
@@ -43,6 +43,34 @@ export function readDump(text: string): Dump {
     cells.set(name, types);
   }
   return { modules, cells };
+}
+
+/** For each module, the defaults of its output ports, from a dump that GHDL has not cleaned up. */
+export function readPortDefaults(text: string): PortDefault[][] {
+  const bodies = sectionsOf(text).map((lines) =>
+    readEntries(lines.slice(1).filter((line) => !line.endsWith("<-"))),
+  );
+  return bodies
+    .filter((entries) => entries.length > 0)
+    .map((entries) =>
+      entries
+        .filter(({ of }) => of === "$ioutput")
+        .map(({ place, inputs }) => {
+          const source = entries.find(({ outputs }) => outputs[0]?.net === inputs.at(-1)?.net);
+          return { place, bits: source && toGate(source).bits };
+        }),
+    );
+}
+
+/** The lines of each module that is not one of GHDL's gates. */
+function sectionsOf(text: string): string[][] {
+  const [root = "", ...sections] = text
+    .replace(/^ {2}instance \$top\{[^]*/m, "")
+    .split(/^ {2}module \{m\d+\} /m);
+  if (!/^module \{m\d+\} \$top\s*$/.test(root)) throw unreadable(root);
+  return sections
+    .filter((section) => !section.startsWith("$"))
+    .map((section) => section.split("\n").map((line) => line.trim()));
 }
 
 function readEntries(lines: readonly string[]): Entry[] {

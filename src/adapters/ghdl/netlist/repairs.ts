@@ -9,7 +9,7 @@ export function keepSignInResize({ gates }: Module, lineOf: LineOf): void {
   for (const gate of gates) {
     const { kind, place, outputs } = gate;
     const width = outputs[0]?.width;
-    if (kind !== "strunc" || !place?.column || !width) continue;
+    if (kind !== "strunc" || !place || !width) continue;
     const [start = "", ...afterTabs] = lineOf(place.file, place.line).split("\t");
     const line = afterTabs.reduce((text, next) => text + " ".repeat(8 - (text.length % 8)) + next, start);
     if (!/^resize\b/i.test(line.slice(place.column - 1))) continue;
@@ -50,6 +50,12 @@ function withoutEdge(net: Net, edges: Set<Net>): Net {
   if (net.gate.kind !== "and") return net;
   const terms = net.gate.inputs.map((term) => withoutEdge(term, edges));
   return terms.every((term) => net.gate.inputs.includes(term)) ? net : addGate("and", 1, terms);
+}
+
+export function hasClockedEnable({ gates }: Module): boolean {
+  const edges = new Set<Net>();
+  for (const gate of gates) if (gate.kind === "dyn_insert_en") withoutEdge(inputOf(gate, 3), edges);
+  return edges.size > 0;
 }
 
 /** The depths of the memories that may be arrays of arrays. */

@@ -1,5 +1,6 @@
-import { addGate, constant, type Gate, initialBits, inputOf, isInout, isSignal } from "./graph.js";
+import { addGate, constant, type Gate, initialBits, inputOf, isSamePlace, isSignal } from "./graph.js";
 import { type Module, type Net, partsOf, type Place, sliceBits } from "./graph.js";
+import type { PortDefault } from "./read-dump.js";
 
 /** Bits that GHDL says are never assigned. With no offset, the whole object. */
 export interface Gap {
@@ -10,52 +11,47 @@ export interface Gap {
 }
 
 const NO_ASSIGNMENT =
-  /^(.+):(\d+):\d+: ?warning: no assignment for (?:offsets? (\d+)(?::\d+)? of )?([a-z ]+) "(.+)"/gm;
+  /^(.+):(\d+):(\d+): ?warning: no assignment for (?:offsets? (\d+)(?::\d+)? of )?([a-z ]+) "(.+)"/gm;
 
 export function readGaps(warnings: string): Gap[] {
-  return [...warnings.matchAll(NO_ASSIGNMENT)].map(([, file = "", line, offset, kind, name = ""]) => ({
-    name: name.replaceAll("\\", "").toLowerCase(),
-    place: { file, line: Number(line) },
-    isPort: kind === "port",
-    offset: offset === undefined ? undefined : Number(offset),
-  }));
+  return [...warnings.matchAll(NO_ASSIGNMENT)].map(
+    ([, file = "", line, column, offset, kind, name = ""]) => ({
+      name: name.replaceAll("\\", "").toLowerCase(),
+      place: { file, line: Number(line), column: Number(column) },
+      isPort: kind === "port",
+      offset: offset === undefined ? undefined : Number(offset),
+    }),
+  );
 }
 
 /**
  * GHDL drives bits that are never assigned with `Z`, and only its warnings tell them from a `Z` in the
  * source. Here they get their initial value, or else no driver.
  */
-export function restoreUnassigned({ gates, ports, outputNames }: Module, gaps: readonly Gap[]): void {
-  for (const gate of gates.filter(isSignal)) {
+export function restoreUnassigned(
+  module: Module,
+  gaps: readonly Gap[],
+  defaults: readonly PortDefault[],
+): void {
+  const { gates, ports, outputNames } = module;
+  for (const gate of gates.filter((candidate) => isSignal(candidate) || candidate.kind === "iinout")) {
     const { place, name } = gate;
-    const own = gaps.filter(
-      (gap) =>
-        gap.place.file === place?.file &&
-        gap.place.line === place.line &&
-        `_${name.toLowerCase()}`.endsWith(`_${gap.name}`),
-    );
     const driver = inputOf(gate, 0);
+    const own = gaps.filter((gap) => isSamePlace(gap.place, place));
     if (/^x+$/.test(driver.gate.bits ?? "") && isFiller(gate, driver))
       gate.inputs[0] = addGate("undriven", driver.width, [], { name, place });
-    else fillGaps(gate, 0, own, gate.kind === "isignal" && own.length > 0 ? initialBits(gate, 1) : undefined);
+    else fillGaps(gate, 0, own, () => (gate.kind === "signal" ? undefined : initialBits(gate, 1)));
   }
-  for (const [index, name] of outputNames.entries()) {
-    const { gate: driver, pin } = inputOf(ports, index);
-    const named = (isMatch: (gap: string) => boolean): Gap[] =>
-      gaps.filter((gap) => gap.isPort && gap.place.file === ports.place?.file && isMatch(gap.name));
-    const own = named((gap) => gap === name.toLowerCase());
-    if (isInout(driver) && pin === "oport") {
-      if (driver.kind === "iinout") fillGaps(driver, 0, own, initialBits(driver, 1));
-      continue;
-    }
-    fillGaps(ports, index, own);
+  const portGaps = gaps.filter((gap) => gap.isPort && gap.place.file === ports.place?.file);
+  const defaultOf = (gap: Gap): string | undefined =>
+    defaults.find(({ place }) => isSamePlace(place, gap.place))?.bits;
+  for (const [index, name] of outputNames.map((spelt) => spelt.toLowerCase()).entries()) {
+    const own = portGaps.filter((gap) => name === gap.name);
+    fillGaps(ports, index, own, defaultOf);
     // Each field of a record is a port of its own, cut from the whole.
-    if (driver.kind === "extract")
-      fillGaps(
-        driver,
-        0,
-        named((gap) => name.toLowerCase().startsWith(`${gap}_`)),
-      );
+    const ofRecord = portGaps.filter((gap) => name.startsWith(`${gap.name}_`));
+    const driver = inputOf(ports, index).gate;
+    if (driver.kind === "extract") fillGaps(driver, 0, ofRecord, defaultOf);
   }
 }
 
@@ -64,11 +60,18 @@ function isFiller(signal: Gate, driver: Net): boolean {
   return signal.kind === "signal" ? driver.gate.parameters.length === 0 : driver === signal.inputs[1];
 }
 
-function fillGaps(reader: Gate, input: number, gaps: readonly Gap[], initial?: string): void {
+function fillGaps(
+  reader: Gate,
+  input: number,
+  gaps: readonly Gap[],
+  initialOf: (gap: Gap) => string | undefined,
+): void {
   const fill = (net: Net, offset: number | undefined): Net => {
-    const gap = gaps.find((candidate) => candidate.offset === offset);
+    const here = gaps.filter((candidate) => candidate.offset === offset);
+    // Entities in one file may have ports of the same name.
+    const gap = here.find((candidate) => initialOf(candidate)) ?? here[0];
     if (!gap || !/^z+$/.test(net.gate.bits ?? "")) return net;
-    const bits = sliceBits(initial ?? "", offset, net.width);
+    const bits = sliceBits(initialOf(gap) ?? "", offset, net.width);
     return /[^x]/.test(bits)
       ? constant(bits)
       : addGate("undriven", net.width, [], { name: gap.name, place: gap.place });
