@@ -38,6 +38,10 @@ const arithmetic = expressions(
     iquotient: [9, "to_signed(to_integer(s) / 4, 9)"],
     imodulus: [18, "to_signed(to_integer(s) mod 8, 9) & to_signed(to_integer(s) mod (-5), 9)"],
     iremainder: [9, "to_signed(to_integer(s) rem 5, 9)"],
+    icompound: [
+      18,
+      "to_signed((to_integer(s) - to_integer(a)) / (-1), 9) & to_signed((to_integer(n) * to_integer(t) + 1) mod 10, 9)",
+    ],
     iproduct: [16, "to_signed(to_integer(s) * to_integer(t), 16)"],
     extremes: [28, "minimum(a, b) & maximum(a, b) & unsigned(minimum(s, t)) & unsigned(maximum(s, t))"],
     iextremes: [

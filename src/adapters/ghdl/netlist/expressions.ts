@@ -1,4 +1,4 @@
-import { inputOf, type Net, UntranslatableError } from "./graph.js";
+import { addGate, inputOf, type Net, UntranslatableError } from "./graph.js";
 import { readIndexed, writeIndexed } from "./indexing.js";
 import { literal, type Scope, select } from "./syntax.js";
 
@@ -22,6 +22,19 @@ export function toExpression(net: Net, scope: Scope): string {
 
   if (/^[us](?:mul|div|mod|rem)$/.test(kind) && inputs.some((input) => input.width !== width))
     throw new UntranslatableError(`The operands of GHDL's ${kind} gate differ in width.`, gate.place);
+  // An `integer` has 32 bits whatever its range, and Yosys would build a divider of that size.
+  const needed = /^s(?:div|mod|rem)$/.test(kind)
+    ? Math.max(...inputs.map((input) => signedWidth(input))) + 1
+    : width;
+  if (needed < width) {
+    const narrow = addGate(
+      kind,
+      needed,
+      inputs.map((input) => addGate("utrunc", needed, [input])),
+      { place: gate.place },
+    );
+    return toExpression(addGate("sextend", width, [narrow]), scope);
+  }
   if (kind === "red_and" && widthOf(0) === 0) return "1'b1";
   const operator = OPERATORS.get(kind);
   if (operator) return `{${typed(value(0))} ${operator} ${typed(value(1))}}`;
@@ -89,4 +102,15 @@ export function toExpression(net: Net, scope: Scope): string {
         gate.place,
       );
   }
+}
+
+/** Enough bits to hold the net's value in two's complement, judging by the nearest gates. */
+function signedWidth({ gate, width }: Net, depth = 4): number {
+  const { kind, bits, inputs } = gate;
+  if (bits !== undefined) return bits.replace(/^([01])\1*/, "$1").length;
+  if (kind === "uextend" && inputs[0]?.gate.kind !== "uextend") return inputOf(gate, 0).width + 1;
+  if (kind === "uextend" || kind === "sextend") return signedWidth(inputOf(gate, 0), depth);
+  if (depth === 0 || !/^(?:add|sub|smul)$/.test(kind)) return width;
+  const [a = width, b = width] = inputs.map((input) => signedWidth(input, depth - 1));
+  return Math.min(width, kind === "smul" ? a + b : Math.max(a, b) + 1);
 }
