@@ -134,7 +134,9 @@ const choices = `${IEEE}
 const registers = `${IEEE}
   entity top is port (clk, rst, reset_n, en : in std_logic; d : in unsigned(3 downto 0);
     counted, fallen, unreset, partly, summed : out unsigned(3 downto 0); started : out std_logic := '1';
-    defaulted : out unsigned(2 downto 0) := "101"; tied : out std_logic := '1'; seen : out std_logic); end;
+    defaulted : out unsigned(2 downto 0) := "101"; tied : out std_logic := '1'; seen : out std_logic);
+    attribute keep : boolean; attribute keep of defaulted, seen : signal is true;
+  end;
   architecture a of top is
     signal count : unsigned(3 downto 0) := x"9";
     signal plain : unsigned(3 downto 0) := x"6";

@@ -20,7 +20,7 @@ export function toProcess(net: Net, scope: Scope): string[] {
       `always @* (* parallel_case *) case (1'b1) ${items.join(" ")} default: ${target} = ${value(1)}; endcase`,
     ];
   }
-  // A boolean or an enumeration starts at its first value, which GHDL leaves out and Yosys would feel free to change.
+  // GHDL leaves out that a boolean or an enumeration starts at its first value, and Yosys would pick any.
   const initial = gate.kind.startsWith("i")
     ? initialBits(gate, gate.inputs.length - 1)
     : "0".repeat(net.width);

@@ -134,7 +134,12 @@ function toGate({ name, of, place, parameters: text, inputs, outputs }: Entry): 
   const bits = constantBits(of.slice(1), parameters, outputs[0]?.width ?? 0);
   const integer = of === "$const_SB32" ? (parameters[0] ?? 0) | 0 : undefined;
   if (bits !== undefined) return { ...common, kind: "constant", parameters, bits, integer };
-  return { ...common, kind: of.slice(1).replace(/^concat[234n]$/, "concat"), parameters };
+  // An output port keeps a gate of its own only if it has attributes.
+  const kind = of
+    .slice(1)
+    .replace(/^concat[234n]$/, "concat")
+    .replace(/^(i?)output$/, "$1signal");
+  return { ...common, kind, parameters };
 }
 
 /** `\bus.\valid`, a field of a record, becomes `bus_valid`. An extended identifier loses its backslashes. */

@@ -1,10 +1,10 @@
 import { addGate, constant, type Gate, inputOf, isSignal, type Module, type Net } from "./graph.js";
 import { dimensionsOf } from "./indexing.js";
 
-/** A line of a file as GHDL names it, with one character for each byte. */
+/** A line of a file as GHDL names it, one character a byte. Empty for a file of GHDL's libraries. */
 export type LineOf = (file: string, line: number) => string;
 
-/** `resize` keeps the sign of a `signed` that it narrows. GHDL cuts it off, with the gate it uses for `to_signed`. */
+/** A narrowing `resize` keeps the sign. GHDL cuts it off, with the gate that it uses for `to_signed`. */
 export function keepSignInResize({ gates }: Module, lineOf: LineOf): void {
   for (const gate of gates) {
     const { kind, place, outputs } = gate;
@@ -66,7 +66,7 @@ export function unevenDepths({ gates }: Module): number[] {
     .filter((depth) => !isPowerOfTwo(depth));
 }
 
-/** GHDL 2 to 4 join the indices of a memory bit by bit, which is wrong unless the inner lengths are powers of two. */
+/** GHDL 2 to 4 concatenate a memory's indices, which is wrong unless inner lengths are powers of two. */
 export function hasUnevenArray({ gates }: Module, depths: readonly number[]): boolean {
   return gates
     .flatMap(({ kind, outputs }) => (kind === "addidx" ? outputs : []))

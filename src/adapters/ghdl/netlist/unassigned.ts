@@ -55,7 +55,7 @@ export function restoreUnassigned(
   }
 }
 
-/** A signal with no driver is given its initial value as one, or else an `X` that, unlike a literal, has no words. */
+/** A signal with no driver is given its initial value, or an `X` that, unlike a literal, has no words. */
 function isFiller(signal: Gate, driver: Net): boolean {
   return signal.kind === "signal" ? driver.gate.parameters.length === 0 : driver === signal.inputs[1];
 }
