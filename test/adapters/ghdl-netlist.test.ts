@@ -154,6 +154,11 @@ describe("what is not certain is refused", () => {
       /Two different designs are named inner/,
     ],
     [
+      "a constant that GHDL 2 has sliced from the wrong end",
+      top("", `process (all) begin pad <= "10"; if a then pad(0) <= clk; end if; end process;`),
+      /wrong bits of a constant/,
+    ],
+    [
       "a generic that has lost its sign",
       top(
         "component c generic (n : integer range -4 to 3 := -1); port (o : out std_logic); end component;",

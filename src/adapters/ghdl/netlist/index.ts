@@ -1,5 +1,5 @@
 import { bindInstances } from "./bind-instances.js";
-import { type Doubt, doubtfulZeros, isGhdl2 } from "./doubts.js";
+import { type Doubt, doubtfulZeros, isGhdl2, refuseMirroredConstants } from "./doubts.js";
 import { type Module, type Net, UntranslatableError } from "./graph.js";
 import { type Dump, readDump, readPortDefaults } from "./read-dump.js";
 import {
@@ -45,7 +45,9 @@ export async function toVerilog(synthesize: Synthesize, lineOf: LineOf): Promise
   const defaults = gaps.some(({ isPort }) => isPort)
     ? readPortDefaults((await synthesize([NO_EXPANSION, NO_MEMORIES, NO_CLEANUP, "--out=dump"])).stdout)
     : [];
-  const doubts = dump.modules.flatMap((module) => (isGhdl2(stdout) ? doubtfulZeros(module) : []));
+  const fromGhdl2 = isGhdl2(stdout) ? dump.modules : [];
+  for (const module of fromGhdl2) refuseMirroredConstants(module);
+  const doubts = fromGhdl2.flatMap(doubtfulZeros);
   for (const [at, module] of dump.modules.entries()) {
     restoreUnassigned(module, gaps, defaults[at] ?? []);
     keepSignInResize(module, lineOf);
