@@ -37,6 +37,8 @@ export interface Tool {
   readonly program: string;
   /** Arguments that make it print its version on the first line. */
   readonly versionArgs: readonly string[];
+  /** For a program that cannot print one: the size and date of its file stand in. */
+  readonly statesNoVersion?: boolean;
   /** The package that holds it, for each package manager; or, where none does, how to get it. */
   readonly packages: Packages | string;
 }
@@ -56,6 +58,16 @@ export interface Finding {
   readonly mismatch?: Mismatch;
   /** Files kept for a person to open, such as a VCD. */
   readonly attachments?: readonly string[];
+  /** A result that a person may make the expectation, with `trellis wave accept`. */
+  readonly candidate?: Candidate;
+}
+
+/** Both files are relative to the project's root. */
+export interface Candidate {
+  readonly expected: string;
+  readonly actual: string;
+  /** The SHA-256 of `actual` as the check left it. */
+  readonly digest: string;
 }
 
 /** Otherwise in the given order, so that a cap never hides the cause of a failure. */
@@ -97,6 +109,10 @@ export interface ExecOptions {
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Sees every line of both streams, also those that the cap drops from `output`. */
   readonly onLine?: (line: string) => void;
+  /** Takes standard output, whole lines at a time, in place of `output`, `onLine` and the log. */
+  readonly onStdout?: (lines: string) => void;
+  /** Ends the program and all that it started. The result then has no exit code. */
+  readonly stop?: AbortSignal;
 }
 
 export interface ExecResult {
@@ -127,6 +143,8 @@ export interface Adapter {
   readonly signature: AdapterSignature;
   /** The runtime finds these and records their versions before it calls `run`. */
   readonly tools: readonly Tool[];
+  /** Further tools that these arguments call for. Files in them are relative to `root`. */
+  toolsFor?(args: ValueRecord, root: string): Promise<readonly Tool[]>;
   /**
    * `args` has every argument of the signature, defaults filled in. A `list<glob>` arrives as the
    * files it matched, relative to the root, with no glob that matched nothing.

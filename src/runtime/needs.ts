@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
-import type { Tool } from "../plan/adapter.js";
-import type { Plan } from "../plan/plan.js";
+import type { Adapter, Tool } from "../plan/adapter.js";
+import type { AdapterWork, Plan } from "../plan/plan.js";
 import { worksOf } from "../plan/uses.js";
 import { secretVariable } from "./process/secrets.js";
 import { findProgram, Toolbox } from "./process/tools.js";
+import { argumentsBeforeRun } from "./work/call.js";
 import { resultOfProblem } from "./work/execute.js";
 import type { Surroundings } from "./work/workspace.js";
 
@@ -26,10 +27,8 @@ export async function surveyNeeds(
   const tools = new Map<string, { tool: Tool; usedBy: string[] }>();
   const programs = new Map<string, { path: string | undefined; usedBy: string[] }>();
   for (const { id, work } of plan.steps.filter(({ leftOut }) => leftOut === undefined).flatMap(worksOf)) {
-    if (work.kind === "adapter") {
-      for (const tool of adapters.find(({ signature }) => signature.name === work.adapter)?.tools ?? []) {
-        tools.set(tool.program, { tool, usedBy: [...(tools.get(tool.program)?.usedBy ?? []), id] });
-      }
+    for (const tool of work.kind === "adapter" ? await toolsOfAdapter(work, adapters, root) : []) {
+      tools.set(tool.program, { tool, usedBy: [...(tools.get(tool.program)?.usedBy ?? []), id] });
     }
     // With a PATH of its own, a program may be what an earlier step builds.
     if (work.kind !== "command" || "PATH" in work.env) continue;
@@ -70,4 +69,14 @@ export async function surveyNeeds(
     };
   });
   return [...(await Promise.all(toolNeeds)), ...programNeeds, ...secretNeeds];
+}
+
+async function toolsOfAdapter(
+  work: AdapterWork,
+  adapters: readonly Adapter[],
+  root: string,
+): Promise<Tool[]> {
+  const adapter = adapters.find(({ signature }) => signature.name === work.adapter);
+  const more = await adapter?.toolsFor?.(argumentsBeforeRun(work, adapter.signature, root), root);
+  return [...(adapter?.tools ?? []), ...(more ?? [])];
 }

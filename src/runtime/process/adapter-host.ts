@@ -7,15 +7,24 @@ export function adapterHost(root: string, workDir: string, supervision: Supervis
     root,
     workDir,
     signal: supervision.signal,
-    async exec(program, args, { cwd = root, env = {}, onLine } = {}) {
+    async exec(program, args, { cwd = root, env = {}, onLine, onStdout, stop } = {}) {
       const output = new CappedText();
       supervision.onOutput(`$ ${[program, ...args].join(" ")}\n`, "stderr");
       const onOutput: Supervision["onOutput"] = (lines, stream) => {
+        if (onStdout && stream === "stdout") return onStdout(lines);
         supervision.onOutput(lines, stream);
         output.append(lines);
         if (onLine) for (const line of lines.replace(/\r?\n$/, "").split(/\r?\n/)) onLine(line);
       };
-      const { exitCode } = await spawn({ program, args, cwd, env }, { ...supervision, onOutput });
+      const signal = stop ? AbortSignal.any([supervision.signal, stop]) : supervision.signal;
+      const exitCode = await spawn({ program, args, cwd, env }, { ...supervision, signal, onOutput }).then(
+        (exit) => exit.exitCode,
+        (error: unknown) => {
+          supervision.signal.throwIfAborted();
+          if (stop?.aborted && error === stop.reason) return null;
+          throw error;
+        },
+      );
       return { exitCode, output: output.toString() };
     },
   };

@@ -64,6 +64,7 @@ export class Toolbox {
     if (!findProgram(tool.program, this.root)) {
       throw new WorkProblem("error", `\`${tool.program}\` is not installed. ${installAdvice(tool)}`);
     }
+    if (tool.statesNoVersion) return this.identity(tool.program, this.root, undefined) ?? "";
     const invocation = { program: tool.program, args: tool.versionArgs, cwd: this.root, env: {} };
     return (
       (await this.printedVersion(invocation, [tool.program, ...tool.versionArgs].join(" "))).split("\n")[0] ??

@@ -70,9 +70,9 @@ export async function toolsOf(
 ): Promise<Record<string, string>> {
   const { toolbox } = workspace;
   if (call.kind === "adapter") {
-    const versions = call.adapter.tools.map(
-      async (tool) => [tool.program, await toolbox.toolVersion(tool)] as const,
-    );
+    const { adapter, args } = call;
+    const tools = [...adapter.tools, ...((await adapter.toolsFor?.(args, workspace.root)) ?? [])];
+    const versions = tools.map(async (tool) => [tool.program, await toolbox.toolVersion(tool)] as const);
     return Object.fromEntries(await Promise.all(versions));
   }
   if (work.kind !== "command") return {};

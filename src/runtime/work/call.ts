@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import type { Adapter } from "../../plan/adapter.js";
+import type { Adapter, AdapterSignature } from "../../plan/adapter.js";
 import { constant } from "../../plan/expr.js";
 import type { AdapterWork, Command, CommandWork } from "../../plan/plan.js";
-import { mapValues, own, toText, type ValueRecord } from "../../plan/value.js";
+import { mapValues, own, toText, toWords, type ValueRecord } from "../../plan/value.js";
+import { expandGlobs } from "../files/globs.js";
 import { expandCommand, quoteWord } from "../process/command.js";
 import type { Invocation } from "../process/spawn.js";
 import type { Values } from "./values.js";
@@ -47,4 +48,14 @@ export function resolveCommand(
     env: { ...variables, ...expanded.env },
   };
   return { kind: "command", invocation, expect: undefined, text: setting.join("") + text };
+}
+
+/** What can be known of an adapter's arguments with nothing run: another step's output is `none`. */
+export function argumentsBeforeRun(work: AdapterWork, { args }: AdapterSignature, root: string): ValueRecord {
+  return mapValues(args, ({ type, default: fallback = null }, name) => {
+    const expr = own(work.args, name) ?? constant(fallback);
+    if (expr.op !== "const") return null;
+    const isGlobs = type.kind === "list" && type.of.kind === "glob";
+    return isGlobs ? expandGlobs(root, toWords(expr.value), { mayBeEmpty: true }) : expr.value;
+  });
 }
