@@ -36,6 +36,8 @@ export interface StepDraft extends Draft {
   readonly threshold: Threshold;
   /** Its checks by name. */
   readonly members: Map<string, Entity>;
+  /** Checks that `when` leaves out, and whose name a `use` gave to another. Their own workflow still sees them. */
+  readonly displaced: Map<string, Entity>;
   readonly checks: CheckDraft[];
   /** The gate's own block, and the blocks of `use`s that add files to it. */
   readonly publishers: { readonly outline: Outline; readonly scope: Scope }[];

@@ -91,6 +91,7 @@ class Expander {
       within,
       threshold: this.threshold(outline, scope, within),
       members: new Map(),
+      displaced: new Map(),
       checks: [],
       publishers: [{ outline, scope }],
       needs: [],
@@ -108,7 +109,14 @@ class Expander {
     for (const outline of childrenOf(holder, "check", "item")) {
       const taken = step.members.get(outline.name.text);
       const [first] = taken ? instancesOf(taken) : [];
-      if (first) {
+      // So a workflow can gain a check that is off by default, and break none of its users.
+      const yields =
+        taken?.kind === "check" &&
+        taken.threshold === NEVER &&
+        holder !== step.outline &&
+        step.outline.children.includes(taken.outline);
+      if (yields) step.displaced.set(outline.name.text, taken);
+      else if (first) {
         reportDuplicate(this.session.reporter, outline.name, first.outline.name);
         continue;
       }

@@ -79,10 +79,16 @@ export function followSteps(
           known: [...entity.members.keys()],
         });
       }
-      entities = entities.flatMap((each) => ("members" in each ? (each.members?.get(name) ?? []) : []));
+      entities = entities.flatMap((each) => memberOf(each, name, context) ?? []);
     }
   }
   return entities.length > 0 ? { entities, rest: [], exact } : undefined;
+}
+
+function memberOf(entity: Entity, name: string, { scope }: Context): Entity | undefined {
+  const isOwn = entity.kind === "step" && scope.isWithin(entity.within.scope);
+  const displaced = isOwn ? entity.displaced.get(name) : undefined;
+  return displaced ?? ("members" in entity ? entity.members?.get(name) : undefined);
 }
 
 export function checkReference(

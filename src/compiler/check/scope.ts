@@ -45,6 +45,10 @@ export class Scope {
     return this.steps.get(name) ?? this.parent?.step(name);
   }
 
+  isWithin(outer: Scope): boolean {
+    return this === outer || this.parent?.isWithin(outer) === true;
+  }
+
   valueNames(): string[] {
     return [...this.values.keys(), ...(this.parent?.valueNames() ?? [])];
   }
