@@ -1,42 +1,11 @@
 import type { Adapter } from "../plan/adapter.js";
 import { openplcDownload } from "./openplc/download-signature.js";
 import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
-import {
-  icarusNetlist,
-  icarusScenarios,
-  tools,
-  verilatorLint,
-  yosysCheck,
-  yosysSynth,
-} from "./signatures.js";
+import { rtlAdapters } from "./rtl/adapters.js";
 
 /** Every command loads this list, so an implementation is loaded only when it runs. */
 export const builtinAdapters: readonly Adapter[] = [
-  {
-    signature: verilatorLint,
-    tools: [tools.verilator],
-    run: async (args, host) => (await import("./verilator/lint.js")).lint(args, host),
-  },
-  {
-    signature: yosysCheck,
-    tools: [tools.yosys],
-    run: async (args, host) => (await import("./yosys/check.js")).check(args, host),
-  },
-  {
-    signature: icarusScenarios,
-    tools: [tools.iverilog, tools.vvp],
-    run: async (args, host) => (await import("./icarus/scenarios.js")).runScenarios(args, host),
-  },
-  {
-    signature: yosysSynth,
-    tools: [tools.yosys],
-    run: async (args, host) => (await import("./yosys/synth.js")).synthesize(args, host),
-  },
-  {
-    signature: icarusNetlist,
-    tools: [tools.yosys, tools.iverilog, tools.vvp],
-    run: async (args, host) => (await import("./icarus/netlist.js")).replayOnNetlist(args, host),
-  },
+  ...rtlAdapters,
   {
     signature: plcCheck,
     tools: [],

@@ -30,12 +30,18 @@ export async function loadScenarios<Bound>(
   files: readonly string[],
   pace: Pace | undefined,
   bind: (scenario: Scenario) => Result<Bound>,
+  /** Where a scenario may be a VCD, the signals to take from it. */
+  dumped?: { readonly ports: readonly string[]; readonly clock: string | undefined },
 ): Promise<(Bound & { file: string })[]> {
   if (files.length === 0) throw invalidCall("There are no scenarios, so nothing would be compared.");
   const scenarios: (Bound & { file: string })[] = [];
   const problems: Finding[] = [];
   for (const file of new Set(files)) {
-    const read = readScenario(file, await readUpTo(MAX_FILE_BYTES, root, file), pace);
+    const bytes = await readUpTo(MAX_FILE_BYTES, root, file);
+    const read =
+      dumped && /\.vcd$/i.test(file)
+        ? (await import("../waveform/convert/vcd-scenario.js")).readVcdScenario(bytes, { ...dumped, pace })
+        : readScenario(file, bytes, pace);
     const bound = read.ok ? bind(read.value) : read;
     if (bound.ok) scenarios.push({ ...bound.value, file });
     else problems.push({ severity: "error", rule: "invalid-scenario", file, ...bound.problem });

@@ -11,12 +11,26 @@ import {
   type Scenario,
   type Track,
 } from "./scenario.js";
+import { entryAt } from "./steps.js";
 import { type Level, parseLevel } from "./value.js";
 
 export interface Port {
   readonly name: string;
-  readonly direction: "input" | "output";
+  readonly direction: "input" | "output" | "inout";
   readonly width: number;
+  /** The least and the greatest value, where its type has fewer values than its bits. */
+  readonly range?: readonly [number, number];
+  /** Set for the input through which a scenario drives an `inout` port. It may be `z`, and is until it is given. */
+  readonly drives?: Port;
+}
+
+/** An `inout` port is checked under its own name, and driven as `name.in`. */
+export function withDrivenSides(ports: readonly Port[]): Port[] {
+  return ports.flatMap((port): Port[] =>
+    port.direction === "inout"
+      ? [{ name: `${port.name}.in`, direction: "input", width: port.width, drives: port }, port]
+      : [port],
+  );
 }
 
 export interface Change {
@@ -30,7 +44,7 @@ export interface Signal {
   readonly changes: readonly Change[];
 }
 
-/** Every input has a number from step 0 on, and at least one value of an output is expected. */
+/** Every plain input has a number from step 0 on, and at least one value of an output is expected. */
 export interface BoundScenario {
   readonly requirement?: Requirement;
   readonly inputs: readonly Signal[];
@@ -42,11 +56,12 @@ export interface BoundScenario {
 
 const COMMENT_NAME = /^(?:comment|note|remark|desc(?:ription)?|explanation|req(?:uirement)?|label|why)s?$/i;
 
-/** Lets the ports decide what is driven and what is checked. The simulator drives `clock`. */
+/** Lets the ports decide what is driven and what is checked. The simulator drives `clock` and `otherClocks`. */
 export function bindScenario(
   scenario: Scenario,
   ports: readonly Port[],
   clock?: string,
+  otherClocks: readonly string[] = [],
 ): Result<BoundScenario> {
   return attempt(() => {
     const tracks = new Map<Port, Track>();
@@ -59,22 +74,33 @@ export function bindScenario(
     const signals: Signal[] = [];
     for (const [port, track] of tracks) {
       if (port.name === clock) clockEdge = edgeOfClock(track, clock);
+      else if (otherClocks.includes(port.name))
+        refuse(track, `${port.name} runs at its period in "clocks". Leave it out.`);
       else signals.push(bindTrack(track, port));
     }
+    const runs = (name: string): boolean => name === clock || otherClocks.includes(name);
     const undriven = ports.find(
-      (port) => port.direction === "input" && port.name !== clock && !tracks.has(port),
+      (port) => port.direction === "input" && !port.drives && !runs(port.name) && !tracks.has(port),
     );
     if (undriven)
       refuse(scenario.start, `Nothing drives the input ${undriven.name}. Add it to the scenario.`);
 
-    const outputs = signals.filter(({ port }) => port.direction === "output");
-    if (!outputs.some(({ changes }) => changes.some(({ level }) => level !== "x"))) {
+    const outputs = signals.filter(({ port }) => port.direction !== "input");
+    const inputs = signals.filter(({ port }) => port.direction === "input");
+    if (!outputs.some((output) => checksDesign(output, inputs))) {
       refuse(scenario.start, "This scenario compares nothing. Give a value for at least one output.");
     }
-    const inputs = signals.filter(({ port }) => port.direction === "input");
     const { requirement, lastStep, timeOf } = scenario;
     return { requirement, inputs, outputs, lastStep, clockEdge, timeOf };
   });
+}
+
+/** A pin that the scenario itself drives shows only what it was given. */
+function checksDesign({ port, changes }: Signal, inputs: readonly Signal[]): boolean {
+  const driven = inputs.find((input) => input.port.drives === port)?.changes ?? [];
+  const isChecked = ({ step }: Change): boolean =>
+    (entryAt(changes, step)?.level ?? "x") !== "x" && typeof entryAt(driven, step)?.level !== "bigint";
+  return changes.some(isChecked) || driven.some(isChecked);
 }
 
 function portNamed(name: string, track: Track, ports: readonly Port[]): Port | undefined {
@@ -123,15 +149,20 @@ function edgeOfClock(track: Track, clock: string): Edge {
 }
 
 function bindTrack(track: Track, port: Port): Signal {
-  if (track.clockEdge) refuse(track, `${port.name} is drawn as a clock, but it is not the workflow's clock.`);
+  if (track.clockEdge)
+    refuse(
+      track,
+      `${port.name} is drawn as a clock, but it is not the workflow's clock. Draw another clock as 0 and 1, or give its period in "clocks".`,
+    );
   const read = remembering((cell) => parseLevel(cell, port.name, port.width));
   const changes = track.cells.map((cell) => ({ step: cell.step, level: read(cell), cell }));
-  if (port.direction === "output") return { port, changes };
+  if (port.direction !== "input") return { port, changes };
 
-  const open = changes.find(({ level }) => typeof level !== "bigint")?.cell;
-  if (open) refuse(open, `${port.name} is an input, so it needs a number, not ${quoted(open.text)}.`);
+  const open = changes.find(({ level }) => level === "x" || (level === "z" && !port.drives))?.cell;
+  const wanted = port.drives ? "a number or z" : "a number";
+  if (open) refuse(open, `${port.name} is an input, so it needs ${wanted}, not ${quoted(open.text)}.`);
   const first = changes[0];
-  if (first?.step !== 0) {
+  if (first?.step !== 0 && !port.drives) {
     refuse(
       first?.cell ?? track,
       `Nothing drives the input ${port.name} in cycle 0. Cycles count from 0, and every input needs a value there.`,

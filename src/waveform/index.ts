@@ -1,5 +1,5 @@
 export type { Pace } from "./axis.js";
-export { bindScenario, type BoundScenario, commentHint, type Port } from "./bind.js";
+export { bindScenario, type BoundScenario, commentHint, type Port, withDrivenSides } from "./bind.js";
 export { compareTrace, type Difference, type Sample, type Trace } from "./compare.js";
 export {
   drawDifference,

@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { execa } from "execa";
 import { builtinAdapters } from "../../src/adapters/index.js";
 import type { AdapterHost, AdapterOutcome } from "../../src/plan/adapter.js";
 import { mapValues, toText, type ValueRecord } from "../../src/plan/value.js";
+import { adapterHost } from "../../src/runtime/process/adapter-host.js";
 import { scratchFolder } from "../support/project.js";
 
 export type Files = Readonly<Record<string, string>>;
@@ -25,14 +25,15 @@ export class Project {
     }
   }
 
-  /** By default the top is `top`, and the sources and scenarios are all files with such an ending. */
+  /** By default the top is `top`, libraries are in vendor/, and sources and scenarios are the files with such an ending, outside tb/. */
   run(name: string, args: ValueRecord = {}): Promise<AdapterOutcome> {
     const adapter = builtinAdapters.find(({ signature }) => signature.name === name)!;
     const ending = (pattern: RegExp) => Object.keys(this.files).filter((file) => pattern.test(file));
     const given: ValueRecord = {
       top: "top",
-      sources: ending(/\.s?v$/),
+      sources: ending(/^(?!tb\/|vendor\/).*\.(s?v|vhd)$/),
       scenarios: ending(/\.(csv|json5)$/),
+      libraries: ending(/^vendor\//),
       ...args,
     };
     return adapter.run(
@@ -61,16 +62,16 @@ export class Project {
 
   private host(): AdapterHost {
     mkdirSync(path.join(this.root, ".trellis"), { recursive: true });
-    return {
-      root: this.root,
-      workDir: mkdtempSync(path.join(this.root, ".trellis", "work-")),
+    const workDir = mkdtempSync(path.join(this.root, ".trellis", "work-"));
+    const host = adapterHost(this.root, workDir, {
       signal: new AbortController().signal,
-      exec: async (program, args, { cwd = this.root, env, onLine } = {}) => {
+      onOutput: () => {},
+    });
+    return {
+      ...host,
+      exec: (program, args, options) => {
         this.programs.push(program);
-        const result = await execa(program, args, { cwd, env, all: true, stdin: "ignore", reject: false });
-        if (result.code === "ENOENT") throw new Error(`${program} is not installed`);
-        if (onLine) for (const line of `${result.stdout}\n${result.stderr}`.split("\n")) onLine(line);
-        return { exitCode: result.exitCode ?? null, output: result.all };
+        return host.exec(program, args, options);
       },
     };
   }

@@ -166,7 +166,6 @@ test.each<[string, Files, ValueRecord, RegExp]>([
   ["a clock that is no input", {}, { clock: "q" }, /"q" is not a one-bit input/],
   ["no scenarios", {}, { clock: "clk", scenarios: [] }, /no scenarios/],
   ["a source that is gone", {}, { clock: "clk", sources: ["top.v", "gone.v"] }, /gone.v is not a file/],
-  ["an inout port", { "top.v": "module top(inout sda); endmodule" }, {}, /sda is an inout/],
   ["one bad scenario of two", { "t.csv": "cycle,d,q\n0,2,0\n" }, { clock: "clk" }, /t.csv:2 .*too wide/],
 ])("is invalid with %s", async (_, files, args, message) => {
   const report = told(await simulate({ "top.v": register(), "s.csv": FOLLOWS, ...files }, args));

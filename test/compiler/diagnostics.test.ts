@@ -72,7 +72,7 @@ const MISTAKES: [Code, source: string, says: string][] = [
     w('use r: std.fpga { §source = ["a.v"], top = "a", scenarios = ["a.csv"] }'),
     "`sources`?",
   ],
-  ["missing-attribute", w('use §r: std.fpga { sources = ["a.v"], top = "a" }'), "needs `scenarios`"],
+  ["missing-attribute", w('use §r: std.fpga { sources = ["a.v"] }'), "needs `top`"],
   ["missing-attribute", w('action §a { run = "true" }'), "needs `risk`"],
   ["missing-attribute", w('action §a { risk = L2, run = "true" }'), "needs `impact`"],
   [

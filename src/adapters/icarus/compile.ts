@@ -3,7 +3,7 @@ import type { Finding } from "../../plan/adapter.js";
 import { Halt, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
-import type { StagedDesign } from "../rtl/staged-design.js";
+import { modelFiles, type StagedDesign } from "../rtl/staged-design.js";
 
 /** The last two only warn in Icarus, but leave it simulating something that nobody wrote. */
 const ERROR =
@@ -11,30 +11,36 @@ const ERROR =
 /** Apologies after which the simulation is still right. */
 const HARMLESS_APOLOGY = "constant selects in always_|Case unique/unique0 qualities";
 
-/** Compiles the design under a generated root module, and halts unless that went cleanly. */
+export interface Compiled {
+  readonly program: string;
+  readonly warnings: Finding[];
+}
+
+/** Compiles the design under root modules, the first of them generated. Halts unless that went cleanly. */
 export async function compile(
   design: StagedDesign,
-  root: { readonly module: string; readonly file: string },
-): Promise<{ program: string; warnings: Finding[] }> {
+  root: { readonly modules: readonly string[]; readonly file: string },
+): Promise<Compiled> {
   const { stage } = design;
-  const program = stage.own(`${root.module}.vvp`);
+  const program = stage.own(`${root.modules[0]}.vvp`);
+  // Xilinx's models take their global reset from a root of this name.
+  const roots = [...root.modules, ...(design.libraries.cells.has("glbl") ? ["glbl"] : [])];
   const run = await runTool(stage, {
     program: "iverilog",
     args: [
       design.isSystemVerilog ? "-g2012" : "-g2005",
       "-c",
-      stage.write("options.txt", "+timescale+1ns/1ps\n"),
-      "-s",
-      root.module,
+      stage.write("options.txt", `+timescale+${design.timescale ?? "1ns/1ps"}\n`),
+      ...roots.flatMap((module) => ["-s", module]),
       "-o",
       program,
       ...design.files,
+      ...modelFiles(design),
       root.file,
     ],
     // The exit code is the number of errors modulo 256, so the log decides.
     isError: new RegExp(`${ERROR.source}|sorry: (?!${HARMLESS_APOLOGY})`),
-    isWarning:
-      /warning: (?!.*(?:cannot be synthesized|always_comb.*no sensitivities|default and explicit timescale))/,
+    isWarning: /warning: (?!.*(?:cannot be synthesized|always_comb.*no sensitivities|both default and))/,
     missingFile: /Include file (.*) not found/,
   });
   if (run.errors.length > 0) {

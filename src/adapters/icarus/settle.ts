@@ -1,5 +1,3 @@
-import { readFileSync, writeFileSync } from "node:fs";
-
 /** In vvp's assembly: a thread that starts by waiting for an event, up to the line that starts it. */
 const WAITING_THREAD = /^(T_\d+) ;\n( +%wait E_\w+;\n)([^]*?)^ +\.thread \1(, \$push)?;$/gm;
 /** Such a block would object to registers that are still unknown, which no simulator makes it do. */
@@ -10,8 +8,8 @@ const RAISES_ALARM = /%vpi_call\S* \d+ \d+ "\$(?:error|fatal|stop|finish)"/;
  * `always_comb` does. SystemVerilog gives `reg state = 2` its value before any block waits, so a
  * block that reads only such registers would stay unknown until one of them changed.
  */
-export function settleAtStart(program: string): void {
-  const assembly = readFileSync(program, "latin1").replace(
+export function settleAtStart(assembly: string): string {
+  return assembly.replace(
     WAITING_THREAD,
     // Icarus marks level-sensitive threads with `$push`.
     (thread, label: string, wait: string, body: string, isLevelSensitive: string | undefined) =>
@@ -20,5 +18,4 @@ export function settleAtStart(program: string): void {
         : `${label}_start ;\n    %delay 0, 0;\n    %delay 0, 0;\n    %jmp ${label}_body;\n` +
           `${label} ;\n${wait}${label}_body ;\n${body}    .thread ${label}_start, $push;`,
   );
-  writeFileSync(program, assembly, "latin1");
 }

@@ -1,127 +1,126 @@
-import { createWriteStream, existsSync, renameSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
-import path from "node:path";
-import { pipeline } from "node:stream/promises";
-import type { Finding } from "../../plan/adapter.js";
-import {
-  type BoundScenario,
-  compareTrace,
-  type Difference,
-  drawDifference,
-  STEPS_AFTER,
-  type Trace,
-} from "../../waveform/index.js";
-import { isError, toolBroke } from "../outcome.js";
-import { runTool } from "../rtl/run-tool.js";
+import { readFileSync } from "node:fs";
+import { Halt, invalidCall } from "../outcome.js";
+import { toVerilog } from "../rtl/constant.js";
 import type { Stage } from "../rtl/stage.js";
-import { mismatchFinding, requirementOf } from "../scenario-files.js";
-import { type Bench, FILES } from "./bench.js";
+import type { StagedDesign } from "../rtl/staged-design.js";
+import { BENCH } from "../scenarios/harness.js";
+import { writeVerilogBench } from "../scenarios/verilog-bench.js";
+import {
+  DUMP_FILE,
+  type Event,
+  MARK,
+  readMark,
+  type Simulation,
+  STANDARD_ERROR,
+  textBefore,
+} from "../simulation/simulation.js";
+import type { Simulator } from "../simulation/simulators.js";
+import { announceCalls, modulesIn } from "./assembly.js";
+import { compile, type Compiled } from "./compile.js";
+import { inspect } from "./inspect.js";
+import { settleAtStart } from "./settle.js";
 
-export interface NamedScenario extends BoundScenario {
-  readonly file: string;
+const ROOT = "trellis_root";
+/** Not anchored, since a `$write` may have left the line open. */
+const REPORT = /(ERROR|FATAL|WARNING): (?:(\S+?):(\d+): ?|(?=\$))(.*)$/;
+/** Icarus only warns of most reasons for which it leaves a memory unloaded. */
+const UNLOADED_MEMORY = /^\$readmem[hb](?!.*Not enough words)/;
+const OWN_WORDS = /^(?:VCD \w+: | +Time: \d+ +Scope: )|\S+:\d+: \$(?:finish|stop)(?:\(\d\))? called at /;
+
+export function icarusSimulator(design: StagedDesign): Simulator {
+  const { stage } = design;
+  return {
+    copies: design.copies,
+    cells: design.libraries.cells,
+    inspect: () => inspect(design),
+    async buildHarness(harness) {
+      const compiled = await compile(design, {
+        modules: [BENCH],
+        file: writeVerilogBench(design, harness, "four-state"),
+      });
+      stage.rewrite(compiled.program, settleAtStart);
+      return simulationOf(compiled, stage);
+    },
+    buildBench: async (args) => simulationOf(await compileBench(design, args), stage),
+  };
 }
 
-const STEPS_DUMPED_BEFORE = 200;
-/** Not anchored, since a `$write` of the design's may have left the line open. */
-const REPORT = /(?:ERROR|FATAL|WARNING): (?:([^:]+):(\d+): ?)?(.*)$/;
-/** Icarus only warns of most reasons for which it leaves a memory unloaded. */
-const ERROR =
-  /(?:ERROR|FATAL): \S+:\d+:|^(?:ERROR|FATAL): \$|WARNING: \S+ \$readmem[hb](?!.*(?:Not enough words|1364-2005))/;
-
-/** Runs scenarios on a compiled bench, each in a process of its own and so from a fresh state. */
-export class Simulator {
-  private dumps = 0;
-
-  constructor(
-    private readonly stage: Stage,
-    private readonly bench: Bench,
-    private readonly program: string,
-  ) {}
-
-  async verify(scenario: NamedScenario): Promise<{ compared: number; findings: Finding[] }> {
-    await pipeline(this.bench.stimulus(scenario), createWriteStream(this.pathOf(FILES.stimulus)));
-    const { trace, findings } = await this.simulate(scenario, ["-none"]);
-    const comparison = trace && compareTrace(scenario, trace);
-    const difference = comparison?.differences[0];
-    if (difference) findings.unshift(await this.explain(scenario, difference));
-    if (!comparison?.matches && !findings.some(isError)) {
-      findings.push({
-        severity: "error",
-        rule: "ended-early",
-        message: "The simulation ended before the scenario did. Does the design call $finish or $stop?",
-        file: scenario.file,
-        requirement: requirementOf(scenario),
-      });
-    }
-    rmSync(this.pathOf(FILES.stimulus));
-    return { compared: comparison?.compared ?? 0, findings };
+/** The generations differ in whether `reg clk = 1` is an edge. So plain Verilog gets Icarus's own default first. */
+async function compileBench(design: StagedDesign, args: readonly string[]): Promise<Compiled> {
+  const stray = args.find((arg) => !/^\+|^-g20(?:05|09|12)$/.test(arg));
+  if (stray !== undefined) {
+    throw invalidCall(
+      `With Icarus, "args" takes +plusargs, -g2005 and -g2012, not ${stray}. A bench has "defines" and "parameters".`,
+    );
   }
+  const root = { modules: [ROOT, design.top], file: writeRoot(design) };
+  const as = (isSystemVerilog: boolean): Promise<Compiled> => compile({ ...design, isSystemVerilog }, root);
+  const chosen = args.findLast((arg) => arg.startsWith("-g"));
+  if (chosen !== undefined) return as(chosen !== "-g2005");
+  if (design.copies.some(({ original }) => /\.svh?$/i.test(original))) return as(true);
+  return as(false).catch((error: unknown) => {
+    if (error instanceof Halt && design.isSystemVerilog) return as(true);
+    throw error;
+  });
+}
 
-  private pathOf(name: string): string {
-    return this.stage.pathOf(this.stage.own(name));
-  }
+/** A second root, beside the bench, so that the bench keeps its names and needs no edit. */
+function writeRoot({ stage, top, parameters }: StagedDesign): string {
+  const overrides = [...parameters].map(
+    ([name, value]) => `defparam \\${top} .\\${name} = ${toVerilog(value)};`,
+  );
+  return stage.write(
+    "root.v",
+    `\`timescale 1ns / 1ns
+module ${ROOT};
+  reg [63:0] limit;
+  ${overrides.join("\n  ")}
+  initial if ($test$plusargs("trellis_dump")) begin
+    $dumpfile("${stage.own(DUMP_FILE)}");
+    $dumpvars(0, \\${top} );
+  end
+  initial if ($value$plusargs("trellis_until=%d", limit)) begin
+    #(limit) $fdisplay(${STANDARD_ERROR}, "${MARK}until");
+    $finish(0);
+  end
+endmodule
+`,
+  );
+}
 
-  private async simulate(
-    scenario: NamedScenario,
-    options: readonly string[],
-  ): Promise<{ trace?: Trace; findings: Finding[] }> {
-    const run = await runTool(this.stage, {
+function simulationOf({ program, warnings }: Compiled, stage: Stage): Simulation {
+  const modules = modulesIn(readFileSync(stage.pathOf(program), "latin1"));
+  modules.delete(ROOT);
+  stage.rewrite(program, announceCalls);
+  return {
+    stage,
+    warnings,
+    modules,
+    isTwoState: false,
+    command: ({ args = [], settings = {}, dump, untilNs }) => ({
       program: "vvp",
       args: [
         "-N",
-        this.program,
-        ...options,
-        ...(scenario.clockEdge === "falling" ? ["+trellis_falling"] : []),
+        program,
+        ...(dump ? ["-vcd", "+trellis_dump"] : ["-none"]),
+        ...(untilNs === undefined ? [] : [`+trellis_until=${BigInt(untilNs)}`]),
+        ...Object.entries(settings).map(([name, value]) => `+trellis_${name}=${value}`),
+        ...args.filter((arg) => arg.startsWith("+")),
       ],
-      isError: ERROR,
-      isWarning: /WARNING: \S+:\d+:(?!.*1364-2005)/,
-      missingFile: /\$readmem[hb]: Unable to open (.*) for reading/,
-    });
-    const findings = [
-      ...run.errors.map((line) => this.toFinding(line, "error", scenario)),
-      ...run.warnings.map((line) => this.toFinding(line, "warning", scenario)),
-    ];
-    // `$stop` and `$fatal` exit with 1; anything else but 0 is the simulator's own failure.
-    if (run.exitCode !== 0 && run.exitCode !== 1) throw toolBroke("vvp", run.exitCode, run.output);
-    const file = this.pathOf(FILES.trace);
-    if (!existsSync(file)) {
-      if (run.exitCode === 0) return { findings };
-      // Nothing ran at all, as when the design calls a system task that Icarus does not have.
-      const detail = this.stage.restore(run.output.trim());
-      return {
-        findings: [...findings, { severity: "error", message: "The simulation did not start.", detail }],
-      };
-    }
-    const handle = await open(file);
-    const trace = await this.bench.readTrace(handle.readLines()).finally(() => handle.close());
-    rmSync(file);
-    return { trace: run.exitCode === 0 ? trace : undefined, findings };
-  }
+    }),
+    read: (line) => readMark(line) ?? readLine(line, stage),
+  };
+}
 
-  private toFinding(report: string, severity: Finding["severity"], scenario: NamedScenario): Finding {
-    const [, file, line, text = report] = REPORT.exec(report) ?? [];
-    const what = this.stage.restore(text).trim() || "an assertion failed";
-    const message = severity === "error" ? `While running ${scenario.file}: ${what}` : what;
-    return { severity, message, ...this.stage.locate(file, line) };
-  }
-
-  /** A second run records the steps around the difference, so that a run that passes dumps nothing. */
-  private async explain(scenario: NamedScenario, difference: Difference): Promise<Finding> {
-    const { step } = difference;
-    const { trace } = await this.simulate(scenario, [
-      "-vcd",
-      `+trellis_from=${Math.max(step - STEPS_DUMPED_BEFORE, 0)}`,
-      `+trellis_to=${step + STEPS_AFTER}`,
-    ]);
-    const name = `${++this.dumps}-${path.parse(scenario.file).name.replace(/\W/g, "_").slice(0, 80)}.vcd`;
-    const kept = path.join(this.stage.host.workDir, name);
-    const wasDumped = existsSync(this.pathOf(FILES.dump));
-    if (wasDumped) renameSync(this.pathOf(FILES.dump), kept);
-
-    return {
-      ...mismatchFinding(scenario, difference, "cycle"),
-      detail: trace && drawDifference(scenario, trace, difference),
-      attachments: wasDumped ? [this.stage.relative(kept)] : [],
-    };
-  }
+function readLine(line: string, stage: Stage): Event[] {
+  const report = REPORT.exec(line);
+  if (!report) return textBefore(line, OWN_WORDS.exec(line)?.index ?? line.length + 1);
+  const [, level, file, row, text = ""] = report;
+  if (level === "WARNING" && text.includes("1364-2005")) return [];
+  const severity = level !== "WARNING" || UNLOADED_MEMORY.test(text) ? "error" : "warning";
+  const message = stage.restore(text).trim() || "an assertion failed";
+  return [
+    ...textBefore(line, report.index),
+    { kind: "finding", finding: { severity, message, ...stage.locate(file, row) } },
+  ];
 }

@@ -5,25 +5,26 @@ const WHOLE_NUMBER = /^(?:-?(?:0|[1-9]\d*)|0x[\da-f]+)$/i;
 
 /** A value is a number or a text. Nothing in it can become Verilog code. */
 export type Constant =
-  | { readonly kind: "integer" | "real"; readonly literal: string }
+  | { readonly kind: "integer" | "real"; readonly literal: string; readonly given: Scalar }
   | { readonly kind: "text"; readonly text: string };
 
 export function toConstant(value: Scalar): Constant {
-  if (typeof value === "boolean") return { kind: "integer", literal: value ? "1" : "0" };
+  if (typeof value === "boolean") return { kind: "integer", literal: value ? "1" : "0", given: value };
   if (typeof value === "number") {
-    return Number.isInteger(value) ? integer(BigInt(value)) : { kind: "real", literal: String(value) };
+    return Number.isInteger(value) ? integer(value) : { kind: "real", literal: String(value), given: value };
   }
-  if (WHOLE_NUMBER.test(value)) return integer(BigInt(value));
-  if (BASED_LITERAL.test(value)) return { kind: "integer", literal: value };
+  if (WHOLE_NUMBER.test(value)) return integer(value);
+  if (BASED_LITERAL.test(value)) return { kind: "integer", literal: value, given: value };
   // A command line needs these quotes to pass a string, so people bring them along.
   return { kind: "text", text: /^"([^"]*)"$/.exec(value)?.[1] ?? value };
 }
 
 /** The tools disagree on a number with no size once it passes 32 bits. */
-function integer(value: bigint): Constant {
-  if (BigInt.asIntN(32, value) === value) return { kind: "integer", literal: String(value) };
+function integer(given: number | string): Constant {
+  const value = BigInt(given);
+  if (BigInt.asIntN(32, value) === value) return { kind: "integer", literal: String(value), given };
   const width = Math.max(64, value.toString(2).length + 1);
-  return { kind: "integer", literal: `${width}'sh${BigInt.asUintN(width, value).toString(16)}` };
+  return { kind: "integer", literal: `${width}'sh${BigInt.asUintN(width, value).toString(16)}`, given };
 }
 
 export function toVerilog(constant: Constant): string {

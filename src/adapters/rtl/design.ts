@@ -1,33 +1,59 @@
-import { isRecord, toText, toWords, type ValueRecord } from "../../plan/value.js";
-import { type Constant, type Scalar, toConstant, toVerilog } from "./constant.js";
+import { isRecord, toText, toWords, type Value, type ValueRecord } from "../../plan/value.js";
 import { invalidCall } from "../outcome.js";
+import { type Constant, type Scalar, toConstant, toVerilog } from "./constant.js";
+import { expandLists, type Listed } from "./file-list.js";
+import type { FileSearch } from "./file-search.js";
+import { isVhdlFile } from "./file-kinds.js";
 
-/** The arguments that all RTL adapters share. Every name in it is a plain Verilog identifier. */
-export interface Design {
-  readonly sources: readonly string[];
+/** The arguments that all RTL adapters share, with their `.f` lists read. Every name in it is a plain identifier. */
+export interface Design extends Readonly<Listed> {
   readonly top: string;
-  readonly includes: readonly string[];
+  readonly isVhdl: boolean;
+  readonly vhdlStandard: "08" | "93c";
+  /** The device family whose cells need no library. */
+  readonly family: "ice40" | undefined;
+  /** The files among `sources` that only a bench brought. */
+  readonly benchFiles: readonly string[];
   readonly defines: ReadonlyMap<string, Scalar>;
   readonly parameters: ReadonlyMap<string, Constant>;
 }
 
-export function readDesign(args: ValueRecord): Design {
-  const sources = [...new Set(toWords(args["sources"] ?? []))];
-  if (sources.length === 0) throw invalidCall("The design has no sources.");
-  const parameters = new Map<string, Constant>();
-  for (const [name, value] of readScalars(args, "parameters")) {
-    const constant = toConstant(value);
-    if (constant.kind === "real") {
-      throw invalidCall(`The parameter ${name} has a fraction, which Yosys cannot pass on. Use a define.`);
-    }
-    parameters.set(name, constant);
+/** A bench's files follow the design's. Where it lists those too, its own order holds. */
+export function readDesign(args: ValueRecord, search: FileSearch, bench: readonly string[] = []): Design {
+  const given = toWords(args["sources"] ?? []);
+  const own = new Set(expandLists(given, search).sources);
+  if (own.size === 0) throw invalidCall("The design has no sources.");
+  const ofBench = new Set(expandLists(bench, search).sources);
+  const listed = expandLists([...given, ...bench], search);
+  const sources = [...[...own].filter((file) => !ofBench.has(file)), ...ofBench];
+  const libraries = expandLists(toWords(args["libraries"] ?? []), search);
+
+  const [vhdl, verilog] = [sources.find(isVhdlFile), sources.find((file) => !isVhdlFile(file))];
+  if (vhdl !== undefined && verilog !== undefined) {
+    throw invalidCall(
+      `${vhdl} is VHDL and ${verilog} is not. No simulator of Trellis's runs both languages at once.`,
+    );
   }
+  const defines = readScalars(args["defines"], "defines");
+  if (vhdl !== undefined && defines.size > 0)
+    throw invalidCall(`VHDL has no macros. Use "parameters" for generics.`);
   return {
+    ...listed,
     sources,
+    benchFiles: [...ofBench].filter((file) => !own.has(file)),
+    libraries: [...new Set([...listed.libraries, ...libraries.sources, ...libraries.libraries])].filter(
+      (file) => !sources.includes(file),
+    ),
+    libraryFolders: [...listed.libraryFolders, ...libraries.libraryFolders],
+    extensions: [...listed.extensions, ...libraries.extensions],
+    macros: new Map([...libraries.macros, ...listed.macros]),
+    includes: [...toWords(args["includes"] ?? []), ...listed.includes, ...libraries.includes],
     top: identifier(toText(args["top"] ?? ""), "top"),
-    includes: toWords(args["includes"] ?? []),
-    defines: readScalars(args, "defines"),
-    parameters,
+    isVhdl: vhdl !== undefined,
+    vhdlStandard: args["vhdl"] === "1993" ? "93c" : "08",
+    family: args["family"] === "ice40" ? "ice40" : undefined,
+    defines,
+    parameters: readParameters(args["parameters"]),
   };
 }
 
@@ -36,8 +62,19 @@ function identifier(name: string, argument: string): string {
   throw invalidCall(`${JSON.stringify(name)} in "${argument}" is not a Verilog name.`);
 }
 
-function readScalars(args: ValueRecord, argument: string): Map<string, Scalar> {
-  const record = args[argument];
+function readParameters(record: Value | undefined): Map<string, Constant> {
+  const parameters = new Map<string, Constant>();
+  for (const [name, value] of readScalars(record, "parameters")) {
+    const constant = toConstant(value);
+    if (constant.kind === "real") {
+      throw invalidCall(`The parameter ${name} has a fraction, which Yosys cannot pass on. Use a define.`);
+    }
+    parameters.set(name, constant);
+  }
+  return parameters;
+}
+
+function readScalars(record: Value | undefined, argument: string): Map<string, Scalar> {
   const scalars = new Map<string, Scalar>();
   for (const [name, value] of Object.entries(isRecord(record) ? record : {})) {
     if (typeof value === "object") throw invalidCall(`${name} must be a string, a number or a boolean.`);
@@ -49,8 +86,21 @@ function readScalars(args: ValueRecord, argument: string): Map<string, Scalar> {
   return scalars;
 }
 
+/** The strings among defines and parameters, any of which may name a file. */
+export function textsOf({ defines, parameters, macros }: Design): string[] {
+  return [
+    ...[...[...defines.values()].map(toConstant), ...parameters.values()].flatMap((constant) =>
+      constant.kind === "text" ? constant.text : [],
+    ),
+    ...[...macros.values()].flatMap((text) => /^"(.*)"$/.exec(text)?.[1] ?? []),
+  ];
+}
+
 /** An instance of the top module, named `dut`. Escaping keeps a keyword from being read as one. */
-export function instantiate({ top, parameters }: Design, connections: readonly string[]): string {
+export function instantiate(
+  { top, parameters }: Pick<Design, "top" | "parameters">,
+  connections: readonly string[],
+): string {
   const overrides = [...parameters].map(([name, value]) => `.\\${name} (${toVerilog(value)})`);
   return `\\${top} ${overrides.length > 0 ? `#(${overrides.join(", ")}) ` : ""}dut (${connections.join(", ")});`;
 }

@@ -1,47 +1,56 @@
-import { existsSync, mkdirSync, readFileSync, type Stats, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
-import { Halt, invalidCall, type Judgement, outcomeOf } from "../outcome.js";
+import { invalidCall, type Judgement, outcomeOf } from "../outcome.js";
+import { FileSearch, statOf } from "./file-search.js";
+import { Supplies } from "./supplies.js";
 import { findMentions, type Mention, withoutComments } from "./verilog-text.js";
+import { vhdlStrings, withoutVhdlComments } from "./vhdl-text.js";
 
 export interface StagedFile {
   /** Relative to the stage, and safe in any script. */
   readonly name: string;
+  /** Relative to the project's root. */
+  readonly original: string;
   /** Its text without comments. */
   readonly code: string;
 }
 
 const OWN_FOLDER = "_trellis";
 const COPY_NAME = new RegExp(String.raw`(?:\./)?${OWN_FOLDER}/\d+_[\w.]*\w`, "g");
+const MEMORY_IMAGE = /\.(?:hex|v?mem|memh|memb)$/i;
+const VERILOG_FILE = /\.(?:s?v[hi]?|inc|h|def)$/i;
 
 /**
  * The folder in which the tools run. It holds copies of the project's files under harmless names,
  * and nothing else. So no file name reaches a tool's script, every tool gets the same file for an
- * include or a memory image, and a tool cannot read a file that `read` does not list.
+ * include or a memory image, and a tool cannot read a file that `search` has not noted.
  */
 export class Stage {
   /** Nested, so that a memory image named `../../rom.hex` still lands in the work folder. */
   readonly dir: string;
   /** All the Verilog that was copied, included files too, without comments. */
   readonly code: string[] = [];
-  private readonly looked = new Set<string>();
-  private readonly copies = new Map<string, { name: string; code: string }>();
+  readonly supplies: Supplies;
+  private readonly copies = new Map<string, StagedFile>();
   private readonly originals = new Map<string, string>();
   private readonly strings = new Set<string>();
-  private readonly foldersOfComputedNames = new Set<string>();
   private includeFolders: readonly string[] = [];
+  private computesNames = false;
 
-  constructor(readonly host: AdapterHost) {
-    this.dir = path.join(host.workDir, "stage", "_", "_", "_");
+  constructor(
+    readonly host: AdapterHost,
+    readonly files: FileSearch,
+    folder = "stage",
+  ) {
+    const top = path.join(host.workDir, folder);
+    this.dir = path.join(top, "_", "_", "_");
     mkdirSync(path.join(this.dir, OWN_FOLDER), { recursive: true });
-  }
-
-  get read(): string[] {
-    return [...this.looked].map((file) => this.relative(file)).sort();
-  }
-
-  relative(file: string): string {
-    return path.relative(this.host.root, path.resolve(this.host.root, file));
+    this.supplies = new Supplies({ top, dir: this.dir, own: OWN_FOLDER }, files, (name, file) => {
+      this.originals.set(path.normalize(name), files.relative(file));
+      if (VERILOG_FILE.test(file)) return this.pathOf(this.copyVerilog(file).name);
+      return MEMORY_IMAGE.test(file) ? this.copyImage(file, this.reserveName(files.relative(file))) : file;
+    });
   }
 
   /** The name, relative to the stage, of a file that Trellis or a tool generates. */
@@ -58,40 +67,27 @@ export class Stage {
     return this.own(name);
   }
 
-  /** Copies sources and all that they name. `texts` are the strings among defines and parameters. */
-  addSources(
-    sources: readonly string[],
-    includes: readonly string[],
-    texts: readonly string[],
-  ): StagedFile[] {
-    this.includeFolders = includes.map((folder) => path.resolve(this.host.root, folder));
+  /** Changes a copy. `edit` must leave every line where it is. */
+  rewrite(name: string, edit: (text: string) => string): void {
+    writeFileSync(this.pathOf(name), edit(readFileSync(this.pathOf(name), "latin1")), "latin1");
+  }
+
+  /** `texts` are strings from outside the code that may name files. */
+  prepare(includes: readonly string[], texts: readonly string[]): void {
+    this.includeFolders = includes;
+    for (const folder of includes) this.supplies.searchIn(folder);
     for (const text of texts) this.strings.add(text);
+  }
+
+  /** Copies sources and all that they name. */
+  addSources(sources: readonly string[], language: "verilog" | "vhdl"): StagedFile[] {
     const staged = sources.map((source) => {
       const file = path.resolve(this.host.root, source);
       if (!statOf(file)?.isFile()) throw invalidCall(`The source ${source} is not a file.`);
-      return this.copyVerilog(file);
+      return language === "vhdl" ? this.copyVhdl(file) : this.copyVerilog(file);
     });
-    if (this.foldersOfComputedNames.size > 0) for (const text of this.strings) this.foresee(text);
+    if (this.computesNames) for (const text of this.strings) this.supplies.foresee(text);
     return staged;
-  }
-
-  /** Provides a file that a tool asked for by a computed name. False if that changes nothing. */
-  supply(name: string): boolean {
-    if (path.isAbsolute(name)) {
-      this.find(name, [this.host.root]);
-      return false;
-    }
-    if (name.startsWith(`${OWN_FOLDER}/`) || existsSync(this.pathOf(name))) return false;
-    const file = this.findOnly(name, this.computedSearchPath());
-    if (file === undefined) return false;
-    if (!this.pathOf(name).startsWith(path.join(this.host.workDir, "stage", path.sep))) {
-      throw invalidCall(`${name} climbs more than three folders. Name it from the project's root.`);
-    }
-    // Not normalised, since the system walks through every folder that the name passes.
-    mkdirSync(`${this.dir}/${path.dirname(name)}`, { recursive: true });
-    writeFileSync(this.pathOf(name), readFileSync(this.pathOf(this.copyVerilog(file).name)));
-    this.originals.set(path.normalize(name), this.relative(file));
-    return true;
   }
 
   /** The place in the project of a place that a tool names; nothing for generated code. */
@@ -129,44 +125,6 @@ export class Stage {
     return text.replace(COPY_NAME, (name) => this.originals.get(path.normalize(name)) ?? name);
   }
 
-  private computedSearchPath(): string[] {
-    return [this.host.root, ...this.foldersOfComputedNames, ...this.includeFolders];
-  }
-
-  /** Any string that names a file may be a computed name. Supplying it now saves a second run. */
-  private foresee(text: string): void {
-    if (path.isAbsolute(text) && /\w/.test(text) && statOf(text)?.isDirectory()) {
-      throw invalidCall(`Files named from the absolute folder ${text} cannot be tracked. Make it relative.`);
-    }
-    if (this.computedSearchPath().some((folder) => statOf(path.resolve(folder, text))?.isFile())) {
-      this.supply(text);
-    }
-  }
-
-  private find(name: string, folders: readonly string[]): string | undefined {
-    for (const folder of folders) {
-      const file = path.resolve(folder, name);
-      const stats = statOf(file);
-      if (stats?.isDirectory() || name.includes("\0")) continue;
-      this.looked.add(file);
-      if (stats?.isFile()) return file;
-    }
-    return undefined;
-  }
-
-  /** Tools differ in where they look first for such a name, so the user's own flow may pick either. */
-  private findOnly(name: string, folders: readonly string[]): string | undefined {
-    const [file, ...others] = folders.flatMap((folder) => this.find(name, [folder]) ?? []);
-    if (file === undefined) return undefined;
-    const rival = others.find((other) => other !== file && !readFileSync(other).equals(readFileSync(file)));
-    if (rival === undefined) return file;
-    const both = `${this.relative(file)} or ${this.relative(rival)}`;
-    const message = `"${name}" could be ${both}, and they differ. Rename or remove one.`;
-    throw new Halt("fail", "a file name is ambiguous", [
-      { severity: "error", message, file: this.relative(file) },
-    ]);
-  }
-
   private reserveName(original: string): string {
     const base =
       path
@@ -178,21 +136,45 @@ export class Stage {
     return name;
   }
 
+  private register(file: string, code: string): StagedFile {
+    const original = this.files.relative(file);
+    const copy = { name: this.reserveName(original), original, code };
+    this.copies.set(file, copy);
+    return copy;
+  }
+
+  private noteComputedNames(file: string): void {
+    this.computesNames = true;
+    this.supplies.searchIn(path.dirname(file));
+  }
+
+  /** Verilator drops the last word of an image that does not end in a line break. */
+  private copyImage(file: string, name: string): string {
+    const bytes = readFileSync(file, "latin1");
+    writeFileSync(this.pathOf(name), /\S$/.test(bytes.slice(-1)) ? `${bytes}\n` : bytes, "latin1");
+    return this.pathOf(name);
+  }
+
+  private copyVhdl(file: string): StagedFile {
+    const text = readSource(file);
+    const copy = this.register(file, withoutVhdlComments(text));
+    if (/\bfile\b/i.test(copy.code)) this.noteComputedNames(file);
+    for (const string of vhdlStrings(copy.code)) this.strings.add(string);
+    writeFileSync(this.pathOf(copy.name), `${text}\n`, "latin1");
+    return copy;
+  }
+
   private copyVerilog(file: string): StagedFile {
     const known = this.copies.get(file);
     if (known) return known;
-    // Latin-1 carries every byte through unchanged, whatever the encoding of the comments.
-    const text = readFileSync(file, "latin1")
-      .replace(/^\xEF\xBB\xBF/, "")
-      .replaceAll("\r\n", "\n");
-    const copy = { name: this.reserveName(this.relative(file)), code: withoutComments(text) };
-    this.copies.set(file, copy);
+    const text = readSource(file);
+    const copy = this.register(file, withoutComments(text));
     this.code.push(copy.code);
 
     let rewritten = "";
     let position = 0;
     for (const mention of findMentions(copy.code)) {
-      if (mention.kind === "computed") this.foldersOfComputedNames.add(path.dirname(file));
+      if (mention.kind === "computed") this.noteComputedNames(file);
       else if (mention.kind === "string") this.strings.add(mention.name);
       else {
         rewritten +=
@@ -210,32 +192,35 @@ export class Stage {
     if (mention.kind === "dump")
       return `$write("")${text.slice(mention.start, mention.end).replace(/./g, "")}`;
     if (mention.kind === "include") {
-      const file = this.find(mention.name, [folder, ...this.includeFolders, this.host.root]);
+      const file = this.files.find(mention.name, [folder, ...this.includeFolders, "."]);
       return `"${file === undefined ? this.reserveName(mention.name) : this.copyVerilog(file).name}"`;
     }
-    const file = this.findOnly(mention.name, [this.host.root, folder, ...this.includeFolders]);
-    const name = this.reserveName(file === undefined ? mention.name : this.relative(file));
-    if (file !== undefined) writeFileSync(this.pathOf(name), readFileSync(file));
+    const file = this.files.findOnly(mention.name, [
+      ".",
+      folder,
+      ...this.includeFolders,
+      ...this.supplies.benchFolders,
+    ]);
+    const name = this.reserveName(file === undefined ? mention.name : this.files.relative(file));
+    if (file !== undefined) this.copyImage(file, name);
     return `"${name}"`;
   }
 }
 
-/** A string from a design need not even be a possible path. */
-function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
-  }
+/** Latin-1 carries every byte through unchanged, whatever the encoding of the comments. */
+function readSource(file: string): string {
+  return readFileSync(file, "latin1")
+    .replace(/^\xEF\xBB\xBF/, "")
+    .replaceAll("\r\n", "\n");
 }
 
 export async function withStage(
   host: AdapterHost,
   work: (stage: Stage) => Promise<Judgement>,
 ): Promise<AdapterOutcome> {
-  const stage = new Stage(host);
+  const files = new FileSearch(host.root);
   return outcomeOf(
-    () => work(stage),
-    () => stage.read,
+    () => work(new Stage(host, files)),
+    () => files.read,
   );
 }

@@ -1,13 +1,8 @@
 import { existsSync } from "node:fs";
-import type { AdapterHost, Tool } from "../../plan/adapter.js";
+import type { AdapterHost } from "../../plan/adapter.js";
 import { type Source, WaveError } from "../../waveform/vcd/index.js";
 
 export type WaveHost = Pick<AdapterHost, "workDir" | "signal" | "exec">;
-
-/** Neither converter has a version to print, only its usage. */
-const GTKWAVE = { versionArgs: ["--help"], packages: { apt: "gtkwave", dnf: "gtkwave", brew: "gtkwave" } };
-export const fst2vcd: Tool = { program: "fst2vcd", ...GTKWAVE };
-export const vcd2fst: Tool = { program: "vcd2fst", ...GTKWAVE };
 
 /** A header block of 329 bytes, or the block that wraps a whole compressed file. */
 const FST_START = /^(?:0,0,0,0,0,0,0,1,73|254,0,0,0,.*)$/;
@@ -19,13 +14,13 @@ export function isFst(source: Source): boolean {
 }
 
 export async function unpackFst(fst: string, vcd: string, name: string, host: WaveHost): Promise<void> {
-  const { exitCode } = await host.exec(fst2vcd.program, ["-f", fst, "-o", vcd]);
+  const { exitCode } = await host.exec("fst2vcd", ["-f", fst, "-o", vcd]);
   if (exitCode !== 0 || !existsSync(vcd))
     throw new WaveError("fst2vcd cannot read it, so it is damaged or cut off.", name);
 }
 
 export async function packFst(vcd: string, fst: string, name: string, host: WaveHost): Promise<void> {
-  const { exitCode } = await host.exec(vcd2fst.program, ["-v", vcd, "-f", fst]);
+  const { exitCode } = await host.exec("vcd2fst", ["-v", vcd, "-f", fst]);
   if (exitCode !== 0 || !existsSync(fst))
     throw new WaveError("vcd2fst cannot write it. Convert to a VCD instead.", name);
 }

@@ -7,4 +7,4 @@ export {
 } from "../../waveform/diff/index.js";
 export { WaveError } from "../../waveform/vcd/index.js";
 export { compareWaveFiles } from "./compare.js";
-export { fst2vcd, type WaveHost } from "./fst.js";
+export type { WaveHost } from "./fst.js";

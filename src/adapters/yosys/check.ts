@@ -1,11 +1,10 @@
 import { rmSync } from "node:fs";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
-import { readDesign } from "../rtl/design.js";
 import { counted, judge, type Judgement } from "../outcome.js";
 import { withStage } from "../rtl/stage.js";
-import { stageDesign, type StagedDesign } from "../rtl/staged-design.js";
-import { toYosysDialect } from "./dialect.js";
+import type { StagedDesign } from "../rtl/staged-design.js";
+import { stageForYosys } from "./front-end.js";
 import type { Module } from "./netlist.js";
 import { buildNetlist } from "./run-yosys.js";
 import { findStructureFaults } from "./structure.js";
@@ -22,9 +21,7 @@ const FOLD_CONSTANTS = [
 ];
 
 export function check(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
-  return withStage(host, async (stage) =>
-    checkStructure(toYosysDialect(stageDesign(readDesign(args), stage))),
-  );
+  return withStage(host, async (stage) => checkStructure(await stageForYosys(args, stage)));
 }
 
 export async function checkStructure(design: StagedDesign): Promise<Judgement> {
@@ -35,7 +32,7 @@ export async function checkStructure(design: StagedDesign): Promise<Judgement> {
     faults.push({ severity: "error", message });
   }
   const signals = Object.values(module.netnames).filter((wire) => !wire.hide_name).length;
-  return judge([...faults, ...findings], signals, counted(signals, "signal"));
+  return judge([...faults, ...findings, ...(design.warnings ?? [])], signals, counted(signals, "signal"));
 }
 
 async function elaborate(

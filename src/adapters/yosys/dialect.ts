@@ -1,4 +1,3 @@
-import { readFileSync, writeFileSync } from "node:fs";
 import type { StagedDesign } from "../rtl/staged-design.js";
 import { applyEdits, blank, type Edit, withoutComments, withoutStrings } from "../rtl/verilog-text.js";
 import { findPackages, spellOutImports } from "./imports.js";
@@ -16,14 +15,15 @@ export function toYosysDialect(design: StagedDesign): StagedDesign {
   if (!design.isSystemVerilog) return design;
   const { stage } = design;
   const packages = findPackages(withoutStrings(stage.code.join("\n")));
-  for (const file of design.files.map((name) => stage.pathOf(name))) {
-    const text = readFileSync(file, "latin1");
-    const code = withoutStrings(withoutComments(text));
-    writeFileSync(
-      file,
-      applyEdits(text, [...spellOutImports(code, packages), ...assignResults(code), ...dropUnread(code)]),
-      "latin1",
-    );
+  for (const file of design.files) {
+    stage.rewrite(file, (text) => {
+      const code = withoutStrings(withoutComments(text));
+      return applyEdits(text, [
+        ...spellOutImports(code, packages),
+        ...assignResults(code),
+        ...dropUnread(code),
+      ]);
+    });
   }
   return design;
 }

@@ -1,4 +1,4 @@
-import { type Bit, bitsOf, type Cell, isFlipFlop, isSet, type Module } from "./netlist.js";
+import { type Bit, bitsOf, type Cell, isFlipFlop, isSet, isVendorCell, type Module } from "./netlist.js";
 
 /** A bit, or a cell in which every output depends on every input. */
 export type Node = Bit | Cell;
@@ -8,7 +8,9 @@ const CARRYING = new Set(["$add", "$sub", "$neg", "$mul"]);
 const SHIFTS = new Map(Object.entries({ $shl: -1, $sshl: -1, $shr: 1, $sshr: 1 }));
 
 export function isLatch(cell: Cell): boolean {
-  return /latch|^\$sr$/i.test(cell.type) || (cell.type.startsWith("$memwr") && !isSet(cell, "CLK_ENABLE"));
+  return (
+    /^\$(?:.*latch|sr$)/i.test(cell.type) || (cell.type.startsWith("$memwr") && !isSet(cell, "CLK_ENABLE"))
+  );
 }
 
 export function isBuffer({ type }: Cell): boolean {
@@ -27,7 +29,7 @@ export class LogicGraph {
 
   constructor(private readonly module: Module) {
     for (const cell of Object.values(module.cells)) {
-      const isStorage = isFlipFlop(cell) || isLatch(cell) || isSet(cell, "CLK_ENABLE");
+      const isStorage = isFlipFlop(cell) || isLatch(cell) || isSet(cell, "CLK_ENABLE") || isVendorCell(cell);
       for (const [index, bit] of bitsOf(cell, "output").entries()) {
         append(this.drivers, bit, [cell]);
         if (!isStorage && typeof bit === "number") append(this.sources, bit, sourcesOfBit(cell, index));
@@ -36,12 +38,12 @@ export class LogicGraph {
     }
   }
 
-  /** The bits that can affect an output or a memory. */
+  /** The bits that can affect an output, a memory or a vendor cell. */
   liveBits(): Set<Bit> {
     const live = new Set<Bit>([
       ...Object.values(this.module.ports).flatMap((port) => (port.direction === "input" ? [] : port.bits)),
       ...Object.values(this.module.cells).flatMap((cell) =>
-        cell.type.startsWith("$memwr") ? bitsOf(cell, "input") : [],
+        cell.type.startsWith("$memwr") || isVendorCell(cell) ? bitsOf(cell, "input") : [],
       ),
     ]);
     const visited = new Set<Cell>();

@@ -23,6 +23,7 @@ export interface Wire {
 
 /** The part of a module in Yosys's JSON format that Trellis reads. */
 export interface Module {
+  readonly attributes?: { readonly blackbox?: string };
   readonly ports: Readonly<Record<string, { readonly direction: Direction; readonly bits: readonly Bit[] }>>;
   readonly cells: Readonly<Record<string, Cell>>;
   readonly netnames: Readonly<Record<string, Wire>>;
@@ -31,20 +32,24 @@ export interface Module {
 export interface Netlist {
   readonly top: string;
   readonly module: Module;
+  /** The ports of the vendor cells in it. */
+  readonly blackBoxes: Readonly<Record<string, Module>>;
 }
 
 /** Reads a flattened netlist; nothing if the file is missing, cut off or of another kind. */
 export function readNetlist(file: string): Netlist | undefined {
   try {
     const { modules } = JSON.parse(readFileSync(file, "utf8")) as { modules: Record<string, Module> };
-    const [only, ...others] = Object.entries(modules);
-    return only?.[1].cells && others.length === 0 ? { top: only[0], module: only[1] } : undefined;
+    const all = Object.entries(modules);
+    const [only, ...others] = all.filter(([, module]) => !module.attributes?.blackbox);
+    const blackBoxes = Object.fromEntries(all.filter((entry) => entry !== only));
+    return only?.[1].cells && others.length === 0 ? { top: only[0], module: only[1], blackBoxes } : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function bitsOf(cell: Cell, direction: "input" | "output"): Bit[] {
+export function bitsOf(cell: Cell, direction: Direction): Bit[] {
   return Object.entries(cell.connections).flatMap(([port, bits]) =>
     cell.port_directions?.[port] === direction ? bits : [],
   );
@@ -56,4 +61,18 @@ export function isSet(cell: Cell, parameter: string): boolean {
 
 export function isFlipFlop({ type }: Cell): boolean {
   return /^\$_?(?:a|s|al)?dff/i.test(type);
+}
+
+/** An instance of a library's module. Nothing is known of what it does. */
+export function isVendorCell({ type }: Cell): boolean {
+  return !type.startsWith("$");
+}
+
+/** The nets that clock a register or a memory. */
+export function clockBitsOf({ cells }: Module): Set<Bit> {
+  const bits = Object.values(cells).flatMap((cell) => {
+    const { C = [], RD_CLK = [], WR_CLK = [] } = cell.connections;
+    return isFlipFlop(cell) ? C : [...RD_CLK, ...WR_CLK];
+  });
+  return new Set(bits.filter((bit) => typeof bit === "number"));
 }

@@ -4,7 +4,7 @@ import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import { HARNESS, type StagedDesign, writeHarness } from "../rtl/staged-design.js";
 import { MISSING_FILE, toFinding } from "./diagnostic.js";
-import { type Netlist, readNetlist } from "./netlist.js";
+import { isVendorCell, type Netlist, readNetlist } from "./netlist.js";
 
 const BLOCKING_WARNING = /is implicitly declared/;
 /** How Yosys went about its work, and faults that `findStructureFaults` reports with a line. */
@@ -37,11 +37,17 @@ export async function buildNetlist(
   design: StagedDesign,
   commands: readonly string[],
   fileName: string,
+  { mapsToCells = false } = {},
 ): Promise<{ netlist: Netlist; file: string; findings: Finding[] }> {
   const { stage } = design;
+  const { headers, models, cells } = design.libraries;
+  const dialect = design.isSystemVerilog ? " -sv" : "";
   const findings = await runYosys(stage, [
-    `read_verilog -defer -noblackbox${design.isSystemVerilog ? " -sv" : ""} ${design.files.join(" ")} ${writeHarness(design)}`,
-    `hierarchy -simcheck -top ${HARNESS}`,
+    ...(models.length === 0
+      ? []
+      : [`read_verilog -lib -sv ${[design.files[0], ...headers, ...models].join(" ")}`]),
+    `read_verilog -defer -noblackbox${dialect} ${design.files.join(" ")} ${writeHarness(design)}`,
+    `hierarchy ${models.length === 0 ? "-simcheck" : "-check -purge_lib"} -top ${HARNESS}`,
     `setattr -mod -set top 1 ${HARNESS}/dut %M`,
     `delete ${HARNESS}`,
     `rename -top \\${design.top}`,
@@ -54,5 +60,14 @@ export async function buildNetlist(
   const file = stage.pathOf(stage.own(fileName));
   const netlist = readNetlist(file);
   if (!netlist) throw toolBroke("yosys", 0, "It wrote no flat netlist.");
+  const empty = Object.values(netlist.module.cells).find(
+    (cell) => isVendorCell(cell) && !cells.has(cell.type) && !mapsToCells,
+  );
+  if (empty) {
+    const message = `${empty.type} is a black box. Put a vendor's model in "libraries".`;
+    throw new Halt("fail", "Yosys rejects the design", [
+      { severity: "error", rule: "missing-module", message },
+    ]);
+  }
   return { netlist, file, findings };
 }

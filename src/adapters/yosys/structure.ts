@@ -22,7 +22,7 @@ export function findStructureFaults(module: Module, stage: Stage): Finding[] {
   const portBits = (direction: string): Bit[] =>
     Object.values(module.ports).flatMap((port) => (port.direction === direction ? port.bits : []));
   const inputs = new Set(portBits("input"));
-  const inouts = new Set(portBits("inout"));
+  const inouts = new Set([...portBits("inout"), ...cells.flatMap((cell) => bitsOf(cell, "inout"))]);
 
   const nameOf = (bit: Bit | undefined): string => wires.get(bit ?? "x")?.name ?? "a signal";
   const sourceOf = (node: Node): string | undefined =>

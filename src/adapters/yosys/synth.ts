@@ -2,13 +2,12 @@ import { renameSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
-import { readDesign } from "../rtl/design.js";
 import { counted, isError, judge } from "../outcome.js";
+import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
-import { stageDesign } from "../rtl/staged-design.js";
 import { checkStructure } from "./check.js";
-import { toYosysDialect } from "./dialect.js";
-import { isFlipFlop } from "./netlist.js";
+import { stageForYosys } from "./front-end.js";
+import { isFlipFlop, isVendorCell } from "./netlist.js";
 import { buildNetlist } from "./run-yosys.js";
 
 /** Yosys's `synth`, except that memories stay whole, as an FPGA keeps them, and `z` stays `z`. */
@@ -27,15 +26,19 @@ const SYNTHESIZE = [
 
 export function synthesize(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => {
-    const design = toYosysDialect(stageDesign(readDesign(args), stage));
+    const design = await stageForYosys(args, stage);
     // Synthesis alone builds something from any of these faults.
     const structure = await checkStructure(design);
     if (structure.verdict === "fail") return structure;
 
     const { netlist, file, findings } = await buildNetlist(design, SYNTHESIZE, "netlist.json");
+    const given = readDesign(args, stage.files);
+    if (given.isVhdl)
+      findings.push(...(await (await import("../ghdl/cross-check.js")).crossCheck(given, netlist, stage)));
     const cells = Object.values(netlist.module.cells);
     const flipFlops = cells.filter(isFlipFlop).length;
-    const summary = `${counted(cells.length, "cell")}, ${counted(flipFlops, "flip-flop")}`;
+    const vendors = cells.filter(isVendorCell).length;
+    const summary = `${counted(cells.length, "cell")}, ${counted(flipFlops, "flip-flop")}${vendors > 0 ? `, ${counted(vendors, "vendor cell")}` : ""}`;
     const judgement = judge([...structure.findings, ...findings], structure.compared, summary);
     if (findings.some(isError)) return judgement;
 

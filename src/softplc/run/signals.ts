@@ -54,18 +54,27 @@ export class Signals {
 
   /** The top's outputs as declared, then all else that is located at %Q. Arrays and structures come as their values. */
   outputs(most: number): Signal[] {
-    const isOutput = ({ section, address, global, isImplicit }: Variable): boolean =>
+    return this.listed("output", "Q", most);
+  }
+
+  /** The same for its inputs and %I. */
+  inputs(most: number): Signal[] {
+    return this.listed("input", "I", most);
+  }
+
+  private listed(kind: "input" | "output", area: "I" | "Q", most: number): Signal[] {
+    const isListed = ({ section, address, global, isImplicit }: Variable): boolean =>
       !isImplicit &&
-      (section === "output" ||
-        (global?.address ?? address)?.area === "Q" ||
-        (section === "inOut" && this.design.holder !== undefined));
+      (section === kind ||
+        (global?.address ?? address)?.area === area ||
+        (kind === "output" && section === "inOut" && this.design.holder !== undefined));
     const own = this.tops.flatMap((top) =>
       fieldsOf(top)
-        .filter(isOutput)
+        .filter(isListed)
         .map(({ name }) => (this.tops.length > 1 ? member(top, name) : this.start(name))),
     );
     const found = new Map<string, Signal>();
-    for (const holder of [...own, ...this.design.controller.located.filter(isOutput).map(shared)]) {
+    for (const holder of [...own, ...this.design.controller.located.filter(isListed).map(shared)]) {
       for (const signal of valuesIn(holder)) {
         if (found.size >= most) break;
         if (!found.has(signal.storage)) found.set(signal.storage, signal);

@@ -95,7 +95,10 @@ export function toExpression(net: Net, scope: Scope): string {
       return writeIndexed(net, scope);
     case "posedge":
     case "negedge":
-      throw new UntranslatableError("A clock edge is used in a way that no register can follow.", gate.place);
+      throw new UntranslatableError(
+        "A clock edge is used in a way that no register can follow. To reset only part of a signal, do it after the clocked if.",
+        gate.place,
+      );
     default:
       throw new UntranslatableError(
         `GHDL's ${kind} gate cannot be translated as it stands here.`,
