@@ -7,6 +7,8 @@ export { simulatePlc, type PlcSimulationOptions } from "./plc.js";
 export type { ProjectOptions } from "./project.js";
 export { gate, run, verify, type RunOptions } from "./run.js";
 export { convertWave, diffWaves, showWave, type WaveCallOptions, waveInfo } from "./wave.js";
+export { type LooseDesign, scenarioColumns, type ScenarioColumns } from "./scenario.js";
+export { acceptWave, proposeWaves, type WaveProposal, type WaveProposalOptions } from "./wave-accept.js";
 export { CompileError, type Workflow } from "./workflow.js";
 
 export type { TraceResult as PlcSimulationResult } from "../adapters/plc/trace-table.js";

@@ -1,9 +1,8 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import path from "node:path";
 import { openplcTools } from "../adapters/plc/signatures.js";
 import type { TraceListener, TraceResult } from "../adapters/plc/trace-table.js";
-import { TrellisError, WorkProblem } from "../runtime/problem.js";
+import { TrellisError } from "../runtime/problem.js";
 
 export interface PlcSimulationOptions extends TraceListener {
   /** Structured Text files. */
@@ -34,22 +33,8 @@ export async function simulatePlc(options: PlcSimulationOptions): Promise<TraceR
   const request = { ...options, args: { sources, top, cycle } };
   if (options.engine !== "openplc") return traceProgram(request, root, signal);
 
-  const [{ Toolbox }, { adapterHost }] = await Promise.all([
-    import("../runtime/process/tools.js"),
-    import("../runtime/process/adapter-host.js"),
-  ]);
-  const workDir = mkdtempSync(path.join(tmpdir(), "trellis-"));
-  try {
-    const toolbox = new Toolbox(root, signal);
-    for (const tool of Object.values(openplcTools)) await toolbox.toolVersion(tool);
-    return await traceProgram(
-      { ...request, host: adapterHost(root, workDir, { signal, onOutput: () => {} }) },
-      root,
-      signal,
-    );
-  } catch (error) {
-    throw error instanceof WorkProblem ? new TrellisError("broken", error.message) : error;
-  } finally {
-    rmSync(workDir, { recursive: true, force: true });
-  }
+  const { withScratchHost } = await import("./scratch-host.js");
+  return withScratchHost(root, Object.values(openplcTools), signal, (host) =>
+    traceProgram({ ...request, host }, root, signal),
+  );
 }

@@ -61,12 +61,12 @@ async function withHost<T>(
   const root = path.resolve(options.cwd ?? ".");
   const workDir = mkdtempSync(path.join(tmpdir(), "trellis-"));
   const exec: WaveHost["exec"] = async (program, args) => {
-    const [{ Toolbox }, { adapterHost }, { fst2vcd }] = await Promise.all([
+    const [{ Toolbox }, { adapterHost }, { tools }] = await Promise.all([
       import("../runtime/process/tools.js"),
       import("../runtime/process/adapter-host.js"),
-      import("../adapters/waves/fst.js"),
+      import("../adapters/rtl/tools.js"),
     ]);
-    await new Toolbox(root, signal).toolVersion({ ...fst2vcd, program });
+    await new Toolbox(root, signal).toolVersion({ ...tools.fst2vcd, program });
     return adapterHost(root, workDir, { signal, onOutput: () => {} }).exec(program, args);
   };
   try {

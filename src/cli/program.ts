@@ -91,7 +91,29 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
-  addWaveCommands(program, define);
+  define(
+    addWaveCommands(program, define)
+      .command("accept")
+      .description("show how a bench's last waveform differs, and make it the golden one")
+      .argument("[golden]", "only this file")
+      .option("--workflow <name>", "only this workflow's last run")
+      .option("-y, --yes", "agree without being asked"),
+    async () => (await import("./commands/wave-accept.js")).waveAcceptCommand,
+  );
+  define(
+    program
+      .command("scenario")
+      .description("work with scenarios")
+      .command("new")
+      .description("write an empty table with a design's ports, RTL or PLC")
+      .argument("[table]", "the file to make; the table is printed if left out")
+      .option("--workflow <name>", "may be left out where the file has one")
+      .option("--param <name=value>", "set a param; may be repeated", addParam)
+      .option("--top <name>", "the design, where there is a choice")
+      .option("--sources <files...>", "read these, and no workflow")
+      .option("--clock <name>", "with --sources, the clock, which gets no column"),
+    async () => (await import("./commands/scenario-new.js")).scenarioNewCommand,
+  );
   return program;
 }
 

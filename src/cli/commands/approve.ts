@@ -1,6 +1,5 @@
-import { createInterface } from "node:readline";
 import { approve, propose } from "../../api/decide.js";
-import type { Proposal } from "../../runtime/decisions.js";
+import { ask } from "../ask.js";
 import { abortOnSignals, EXIT } from "../exit.js";
 import { projectOf, type GlobalFlags } from "../flags.js";
 import { err, oneLine, out, printJson } from "../print/output.js";
@@ -27,7 +26,7 @@ export async function approveCommand(flags: ApproveFlags): Promise<number> {
   const asks = !flags.yes && process.stdin.isTTY;
   const screen = isJson || (asks && !out.isTerminal) ? err : out;
   if (!isJson || asks) screen.write(`${formatProposal(proposal, screen.style)}\n`);
-  const agreed = flags.yes === true || (asks && (await ask(proposal, options.signal)));
+  const agreed = flags.yes === true || (asks && (await ask(QUESTIONS[proposal.kind], options.signal)));
   const by = agreed ? await approve(proposal, options) : undefined;
   if (isJson) printJson({ approved: agreed, by, ...proposal });
   else if (agreed)
@@ -36,15 +35,4 @@ export async function approveCommand(flags: ApproveFlags): Promise<number> {
     );
   else out.write(`Nothing is approved.${asks ? "" : " Run this in a terminal, or add --yes."}`);
   return agreed ? EXIT.passed : EXIT.waiting;
-}
-
-/** Only a clear yes agrees: the end of input and Ctrl-C do not. */
-async function ask({ kind }: Proposal, signal: AbortSignal): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, signal });
-  const answer = await new Promise<string | undefined>((resolve) => {
-    terminal.once("close", () => resolve(undefined)).question(`${QUESTIONS[kind]} [y/N] `, resolve);
-  });
-  terminal.close();
-  if (answer === undefined) err.write("");
-  return /^y(?:es)?$/i.test(answer?.trim() ?? "");
 }

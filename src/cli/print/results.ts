@@ -59,7 +59,7 @@ export function resultDetails(
 }
 
 export function findingLines(finding: Finding, root: string, style: Style, indent = INDENT): string[] {
-  const { severity, message, rule, file, line, column, detail, attachments = [] } = finding;
+  const { severity, message, rule, file, line, column, detail, attachments = [], candidate } = finding;
   const place =
     file && `${[shownPath(root, file), line, column].filter((part) => part !== undefined).join(":")}: `;
   const label = style[severity === "error" ? "red" : "yellow"](
@@ -69,6 +69,9 @@ export function findingLines(finding: Finding, root: string, style: Style, inden
     `${indent}${place ?? ""}${label}: ${oneLine(message)}`,
     ...(detail ? [quoted(detail, indent, style)] : []),
     ...attachments.map((path) => indent + style.dim(`kept: ${shownPath(root, path)}`)),
+    ...(candidate
+      ? [`${indent}If that waveform is right, \`trellis wave accept\` makes it the expectation.`]
+      : []),
   ];
 }
 
