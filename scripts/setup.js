@@ -6,7 +6,22 @@ import { createInterface } from "node:readline/promises";
 
 process.chdir(join(import.meta.dirname, ".."));
 
-const PROGRAMS = ["iverilog", "verilator", "yosys"];
+// The PLC example needs only Node.
+const isForStart = process.argv.includes("--programs-optional");
+
+const FOR_START = ["iverilog", "verilator", "yosys"];
+const FOR_TESTS = ["make", "g++", "ghdl", "nextpnr-ice40", "icepack", "vcd2fst", "openFPGALoader"];
+const PROGRAMS = isForStart ? FOR_START : [...FOR_START, ...FOR_TESTS];
+
+/** Where a package is not named after its program. @type {Record<string, Record<string, string>>} */
+const PACKAGES = {
+  iverilog: { brew: "icarus-verilog" },
+  "g++": { dnf: "gcc-c++", brew: "gcc" },
+  "nextpnr-ice40": { dnf: "nextpnr" },
+  icepack: { "apt-get": "fpga-icestorm", dnf: "icestorm", brew: "icestorm" },
+  vcd2fst: { "apt-get": "gtkwave", dnf: "gtkwave", brew: "gtkwave" },
+  openFPGALoader: { "apt-get": "openfpgaloader", brew: "openfpgaloader" },
+};
 
 /** @type {{ name: string, needsRoot: boolean, commands: (programs: string[]) => string[][] }[]} */
 const MANAGERS = [
@@ -19,13 +34,7 @@ const MANAGERS = [
     ],
   },
   { name: "dnf", needsRoot: true, commands: (programs) => [["dnf", "install", "--assumeyes", ...programs]] },
-  {
-    name: "brew",
-    needsRoot: false,
-    commands: (programs) => [
-      ["brew", "install", ...programs.map((name) => name.replace("iverilog", "icarus-verilog"))],
-    ],
-  },
+  { name: "brew", needsRoot: false, commands: (programs) => [["brew", "install", ...programs]] },
 ];
 
 /** @param {string} program */
@@ -60,7 +69,8 @@ async function installPrograms() {
   const manager = MANAGERS.find(({ name }) => isInstalled(name));
   if (!manager) return byHand;
   const sudo = manager.needsRoot && process.getuid?.() !== 0 ? ["sudo"] : [];
-  const commands = manager.commands(missing).map((command) => [...sudo, ...command]);
+  const packages = missing.map((program) => PACKAGES[program]?.[manager.name] ?? program);
+  const commands = manager.commands(packages).map((command) => [...sudo, ...command]);
   console.log(`These programs are missing: ${missing.join(", ")}. Set-up installs them with:`);
   for (const command of commands) console.log(`  ${command.join(" ")}`);
   if (!(await agrees())) return byHand;
@@ -77,7 +87,6 @@ function installPackages() {
 }
 
 const undone = await installPrograms();
-// The PLC example needs only Node.
-if (undone && !process.argv.includes("--programs-optional")) stop(undone);
+if (undone && !isForStart) stop(undone);
 installPackages();
 if (!run([process.execPath, "scripts/build.js"])) stop("The build failed.");

@@ -21,8 +21,11 @@ test("set-up says what it installs before it does, and stops if that did not hel
     reject: false,
   } as const;
   const { exitCode, stdout, stderr } = await execa(SETUP[0]!, SETUP.slice(1), options);
-  expect(stdout).toMatch(/missing: iverilog, verilator\.[^]*apt-get install[^]*installing/);
-  expect(machine.notes()).toEqual(["update", "install --yes --no-install-recommends iverilog verilator"]);
+  expect(stdout).toMatch(/missing: iverilog, verilator, .*icepack.*\.[^]*apt-get install[^]*installing/);
+  expect(machine.notes()).toEqual([
+    "update",
+    expect.stringMatching(/^install --yes --no-install-recommends iverilog verilator .*fpga-icestorm/),
+  ]);
   expect([exitCode, stderr]).toEqual([4, expect.stringContaining("Install iverilog, verilator")]);
 });
 
