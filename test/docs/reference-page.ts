@@ -41,32 +41,55 @@ function attributes(): string {
   return table(["Attribute", "Type", "May read outputs", "Meaning"], rows);
 }
 
-function stdlibWorkflow(name: string): string[] {
-  const file = new SourceFile(name, stdlibText(name));
+function stdlibWorkflow(workflowName: string): string[] {
+  const file = new SourceFile(workflowName, stdlibText(workflowName));
   const [workflow] = parse(file, new Reporter()).body.members.filter((member) => member.kind === "block");
   const rows = workflow!.body.members
     .filter((member) => member.kind === "param")
-    .map(({ name, doc = "" }) => [
-      code(file.lineText(file.position(name.span.start).line).replace("param", "").trim()),
-      doc,
-    ]);
-  return [`### std.${name}`, workflow!.doc ?? "", table(["Param", "Meaning"], rows)];
+    .map(({ name, doc = "" }) => {
+      const [declaration] = /^(?:[^{\n]*<\{\n[^]*?\}>)?.*/.exec(
+        stdlibText(workflowName).slice(name.span.start),
+      )!;
+      return [
+        code(
+          declaration
+            .replace(/\{\n\s*/g, "{ ")
+            .replace(/\n\s*\}/g, " }")
+            .replace(/\n\s*/g, ", "),
+        ),
+        doc,
+      ];
+    });
+  return [`### std.${workflowName}`, workflow!.doc ?? "", table(["Param", "Meaning"], rows)];
 }
 
-function adapter({ signature, tools }: Adapter): string[] {
+function adapter({ signature, tools, ...rest }: Adapter): string[] {
+  const firstWith = (name: string) =>
+    builtinAdapters.find((other) => other.signature.args[name] === signature.args[name])!.signature.name;
+  const names = Object.keys(signature.args);
+  const earlier = [...new Set(names.map(firstWith))].filter((first) => first !== signature.name);
   const rows = [
-    ...Object.entries(signature.args).map(([name, { type, default: fallback, doc }]) => [
-      code(
-        `${name}: ${typeName(type)}${fallback === undefined ? "" : ` = ${JSON.stringify(fallback).replace("null", "none")}`}`,
-      ),
-      doc,
+    ...earlier.map((first) => [
+      codes(names.filter((name) => firstWith(name) === first)),
+      `As for ${code(first)}.`,
     ]),
+    ...Object.entries(signature.args)
+      .filter(([name]) => firstWith(name) === signature.name)
+      .map(([name, { type, default: fallback, doc }]) => [
+        code(
+          `${name}: ${typeName(type)}${fallback === undefined ? "" : ` = ${JSON.stringify(fallback).replace("null", "none")}`}`,
+        ),
+        doc,
+      ]),
     ...Object.entries(signature.outputs).map(([name, { type, doc }]) => [
       `→ ${code(`${name}: ${typeName(type)}`)}`,
       doc,
     ]),
   ];
-  const needs = tools.length > 0 ? codes(tools.map(({ program }) => program)) : "no other program";
+  const fixed = tools.length > 0 ? [codes(tools.map(({ program }) => program))] : [];
+  const needs =
+    [...fixed, ...("toolsFor" in rest ? ["what its arguments call for"] : [])].join(" and ") ||
+    "no other program";
   const floor = signature.riskFloor ? ` Its risk is at least ${signature.riskFloor}.` : "";
   const facts = `It needs ${needs}, and times out after ${signature.timeoutMs! / 60_000} minutes.${floor}`;
   return [
