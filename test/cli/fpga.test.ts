@@ -147,6 +147,21 @@ test.each([
   expect(JSON.stringify(diagnose(`workflow w { ${body} }`))).toMatch(message);
 });
 
+test("a bitstream is never built without the checks of its netlist", async () => {
+  const settings = 'synthesis = "none", device = "hx1k-tq144", scenarios = ["s.csv"]';
+  const { plan } = await new Project(`workflow w { ${design(settings)} }`).load();
+  expect(JSON.stringify(plan)).toMatch(/rtl\.build\.synth.*rtl\.build\.replay.*rtl\.build\.place/);
+});
+
+test("a table with repeated values converts to a diagram with no glitches", async () => {
+  const project = new Project("", { "t.csv": "cycle,a,n\n0,1,5\n1,1,5\n2,0,5\n" });
+  await project.cli("wave convert t.csv t.json");
+  expect(JSON.parse(project.read("t.json")).signal).toMatchObject([
+    { wave: "1.0" },
+    { wave: "=..", data: ["5"] },
+  ]);
+});
+
 test("a workflow's own checks and files may have the names of those that are off", async () => {
   const own = `scenarios = ["s.csv"]
     phase simulate { check benches { run = "true", inputs = ["top.v"] } }

@@ -50,7 +50,8 @@ function laneOf({ name, cells, clockEdge }: Track, steps: number): object {
   const isLine = !name.includes(":") && cells.every(({ text }) => /^[01xz-]$/i.test(text));
   const data: string[] = [];
   let wave = cells[0]?.step === 0 ? "" : "x";
-  for (const { step, text } of cells) {
+  // WaveDrom draws a repeated level as a glitch.
+  for (const { step, text } of cells.filter((cell, index) => cell.text !== cells[index - 1]?.text)) {
     const isSymbol = isLine || /^[xz-]$/i.test(text);
     wave += ".".repeat(step - wave.length) + (isSymbol ? text.toLowerCase().replace("-", "x") : "=");
     if (!isSymbol) data.push(text);
