@@ -1,11 +1,12 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
+import { tools } from "../adapters/rtl/tools.js";
 import type { WaveHost } from "../adapters/waves/fst.js";
-import { TrellisError, WorkProblem } from "../runtime/problem.js";
+import { TrellisError } from "../runtime/problem.js";
+import { Toolbox } from "../runtime/process/tools.js";
 import type { ConvertOptions } from "../waveform/convert/index.js";
 import type { WaveComparison, WaveOptions } from "../waveform/diff/index.js";
 import type { ViewOptions, WaveInfo, WaveView } from "../waveform/view/index.js";
+import { withScratchHost } from "./scratch-host.js";
 
 export interface WaveCallOptions {
   /** The folder that the files are relative to. */
@@ -59,23 +60,17 @@ async function withHost<T>(
 ): Promise<T> {
   const { signal = new AbortController().signal } = options;
   const root = path.resolve(options.cwd ?? ".");
-  const workDir = mkdtempSync(path.join(tmpdir(), "trellis-"));
-  const exec: WaveHost["exec"] = async (program, args) => {
-    const [{ Toolbox }, { adapterHost }, { tools }] = await Promise.all([
-      import("../runtime/process/tools.js"),
-      import("../runtime/process/adapter-host.js"),
-      import("../adapters/rtl/tools.js"),
-    ]);
-    await new Toolbox(root, signal).toolVersion({ ...tools.fst2vcd, program });
-    return adapterHost(root, workDir, { signal, onOutput: () => {} }).exec(program, args);
-  };
   try {
-    return await work({ workDir, signal, exec }, (file) => path.resolve(root, file));
+    return await withScratchHost(root, [], signal, (host) => {
+      // Only an FST needs a converter, and only its bytes show that a file is one.
+      const exec: WaveHost["exec"] = async (program, args) => {
+        await new Toolbox(root, signal).toolVersion({ ...tools.fst2vcd, program });
+        return host.exec(program, args);
+      };
+      return work({ ...host, exec }, (file) => path.resolve(root, file));
+    });
   } catch (error) {
     const { WaveError } = await import("../waveform/vcd/index.js");
-    if (error instanceof WaveError) throw new TrellisError("invalid", error.message);
-    throw error instanceof WorkProblem ? new TrellisError("broken", error.message) : error;
-  } finally {
-    rmSync(workDir, { recursive: true, force: true });
+    throw error instanceof WaveError ? new TrellisError("invalid", error.message) : error;
   }
 }

@@ -91,15 +91,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
-  define(
-    addWaveCommands(program, define)
-      .command("accept")
-      .description("show how a bench's last waveform differs, and make it the golden one")
-      .argument("[golden]", "only this file")
-      .option("--workflow <name>", "only this workflow's last run")
-      .option("-y, --yes", "agree without being asked"),
-    async () => (await import("./commands/wave-accept.js")).waveAcceptCommand,
-  );
+  addWaveCommands(program, define);
   define(
     program
       .command("scenario")

@@ -6,8 +6,7 @@ export type Define = <Flags>(
   load: () => Promise<(flags: Flags) => Promise<number>>,
 ) => void;
 
-/** Adds the `wave` commands, and gives their group. */
-export function addWaveCommands(program: Command, define: Define): Command {
+export function addWaveCommands(program: Command, define: Define): void {
   const wave = program.command("wave").description("compare, show and convert waveforms, with no workflow");
   define(
     windowed(choosing(wave.command("diff")))
@@ -49,7 +48,15 @@ export function addWaveCommands(program: Command, define: Define): Command {
       .option("--period <time>", "the length of a step, where times become steps or cycles become times"),
     async () => (await import("./commands/wave-convert.js")).waveConvertCommand,
   );
-  return wave;
+  define(
+    wave
+      .command("accept")
+      .description("show how a bench's last waveform differs, and make it the golden one")
+      .argument("[golden]", "only this file")
+      .option("--workflow <name>", "only this workflow's last run")
+      .option("-y, --yes", "agree without being asked"),
+    async () => (await import("./commands/wave-accept.js")).waveAcceptCommand,
+  );
 }
 
 function choosing(command: Command): Command {

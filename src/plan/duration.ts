@@ -26,9 +26,13 @@ export function parseDuration(text: string): number | undefined {
   return nanoseconds < 1e20 ? nanoseconds / 1e6 : undefined;
 }
 
+export function toNanoseconds(milliseconds: number): number {
+  return Math.round(milliseconds * 1e6);
+}
+
 /** In the largest unit that fits exactly, so that equal durations have equal text. */
 export function formatDuration(milliseconds: number): string {
-  const nanoseconds = Math.round(milliseconds * 1e6);
+  const nanoseconds = toNanoseconds(milliseconds);
   if (nanoseconds === 0) return "0s";
   const [unit, size] = Object.entries(NANOSECONDS).find(([, size]) => nanoseconds % size === 0) ?? ["ns", 1];
   return `${nanoseconds / size}${unit}`;

@@ -13,6 +13,10 @@ export function isRecord(value: Value | undefined): value is ValueRecord {
   return typeof value === "object" && value !== null && !isList(value);
 }
 
+export function toRecord(value: Value | undefined): ValueRecord {
+  return isRecord(value) ? value : {};
+}
+
 /** Looks up a key that a user wrote, so that `constructor` is not found in every record. */
 export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;

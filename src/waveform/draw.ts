@@ -87,7 +87,7 @@ function shorten(value: string): string {
   return value.length > MAX_VALUE_WIDTH ? `…${value.slice(1 - MAX_VALUE_WIDTH)}` : value;
 }
 
-function drawBit(value: string, previous: string | undefined, width: number): string {
+export function drawBit(value: string, previous: string | undefined, width: number): string {
   if (value === "1") return (previous === "0" ? "/" : "").padEnd(width, "‾");
   if (value === "0") return (previous === "1" ? "\\" : "").padEnd(width, "_");
   return value.repeat(width);

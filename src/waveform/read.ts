@@ -1,4 +1,5 @@
 import type { Pace } from "./axis.js";
+import { isScenarioFile, isTableFile } from "./file-kinds.js";
 import { attempt, FILE_START, MAX_FILE_BYTES, refuse, type Result, type Scenario } from "./scenario.js";
 import { readTable } from "./table.js";
 import { readWaveDrom } from "./wavedrom.js";
@@ -6,8 +7,8 @@ import { readWaveDrom } from "./wavedrom.js";
 /** Reads a table or a WaveDrom diagram; the file's name says which. */
 export function readScenario(fileName: string, bytes: Uint8Array, pace?: Pace): Result<Scenario> {
   return attempt(() => {
-    const isTable = /\.(?:csv|tsv|txt)$/i.test(fileName);
-    if (!isTable && !/\.(?:json5?|wavedrom)$/i.test(fileName)) {
+    const isTable = isTableFile(fileName);
+    if (!isScenarioFile(fileName)) {
       refuse(FILE_START, "A scenario is a table (.csv, .tsv, .txt) or a diagram (.json5, .json, .wavedrom).");
     }
     if (bytes.length > MAX_FILE_BYTES) {

@@ -1,5 +1,13 @@
-import { MAX_TIMEOUT_MS, parseDuration } from "../../plan/duration.js";
-import { isList, isRecord, toText, toWords, type Value, type ValueRecord } from "../../plan/value.js";
+import { MAX_TIMEOUT_MS, parseDuration, toNanoseconds } from "../../plan/duration.js";
+import {
+  isList,
+  isRecord,
+  toRecord,
+  toText,
+  toWords,
+  type Value,
+  type ValueRecord,
+} from "../../plan/value.js";
 import { invalidCall } from "../outcome.js";
 import { MINUTE_MS } from "../signatures.js";
 import type { WaveOptions } from "../waves/index.js";
@@ -37,10 +45,6 @@ export function readBenches(value: Value | undefined): Bench[] {
   });
 }
 
-export function recordOf(value: Value | undefined): ValueRecord {
-  return isRecord(value) ? value : {};
-}
-
 function readBench(record: ValueRecord, name: string): Bench {
   const text = (field: string): string | undefined => {
     const [given] = toWords(record[field] ?? null);
@@ -60,7 +64,7 @@ function readBench(record: ValueRecord, name: string): Bench {
       `Nothing says whether the bench ${name} passed. Give it "pass", a text that it prints, or "golden", a waveform.`,
     );
   }
-  const compare = Object.entries(recordOf(record["compare"])).filter(([, given]) => given !== null);
+  const compare = Object.entries(toRecord(record["compare"])).filter(([, given]) => given !== null);
   if (compare.length > 0 && golden === undefined)
     throw invalidCall(`The bench ${name} has "compare", but no "golden".`);
   return {
@@ -75,10 +79,10 @@ function readBench(record: ValueRecord, name: string): Bench {
     compare: waveOptionsOf(Object.fromEntries(compare)),
     args: toWords(record["args"] ?? []),
     timeoutMs: Math.min(positive("timeout", parseDuration) ?? DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS),
-    untilNs: positive("until", (given) => Math.round((parseDuration(given) ?? 0) * 1e6)),
+    untilNs: positive("until", (given) => toNanoseconds(parseDuration(given) ?? 0)),
     dumpBytes: positive("dump_mb", (given) => Number(given) * 1e6),
-    parameters: recordOf(record["parameters"]),
-    defines: recordOf(record["defines"]),
+    parameters: toRecord(record["parameters"]),
+    defines: toRecord(record["defines"]),
   };
 }
 

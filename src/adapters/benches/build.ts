@@ -1,12 +1,12 @@
 import path from "node:path";
 import type { AdapterHost, Finding } from "../../plan/adapter.js";
-import type { ValueRecord } from "../../plan/value.js";
+import { toRecord, type ValueRecord } from "../../plan/value.js";
 import { readDesign } from "../rtl/design.js";
 import type { FileSearch } from "../rtl/file-search.js";
 import { Stage } from "../rtl/stage.js";
 import type { Simulation } from "../simulation/simulation.js";
 import { openSimulator } from "../simulation/simulators.js";
-import { type Bench, recordOf } from "./bench.js";
+import type { Bench } from "./bench.js";
 import { BenchUnits, type Coverage } from "./coverage.js";
 import { isInSeconds } from "./golden.js";
 import { Processes } from "./processes.js";
@@ -49,7 +49,7 @@ export class Builds {
 
   private async build(bench: Bench, inSeconds: boolean): Promise<Build> {
     const { args, files } = this;
-    const defines = { ...recordOf(args["defines"]), ...bench.defines };
+    const defines = { ...toRecord(args["defines"]), ...bench.defines };
     const read = readDesign(
       { ...args, top: bench.top, parameters: bench.parameters, defines },
       files,

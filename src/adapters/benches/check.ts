@@ -2,12 +2,12 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import { toText, type ValueRecord } from "../../plan/value.js";
-import { counted, Halt, isError, judge, outcomeOf } from "../outcome.js";
+import { counted, Halt, isError, judge, type Judgement, outcomeOf } from "../outcome.js";
 import { FileSearch } from "../rtl/file-search.js";
 import { MAX_DUMP_BYTES } from "../scenarios/harness.js";
-import { type Limits, runSimulation } from "../simulation/run.js";
+import { type Limits, type RunReport, runSimulation } from "../simulation/run.js";
 import { DUMP_FILE, type PowerUp } from "../simulation/simulation.js";
-import { fromOnes, powerUpsOf } from "../simulation/simulators.js";
+import { alsoRunsFromOnes, fromOnes } from "../simulation/simulators.js";
 import { type Bench, readBenches } from "./bench.js";
 import { type Build, Builds } from "./build.js";
 import { dumpLimit, matchGolden } from "./golden.js";
@@ -24,7 +24,7 @@ const LONGEST_RERUN_MS = 20_000;
 
 export function runBenches(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   const files = new FileSearch(host.root);
-  const work = async (): Promise<ReturnType<typeof judge>> => {
+  const work = async (): Promise<Judgement> => {
     const benches = readBenches(args["benches"]);
     const builds = new Builds(args, host, files);
     const findings: Finding[] = [];
@@ -82,8 +82,7 @@ class BenchRunner {
 
   async run(args: ValueRecord): Promise<Result> {
     const result = await this.runFrom("zeros");
-    if (result.findings.some(isError) || !powerUpsOf(this.build.simulation, args).includes("ones"))
-      return result;
+    if (result.findings.some(isError) || !alsoRunsFromOnes(this.build.simulation, args)) return result;
     const second = (await this.runFrom("ones")).findings.filter(
       (finding) => isError(finding) || finding.rule === "power-up",
     );
@@ -125,11 +124,7 @@ class BenchRunner {
     return { findings: [...findings, ...logged], compared };
   }
 
-  private async simulate(
-    powerUp: PowerUp,
-    dump: boolean,
-    limits: Limits,
-  ): ReturnType<typeof runSimulation<BenchLog>> {
+  private async simulate(powerUp: PowerUp, dump: boolean, limits: Limits): Promise<RunReport<BenchLog>> {
     const { bench } = this;
     const { simulation } = this.build;
     const options = { args: bench.args, untilNs: bench.untilNs, dump, powerUp, ...limits };

@@ -1,13 +1,12 @@
 /** Whether a bench runs the design that is built. */
 import type { Finding } from "../../plan/adapter.js";
-import type { ValueRecord } from "../../plan/value.js";
+import { toRecord, type ValueRecord } from "../../plan/value.js";
 import { Halt } from "../outcome.js";
 import type { Design } from "../rtl/design.js";
 import type { StagedFile } from "../rtl/stage.js";
 import { reachable, type Unit, verilogModules, vhdlEntities } from "../rtl/units.js";
 import type { Simulation } from "../simulation/simulation.js";
 import type { Simulator } from "../simulation/simulators.js";
-import { recordOf } from "./bench.js";
 
 export interface Coverage {
   readonly reachesTop: boolean;
@@ -55,7 +54,7 @@ export class BenchUnits {
     const words = new Set(this.own.flatMap(({ code }) => this.fold(code).match(/[\w$]+/g) ?? []));
     return {
       reachesTop: typeof args["top"] === "string" && reached.has(this.fold(args["top"])),
-      unset: Object.keys(recordOf(args["parameters"])).filter((name) => !words.has(this.fold(name))),
+      unset: Object.keys(toRecord(args["parameters"])).filter((name) => !words.has(this.fold(name))),
     };
   }
 

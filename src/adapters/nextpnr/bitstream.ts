@@ -3,6 +3,7 @@ import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { isError, judge, toolBroke } from "../outcome.js";
+import { readDesign } from "../rtl/design.js";
 import { statOf } from "../rtl/file-search.js";
 import { runTool } from "../rtl/run-tool.js";
 import { type Stage, withStage } from "../rtl/stage.js";
@@ -18,7 +19,7 @@ const PREPARE = ["proc", "delete t:$assert t:$assume t:$cover t:$check t:$print"
 export function buildBitstream(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => {
     const target = readTarget(args);
-    const design = await stageForYosys({ ...args, family: "ice40" }, stage);
+    const design = await stageForYosys(readDesign({ ...args, family: "ice40" }, stage.files), stage);
     // Synthesis alone builds something from any of these faults.
     const structure = await checkStructure(design);
     if (structure.verdict === "fail") return structure;

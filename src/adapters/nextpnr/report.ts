@@ -1,6 +1,6 @@
 /** Holds nextpnr's report to the workflow's frequency and budget. */
 import type { Finding } from "../../plan/adapter.js";
-import { isRecord, type Value } from "../../plan/value.js";
+import { toRecord, type Value } from "../../plan/value.js";
 import { counted } from "../outcome.js";
 import type { Cell } from "../yosys/netlist.js";
 
@@ -32,7 +32,7 @@ export function usageOf({ utilization }: Report, cells: readonly Cell[]): Record
 
 export function checkBudget(usage: Readonly<Record<string, number>>, budget: Value | undefined): Finding[] {
   return Object.entries(RESOURCES).flatMap(([name, { noun }]): Finding | [] => {
-    const [used = 0, allowed] = [usage[name], isRecord(budget) ? budget[name] : undefined];
+    const [used = 0, allowed] = [usage[name], toRecord(budget)[name]];
     if (typeof allowed !== "number" || used <= allowed) return [];
     return {
       severity: "error",

@@ -1,7 +1,7 @@
 /** From a check's arguments to a compiled design. */
 import path from "node:path";
 import type { Finding } from "../../plan/adapter.js";
-import { parseDuration } from "../../plan/duration.js";
+import { parseDuration, toNanoseconds } from "../../plan/duration.js";
 import { toWords, type Value, type ValueRecord } from "../../plan/value.js";
 import {
   compile,
@@ -62,7 +62,7 @@ export function nanosecondsOf(duration: Value | undefined): bigint | undefined {
   if (text === undefined) return undefined;
   const milliseconds = parseDuration(text);
   if (milliseconds === undefined) throw invalidCall(`\`${text}\` is not a duration. Write it like 20ms.`);
-  return BigInt(Math.round(milliseconds * 1e6));
+  return BigInt(toNanoseconds(milliseconds));
 }
 
 async function readSources(files: readonly string[], root: string): Promise<Source[]> {

@@ -1,4 +1,4 @@
-import { isRecord, toText, toWords, type Value, type ValueRecord } from "../../plan/value.js";
+import { toRecord, toText, toWords, type Value, type ValueRecord } from "../../plan/value.js";
 import { invalidCall } from "../outcome.js";
 import { type Constant, type Scalar, toConstant, toVerilog } from "./constant.js";
 import { expandLists, type Listed } from "./file-list.js";
@@ -76,7 +76,7 @@ function readParameters(record: Value | undefined): Map<string, Constant> {
 
 function readScalars(record: Value | undefined, argument: string): Map<string, Scalar> {
   const scalars = new Map<string, Scalar>();
-  for (const [name, value] of Object.entries(isRecord(record) ? record : {})) {
+  for (const [name, value] of Object.entries(toRecord(record))) {
     if (typeof value === "object") throw invalidCall(`${name} must be a string, a number or a boolean.`);
     if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
       throw invalidCall(`${name} is too large to be exact as a number. Put it in quotes.`);

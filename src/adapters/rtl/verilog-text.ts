@@ -33,6 +33,11 @@ export type Mention =
   /** An include or a memory image whose name comes from a macro or an expression. */
   | { readonly kind: "computed" };
 
+/** A pattern for exactly this text. */
+export function literally(text: string): string {
+  return text.replace(/\W/g, "\\$&");
+}
+
 /** Keeps every line and column where it is. */
 export function blank(text: string): string {
   return text.replace(/[^\n]/g, " ");

@@ -5,7 +5,7 @@ import { counted, invalidCall, judge, type Judgement } from "../outcome.js";
 import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
 import { describeComparison, loadScenarios } from "../scenario-files.js";
-import { openSimulator, powerUpsOf, type Simulator } from "../simulation/simulators.js";
+import { alsoRunsFromOnes, openSimulator, type Simulator } from "../simulation/simulators.js";
 import { bindClocks, readClocking, spellingOf } from "./clocking.js";
 import { Harness } from "./harness.js";
 import { type NamedScenario, Player } from "./player.js";
@@ -45,7 +45,7 @@ export async function playScenarios(
     );
   }
   const simulation = await simulator.buildHarness(harness);
-  const player = new Player(harness, simulation, powerUpsOf(simulation, args));
+  const player = new Player(harness, simulation, alsoRunsFromOnes(simulation, args));
   const results = [];
   for (const scenario of scenarios) results.push(await player.verify(scenario));
 

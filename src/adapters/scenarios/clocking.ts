@@ -1,5 +1,5 @@
-import { parseDuration } from "../../plan/duration.js";
-import { isRecord, toWords, type Value, type ValueRecord } from "../../plan/value.js";
+import { parseDuration, toNanoseconds } from "../../plan/duration.js";
+import { toRecord, toWords, type Value, type ValueRecord } from "../../plan/value.js";
 import type { Pace } from "../../waveform/index.js";
 import { invalidCall } from "../outcome.js";
 import type { Interface } from "../simulation/simulation.js";
@@ -23,7 +23,7 @@ const MAX_RATIO = 50_000;
 export function readClocking(args: ValueRecord): Clocking {
   const [main] = toWords(args["clock"] ?? null);
   const period = nanosecondsOf(args["period"] ?? null, "The period");
-  const others = Object.entries(isRecord(args["clocks"]) ? args["clocks"] : {});
+  const others = Object.entries(toRecord(args["clocks"]));
   if (others.some(([name]) => name === main)) throw invalidCall(`${main} is in both "clock" and "clocks".`);
   const periods = others.flatMap(([name, value]) => {
     const own = nanosecondsOf(value, `The period of ${name}`);
@@ -55,7 +55,7 @@ export function allClocks({ main, running, drawn }: Clocking): string[] {
 function nanosecondsOf(value: Value, what: string): number | undefined {
   const [text] = toWords(value);
   if (text === undefined) return undefined;
-  const nanoseconds = Math.round((parseDuration(text) ?? 0) * 1e6);
+  const nanoseconds = toNanoseconds(parseDuration(text) ?? 0);
   if (nanoseconds === 0) throw invalidCall(`${what} must be at least 1ns.`);
   return nanoseconds;
 }

@@ -38,7 +38,7 @@ export class Player {
   constructor(
     private readonly harness: Harness,
     private readonly simulation: Simulation,
-    private readonly powerUps: readonly PowerUp[],
+    private readonly alsoFromOnes: boolean,
   ) {
     this.stage = simulation.stage;
   }
@@ -46,7 +46,7 @@ export class Player {
   async verify(scenario: NamedScenario): Promise<Played> {
     await pipeline(this.harness.stimulus(scenario), createWriteStream(this.pathOf(FILES.stimulus)));
     const { compared, findings } = await this.verifyFrom("zeros", scenario);
-    if (this.powerUps.includes("ones") && !findings.some(isError)) {
+    if (this.alsoFromOnes && !findings.some(isError)) {
       findings.push(...(await this.verifyFrom("ones", scenario)).findings.filter(isError).map(fromOnes));
     }
     rmSync(this.pathOf(FILES.stimulus));

@@ -1,6 +1,7 @@
 import { instantiate } from "../rtl/design.js";
 import type { StagedDesign } from "../rtl/staged-design.js";
 import { codeOfModule } from "../rtl/units.js";
+import { literally } from "../rtl/verilog-text.js";
 import { DUMP_FILE } from "../simulation/simulation.js";
 import { BENCH, FILES, type Harness, MAX_DUMP_BYTES, type Slice, type Wiring } from "./harness.js";
 
@@ -139,9 +140,7 @@ function watchFloating(wiring: Wiring, topCode: string): string[] {
   const { name, width } = wiring.port;
   const [net, target] = [netOf(wiring), `floating${range(wiring.output)}`];
   const statements = topCode.split(";").filter((each) => each.split(/[^\w$]+/).includes(name));
-  const assignment = new RegExp(
-    String.raw`\b${name.replace(/\W/g, "\\$&")}\b(?:\s*\[[^=]*\]|[^=()]*\})?\s*<?=(?!=)`,
-  );
+  const assignment = new RegExp(String.raw`\b${literally(name)}\b(?:\s*\[[^=]*\]|[^=()]*\})?\s*<?=(?!=)`);
   const isRegister =
     statements.some((each) => !/\bassign\b/.test(each) && assignment.test(each)) &&
     !statements.some((each) => /'[bodh]?\s*[\w?]*?[z?]/i.test(each));

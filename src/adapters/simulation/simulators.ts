@@ -6,7 +6,7 @@ import type { Stage, StagedFile } from "../rtl/stage.js";
 import { stageDesign } from "../rtl/staged-design.js";
 import { simulatorOf } from "../rtl/tools.js";
 import type { Harness } from "../scenarios/harness.js";
-import type { Interface, PowerUp, Simulation } from "./simulation.js";
+import type { Interface, Simulation } from "./simulation.js";
 
 /** A simulator, with a design on its stage. */
 export interface Simulator {
@@ -37,8 +37,8 @@ export async function openSimulator(design: Design, stage: Stage, args: ValueRec
 }
 
 /** A two-state simulator hides a missing reset, unless it also runs from the other state. */
-export function powerUpsOf({ isTwoState }: Simulation, args: ValueRecord): PowerUp[] {
-  return isTwoState && args["power_up"] !== "zero" ? ["zeros", "ones"] : ["zeros"];
+export function alsoRunsFromOnes({ isTwoState }: Simulation, args: ValueRecord): boolean {
+  return isTwoState && args["power_up"] !== "zero";
 }
 
 /** For a fault that shows only in that second run. */

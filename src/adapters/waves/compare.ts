@@ -1,6 +1,7 @@
 import { compareWaves, type WaveComparison, type WaveOptions } from "../../waveform/diff/index.js";
+import { isScenarioFile } from "../../waveform/file-kinds.js";
 import { feedsFor } from "./feeds.js";
-import { isScenarioFile, WaveFiles } from "./files.js";
+import { WaveFiles } from "./files.js";
 import type { WaveHost } from "./fst.js";
 
 /** Compares two files by meaning. It throws a `WaveError` if a file or an option is invalid. */

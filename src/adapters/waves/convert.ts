@@ -17,9 +17,10 @@ import {
 } from "../../waveform/convert/index.js";
 import { MAX_FILE_BYTES, type Pace, readScenario, type Scenario } from "../../waveform/index.js";
 import { NANOSECOND, type OpenFeed, WaveError } from "../../waveform/vcd/index.js";
+import { isScenarioFile, isTableFile } from "../../waveform/file-kinds.js";
 import { compareWaveFiles } from "./compare.js";
 import { feedsFor } from "./feeds.js";
-import { isScenarioFile, shownName, TABLE, WaveFiles } from "./files.js";
+import { shownName, WaveFiles } from "./files.js";
 import { packFst, type WaveHost } from "./fst.js";
 import { readInput } from "./inputs.js";
 import { TextFile, writeText } from "./output.js";
@@ -78,7 +79,7 @@ async function verifyFst(vcd: string, fst: string, name: string, host: WaveHost)
 
 async function stepsOf(input: Input, to: string, options: ConvertOptions, open: OpenFeed): Promise<Scenario> {
   if ("scenario" in input) return withClockLane(input, options);
-  if (input.header.tick === undefined && options.clock === undefined && TABLE.test(to))
+  if (input.header.tick === undefined && options.clock === undefined && isTableFile(to))
     throw new WaveError(
       "There is no $timescale to give the table's times a unit. Name a clock.",
       input.source.name,
@@ -87,7 +88,7 @@ async function stepsOf(input: Input, to: string, options: ConvertOptions, open: 
 }
 
 function writeSteps(scenario: Scenario, path: string, name: string, isFull: boolean): void {
-  const pieces = TABLE.test(name)
+  const pieces = isTableFile(name)
     ? writeTable(scenario, /\.tsv$/i.test(name) ? "\t" : ",", isFull)
     : writeWaveDrom(scenario);
   writeText(path, withinLimit(pieces, name));

@@ -12,14 +12,6 @@ const REASONS: Readonly<Record<string, string>> = {
   EACCES: "The file may not be read.",
 };
 
-export const TABLE = /\.(?:csv|tsv|txt)$/i;
-export const DIAGRAM = /\.(?:json5?|wavedrom)$/i;
-
-/** A table or a diagram. Any other file is a dump, whatever its name. */
-export function isScenarioFile(path: string): boolean {
-  return TABLE.test(path) || DIAGRAM.test(path);
-}
-
 /** As the user can open it from the current folder. */
 export function shownName(path: string): string {
   const fromHere = relative(".", path);

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { type Input, valueOrThrow } from "../../waveform/convert/index.js";
 import { MAX_FILE_BYTES, type Pace, readScenario } from "../../waveform/index.js";
 import { WaveError } from "../../waveform/vcd/index.js";
-import { isScenarioFile, type WaveFiles } from "./files.js";
+import { isScenarioFile } from "../../waveform/file-kinds.js";
+import { type WaveFiles } from "./files.js";
 
 /** Reads any kind of waveform. With no `pace`, a table of times keeps the time of each row. */
 export async function readInput(files: WaveFiles, path: string, pace: Pace = "row"): Promise<Input> {

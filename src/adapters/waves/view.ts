@@ -7,8 +7,9 @@ import {
   type WaveInfo,
   type WaveView,
 } from "../../waveform/view/index.js";
+import { isScenarioFile } from "../../waveform/file-kinds.js";
 import { feedsFor } from "./feeds.js";
-import { isScenarioFile, shownName, WaveFiles } from "./files.js";
+import { shownName, WaveFiles } from "./files.js";
 import type { WaveHost } from "./fst.js";
 import { readInput } from "./inputs.js";
 

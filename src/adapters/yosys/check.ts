@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { counted, judge, type Judgement } from "../outcome.js";
+import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
 import type { StagedDesign } from "../rtl/staged-design.js";
 import { stageForYosys } from "./front-end.js";
@@ -21,7 +22,9 @@ const FOLD_CONSTANTS = [
 ];
 
 export function check(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
-  return withStage(host, async (stage) => checkStructure(await stageForYosys(args, stage)));
+  return withStage(host, async (stage) =>
+    checkStructure(await stageForYosys(readDesign(args, stage.files), stage)),
+  );
 }
 
 export async function checkStructure(design: StagedDesign): Promise<Judgement> {

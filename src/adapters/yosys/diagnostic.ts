@@ -1,6 +1,7 @@
 import type { Finding } from "../../plan/adapter.js";
 import type { Stage } from "../rtl/stage.js";
 import { HARNESS } from "../rtl/staged-design.js";
+import { literally } from "../rtl/verilog-text.js";
 import { latchMessage } from "./structure.js";
 
 const DIAGNOSTIC = /^(?:([^:]+):(\d+)[\d.-]*: )?(?:ERROR|Warning): (.*)$/;
@@ -76,8 +77,4 @@ export function toFinding(diagnostic: string, severity: Finding["severity"], sta
 
 function lastName(hierarchical: string): string {
   return hierarchical.replace(/^.*[.\\]|\[\d+\]$/g, "");
-}
-
-function literally(text: string): string {
-  return text.replace(/\W/g, "\\$&");
 }

@@ -26,13 +26,13 @@ const SYNTHESIZE = [
 
 export function synthesize(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => {
-    const design = await stageForYosys(args, stage);
+    const given = readDesign(args, stage.files);
+    const design = await stageForYosys(given, stage);
     // Synthesis alone builds something from any of these faults.
     const structure = await checkStructure(design);
     if (structure.verdict === "fail") return structure;
 
     const { netlist, file, findings } = await buildNetlist(design, SYNTHESIZE, "netlist.json");
-    const given = readDesign(args, stage.files);
     if (given.isVhdl)
       findings.push(...(await (await import("../ghdl/cross-check.js")).crossCheck(given, netlist, stage)));
     const cells = Object.values(netlist.module.cells);

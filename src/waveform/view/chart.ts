@@ -1,4 +1,5 @@
 import { eastAsianWidth } from "get-east-asian-width";
+import { drawBit } from "../draw.js";
 
 export interface ChartRow {
   readonly label: string;
@@ -46,10 +47,4 @@ export function drawChart(rows: readonly ChartRow[]): string {
       return `${padded(label, margin)}${drawn.join("")}`.trimEnd();
     })
     .join("\n");
-}
-
-function drawBit(value: string, before: string | undefined, width: number): string {
-  if (value !== "0" && value !== "1") return value.repeat(width);
-  const [slope, level] = value === "1" ? ["/", "‾"] : ["\\", "_"];
-  return (before === (value === "1" ? "0" : "1") ? slope : "").padEnd(width, level);
 }
