@@ -92,6 +92,14 @@ test.each<[string, ValueRecord, Files, RegExp]>([
   expect(outcome.outputs).toEqual({});
 });
 
+test("with infer_dsps a multiplier takes a DSP block, which counts against the budget", async () => {
+  const source = `module top(input clk, output led); reg [7:0] a = 1, b = 3; reg [15:0] p = 0;
+    always @(posedge clk) begin a <= a + 1; b <= b + a; p <= a * b; end assign led = ^p; endmodule`;
+  const args = { device: "up5k-sg48", infer_dsps: true, budget: { dsps: 0 } };
+  const outcome = await place(args, { "top.v": source, "pins.pcf": "set_io clk 35\nset_io led 11\n" });
+  expect(told(outcome)).toMatch(/^fail.*takes 1 DSP block, and its budget is 0/s);
+});
+
 test("a pin file may give the frequency, and a device with no package warns", async () => {
   const outcome = await place(
     { device: "hx1k", frequency: null },

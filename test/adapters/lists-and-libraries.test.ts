@@ -181,6 +181,13 @@ module top; endmodule`;
     );
   });
 
+  test("do not hide the design's own faults from the linter", async () => {
+    const source = TOGGLES.replace("~q", "open").replace("VENDOR", "wire open; VENDOR");
+    expect(told(await new Project({ ...FILES, "top.v": source }).run("rtl.lint"))).toMatch(
+      /^fail\nerror top.v:3 .*open/,
+    );
+  });
+
   test("are not needed for iCE40 cells, once the family is known", async () => {
     const project = new Project({
       "top.v": `module top(input a, output y, inout pin); wire n;

@@ -124,6 +124,18 @@ describe("a VHDL bench", () => {
       `architecture other of top is begin n <= x"5"; end; ${benchWith(OK)}`,
       /several architectures/,
     ],
+    [
+      "a failure with its text inside a word",
+      benchWith(`report "SUCCESS 1"; report "UNSUCCESSFUL" severity failure;`),
+      /UNSUCCESSFUL/,
+      { pass: "SUCCESS" },
+    ],
+    [
+      "a failure with its ending inside a number",
+      benchWith(`${OK} report "10 left" severity failure;`),
+      /10 left/,
+      { ends: "0 left" },
+    ],
     ["a status from finish", benchWith(`${OK} std.env.finish(3);`), /status 3/],
     ["stop before its text", benchWith(`std.env.stop; ${OK}`), /never printed/],
     [
@@ -283,6 +295,15 @@ describe("a VHDL design", () => {
     });
     expect(told(await project.run("rtl.scenarios"))).toBe("pass");
     expect(told(await project.replay())).toMatch(/^pass$|^fail\n.*(GHDL 2|does not behave as the VHDL)/);
+  });
+
+  test("with a wide constant whose top word GHDL 2 loses is either built right or refused", async () => {
+    const project = new Project({
+      "top.vhd": `${IEEE} entity top is port (c : in boolean; q : out std_logic_vector(63 downto 0)); end;
+        architecture a of top is begin q <= x"DEADBEEF00000000" when c else x"0000000000000001"; end;`,
+      "s.csv": "cycle,c,q\n0,1,0xDEADBEEF00000000\n",
+    });
+    expect(told(await project.replay())).toMatch(/^pass$|^fail\n.*does not behave as the VHDL/);
   });
 
   test("that makes a clock of its own says that its netlist was not compared", async () => {

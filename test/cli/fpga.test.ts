@@ -21,6 +21,14 @@ test("a gate on a bench closes when its image, its bench or its golden waveform 
   expect((await project.gate("rtl.release")).open).toBe(true);
 });
 
+test("a gate on a bitstream closes when its pin file changes", async () => {
+  const project = Project.copyOf("examples/blink");
+  await project.verify();
+  expect((await project.gate("rtl.release")).open).toBe(true);
+  project.edit("icestick.pcf", "led 95", "led 96");
+  expect((await project.gate("rtl.release")).open).toBe(false);
+});
+
 test("`wave accept` shows the difference, changes nothing unasked, and keeps the old waveform", async () => {
   const project = pwm();
   const old = project.read(GOLDEN);

@@ -44,6 +44,12 @@ class Search {
   }
 }
 
+function holds(report: string, text: string): boolean {
+  const search = new Search(text, true);
+  search.hear(report);
+  return search.isFound;
+}
+
 /** What a bench printed, as far as its verdict needs it. */
 export class BenchLog implements Listener {
   readonly pass: Search | undefined;
@@ -64,8 +70,8 @@ export class BenchLog implements Listener {
   /** Whether the bench ended well with that report. One that only mentions the `pass` text may be a real failure. */
   get failureIsEnding(): boolean {
     const { pass, ends } = this.bench;
-    if (ends !== undefined && this.failure.includes(ends)) return true;
-    if (pass === undefined || !this.failure.includes(pass)) return false;
+    if (ends !== undefined && holds(this.failure, ends)) return true;
+    if (pass === undefined || !holds(this.failure, pass)) return false;
     const rest = this.failure.replace(pass, " ");
     return this.isConditional ? !/[\p{L}\d]/u.test(rest) : !ALARM.test(rest.replace(REASSURANCE, ""));
   }
