@@ -6,8 +6,9 @@ const MAY_IMPORT = {
   waveform: [],
   softplc: [],
   adapters: ["plan", "waveform", "softplc"],
-  api: ["plan", "compiler", "runtime", "waveform", "adapters"],
-  cli: ["plan", "compiler", "runtime", "waveform", "adapters", "api"],
+  report: ["plan", "waveform"],
+  api: ["plan", "compiler", "runtime", "waveform", "adapters", "report"],
+  cli: ["plan", "compiler", "runtime", "waveform", "adapters", "report", "api"],
 };
 const folders = (names) => `^src/(?:${names.join("|")})/`;
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
@@ -24,7 +25,7 @@ module.exports = {
     forbid("unlisted-folder", { path: "^src/", pathNot: folders(Object.keys(MAY_IMPORT)) }, {}),
     forbid(
       "no-io",
-      { path: folders(["plan", "compiler", "waveform", "softplc", "runtime/interpreter"]) },
+      { path: folders(["plan", "compiler", "waveform", "softplc", "report", "runtime/interpreter"]) },
       { dependencyTypes: ["core"] },
     ),
     forbid(

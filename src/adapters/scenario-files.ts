@@ -64,6 +64,10 @@ export function requirementOf({ requirement }: Titled): string | undefined {
   return requirement?.id ?? requirement?.text;
 }
 
+export function requirementIdsOf({ requirement }: Titled): string[] {
+  return requirement?.id === undefined ? [] : [requirement.id];
+}
+
 /** As in "in scan 155 (at 3.1s)". */
 export function describeStep({ timeOf }: Titled, noun: string, step: number): string {
   return `in ${noun} ${step}${timeOf ? ` (at ${timeOf(step)})` : ""}`;

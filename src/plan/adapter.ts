@@ -1,4 +1,5 @@
 import type { Risk } from "./plan.js";
+import type { Requirement } from "./requirement.js";
 import type { Type } from "./type.js";
 import type { ValueRecord } from "./value.js";
 
@@ -25,6 +26,8 @@ export interface AdapterSignature {
   readonly riskFloor?: Risk;
   /** Used where the check states no `timeout`. */
   readonly timeoutMs?: number;
+  /** Its `args` also get `covers`: a `Cover` for each requirement that a check of the plan names. */
+  readonly takesCovers?: boolean;
 }
 
 export interface Packages {
@@ -86,6 +89,18 @@ export interface Mismatch {
 /** `invalid` blames the user's call or scenario (exit 2); `error` blames a tool (exit 4). */
 export type Verdict = "pass" | "warn" | "fail" | "invalid" | "error";
 
+/** One scenario or bench of a check. One that did not run is left out. */
+export interface Case {
+  /** A scenario's file, or a bench's top. */
+  readonly name: string;
+  readonly passed: boolean;
+  readonly title?: string;
+  /** The ids of the requirements that it names. */
+  readonly requirements: readonly string[];
+  /** A file in `workDir` with its waveforms, for the report. In a journal, the digest under which that is kept. */
+  readonly waves?: string;
+}
+
 export interface AdapterOutcome {
   readonly verdict: Verdict;
   /** One short line, such as "2 scenarios, 64 values compared". */
@@ -100,6 +115,9 @@ export interface AdapterOutcome {
   readonly read: readonly string[];
   /** On a pass, every output of the signature. A `file` is a path inside `workDir`. */
   readonly outputs: ValueRecord;
+  readonly cases?: readonly Case[];
+  /** The rows of a requirements table. */
+  readonly requirements?: readonly Requirement[];
 }
 
 export interface ExecOptions {
@@ -145,6 +163,8 @@ export interface Adapter {
   readonly tools: readonly Tool[];
   /** Further tools that these arguments call for. Files in them are relative to `root`. */
   toolsFor?(args: ValueRecord, root: string): Promise<readonly Tool[]>;
+  /** The files among these arguments that say what is right: to change one changes what a pass means. */
+  expectationsOf?(args: ValueRecord): readonly string[];
   /**
    * `args` has every argument of the signature, defaults filled in. A `list<glob>` arrives as the
    * files it matched, relative to the root, with no glob that matched nothing.

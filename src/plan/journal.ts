@@ -1,8 +1,10 @@
-import type { Finding, Verdict } from "./adapter.js";
+import type { Case, Finding, Verdict } from "./adapter.js";
 import type { Risk } from "./plan.js";
+import type { Requirement } from "./requirement.js";
 import type { ValueRecord } from "./value.js";
 
-export const JOURNAL_FORMAT = 1;
+/** Format 1 has no hash chain. */
+export const JOURNAL_FORMAT = 2;
 
 /** A SHA-256 in hexadecimal. */
 export type Digest = string;
@@ -39,10 +41,25 @@ export interface WorkResult {
   readonly output?: string;
   /** The log's path. */
   readonly log?: string;
+  readonly cases?: readonly Case[];
+  readonly requirements?: readonly Requirement[];
+}
+
+/** What a check ran on, whatever its verdict. */
+export interface Basis {
+  /** The expanded command, or the adapter's name. */
+  readonly command: string;
+  /** The digest of the manifest of its inputs, with those that it came across. */
+  readonly files: Digest;
+  readonly tools: Readonly<Record<string, string>>;
+  /** Those of the files that say what is right, such as scenarios. */
+  readonly expectations?: readonly string[];
 }
 
 export interface CheckResult extends WorkResult {
   readonly cached: boolean;
+  /** Missing where it could not start, for a `confirm` item, and in format 1. */
+  readonly basis?: Basis;
   /** Missing where the inputs could not be pinned down, which is never a pass. */
   readonly evidence?: Evidence;
 }
@@ -54,6 +71,8 @@ export interface GateResult {
   readonly published: Manifest;
   /** What was approved, for a gate that takes an approval. */
   readonly subject?: Digest;
+  /** The digest of the in-toto statement beside the published files. */
+  readonly statement?: Digest;
 }
 
 /** What a person is asked to agree to. */
@@ -70,17 +89,49 @@ export interface Request {
   readonly risk?: Risk;
 }
 
+export interface Approval {
+  readonly id: string;
+  readonly subject: Digest;
+  readonly by: string;
+  /** What `ssh-keygen -Y sign` gave, with the time that it covers and the key's fingerprint. */
+  readonly signature?: { readonly at: string; readonly key: string; readonly text: string };
+}
+
+/** How a plan was chosen, so that `resume` can compile it again. It holds no secret. */
+export interface Origin {
+  /** The source's name in the project's root. A plan that ran from a plan file has none. */
+  readonly file?: string;
+  readonly params: Readonly<Record<string, string>>;
+}
+
+/** A rule's answer to something that was about to happen. */
+export interface Decision {
+  readonly id: string;
+  readonly decision: "allow" | "warn" | "ask" | "deny";
+  readonly rule: string;
+  readonly message: string;
+}
+
 export type RunEvent =
   | {
       readonly type: "run.started";
-      readonly format: typeof JOURNAL_FORMAT;
+      readonly format: number;
       readonly run: string;
       readonly workflow: string;
       readonly plan: Digest;
       readonly trellis: string;
+      readonly origin?: Origin;
+      readonly verifyOnly?: boolean;
     }
-  /** A later command goes on with the run: failed checks and all gates are tried again. */
-  | { readonly type: "run.resumed" }
+  /**
+   * A later command goes on with the run: failed checks and all gates are tried again, and with
+   * `retriesActions` failed L0 and L1 actions too.
+   */
+  | { readonly type: "run.resumed"; readonly verifyOnly?: boolean; readonly retriesActions?: boolean }
+  /** It ends the run for good, with all that was approved in it. */
+  | { readonly type: "run.cancelled"; readonly by: string; readonly reason?: string }
+  /** A last line that a kill or a full disk cut short was dropped from this place. */
+  | { readonly type: "journal.mended"; readonly bytes: number }
   /** Results that no longer hold, each with the reason. `byAction` if this run's own action moved the files. */
   | {
       readonly type: "run.revalidated";
@@ -89,12 +140,36 @@ export type RunEvent =
     }
   /** Nothing more can be done now. An `open` run goes on with the next command. */
   | { readonly type: "run.stopped"; readonly status: Status; readonly open: boolean }
-  | { readonly type: "check.started"; readonly id: string }
+  | { readonly type: "check.started"; readonly id: string; readonly command?: string }
   | { readonly type: "check.finished"; readonly id: string; readonly result: CheckResult }
   | { readonly type: "gate.finished"; readonly id: string; readonly result: GateResult }
   | { readonly type: "approval.requested"; readonly request: Request }
-  | { readonly type: "approval.given"; readonly id: string; readonly subject: Digest; readonly by: string }
+  | ({ readonly type: "approval.given" } & Approval)
+  | {
+      readonly type: "approval.rejected";
+      readonly id: string;
+      readonly subject: Digest;
+      readonly by: string;
+      readonly reason?: string;
+    }
+  | ({ readonly type: "policy.decided" } & Decision)
   | { readonly type: "task.finished"; readonly id: string; readonly by: string }
+  /** A git commit holds the work tree as it was when the task of phase `id` was set, or was done. */
+  | {
+      readonly type: "files.saved";
+      readonly id: string;
+      readonly moment: "before" | "after";
+      readonly commit: string;
+    }
+  /** The work tree was put back to a snapshot. `saved` holds what it replaced; `undone` are the tasks to do again. */
+  | {
+      readonly type: "files.restored";
+      readonly commit: string;
+      readonly saved: string;
+      readonly undone: readonly string[];
+      readonly by: string;
+    }
+  | { readonly type: "webhook.failed"; readonly event: string; readonly problem: string }
   /** The failure of `cause` sends the run back to the task of phase `id`. */
   | { readonly type: "task.reopened"; readonly id: string; readonly cause: string }
   /** Spends the approval. It is on disk before the process starts. */
@@ -105,6 +180,8 @@ export type RunEvent =
       readonly command: string;
       readonly consumed: Consumed;
     }
+  /** The audit log has a start that the journal has lost. */
+  | { readonly type: "action.recovered"; readonly id: string }
   /** `by` is the person who recorded an outcome that was unknown. */
   | {
       readonly type: "action.finished";
@@ -117,5 +194,5 @@ export type RunEvent =
   /** The steps before a finished action were redone, and it would do the same again. */
   | { readonly type: "action.kept"; readonly id: string };
 
-/** One line of a journal. */
-export type JournalRecord = RunEvent & { readonly at: string };
+/** One line of a journal. `hash` covers the rest of the line and all lines before it. */
+export type JournalRecord = RunEvent & { readonly at: string; readonly hash?: Digest };

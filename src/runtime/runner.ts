@@ -34,7 +34,7 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
     const isHeld = resumes && options.verifyOnly && waiting.state.isSpent;
     if (waiting && (isHeld || unknownOutcomes(waiting.state).length > 0))
       return summarise(waiting, false, new Set(waiting.state.checks.keys()));
-    const run = resumes ? waiting : RunRecord.create(root, plan, version);
+    const run = resumes ? waiting : RunRecord.create(root, plan, { trellis: version });
     try {
       return await drive(run, resumes, options, surroundings);
     } finally {

@@ -10,7 +10,7 @@ export function digestOf(data: unknown): Digest {
   return digestOfText(JSON.stringify(data));
 }
 
-export function digestOfText(text: string): Digest {
+export function digestOfText(text: string | Uint8Array): Digest {
   return hash("sha256", text);
 }
 

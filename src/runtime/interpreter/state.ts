@@ -41,17 +41,29 @@ export class RunState {
   readonly retries = new Map<string, number>();
   /** Why the results must be compared with the files before the run goes on. */
   unverified: "resumed" | "acted" | undefined;
+  /** Whether the next `run` of its plan goes on with it. */
+  isOpen = true;
   private lastAction: string | undefined;
 
   constructor(readonly index: PlanIndex) {}
 
-  apply(event: RunEvent): void {
+  apply(event: RunEvent & { readonly at?: string }): void {
     switch (event.type) {
       case "run.started":
-      case "run.stopped":
       case "check.started":
+      case "journal.mended":
+      case "policy.decided":
+      case "files.saved":
+      case "files.restored":
+      case "webhook.failed":
+      case "approval.rejected":
+      case "action.recovered":
+      case "run.cancelled":
         return;
+      case "run.stopped":
+        return void (this.isOpen = event.open);
       case "run.resumed":
+        this.isOpen = true;
         return this.resume();
       case "run.revalidated":
         return this.voidStale(Object.keys(event.stale), event.byAction);

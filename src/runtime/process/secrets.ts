@@ -41,6 +41,10 @@ export class Secrets {
     );
   }
 
+  areIn(content: Buffer): boolean {
+    return this.fragments.some((fragment) => content.includes(fragment));
+  }
+
   mask(text: string): string {
     return this.fragments.reduce((masked, fragment) => masked.replaceAll(fragment, MASK), text);
   }

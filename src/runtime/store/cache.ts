@@ -1,13 +1,10 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { CheckResult, Digest, Manifest } from "../../plan/journal.js";
-import { digestOf } from "../files/digest.js";
-import { parseJson, PATHS, readSealed, readText, writeAtomically, writeSealed } from "./layout.js";
+import type { CheckResult, Digest } from "../../plan/journal.js";
+import { PATHS, readSealed, writeSealed } from "./layout.js";
 
 /** Passed results by the key of all that they belong to. Anything here may be deleted; damage is a miss. */
 export class Cache {
-  private readonly storedManifests = new Set<Digest>();
-
   constructor(private readonly root: string) {}
 
   result(key: Digest): CheckResult | undefined {
@@ -22,18 +19,6 @@ export class Cache {
   /** A check that runs again must earn its pass again. */
   forgetResult(key: Digest): void {
     rmSync(join(this.root, PATHS.result(key)), { force: true });
-  }
-
-  /** Manifests serve only to name the files that differ. */
-  manifest(digest: Digest): Manifest | undefined {
-    return parseJson(readText(join(this.root, PATHS.manifest(digest))));
-  }
-
-  storeManifest(manifest: Manifest, digest = digestOf(manifest)): Digest {
-    if (!this.storedManifests.has(digest))
-      writeAtomically(join(this.root, PATHS.manifest(digest)), JSON.stringify(manifest));
-    this.storedManifests.add(digest);
-    return digest;
   }
 
   /** Copies an adapter's output to a path that only its content and name decide. */

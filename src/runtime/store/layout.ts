@@ -20,13 +20,18 @@ export const PATHS = {
   latestRuns: `${STATE_FOLDER}/latest`,
   latestRun: (workflow: string): string => `${STATE_FOLDER}/latest/${fileName(workflow)}`,
   plan: (digest: Digest): string => `${STATE_FOLDER}/plans/${digest}.json`,
+  runs: `${STATE_FOLDER}/runs`,
+  run: (run: string): string => `${STATE_FOLDER}/runs/${run}`,
   journal: (run: string): string => `${STATE_FOLDER}/runs/${run}/journal.jsonl`,
   /** A check may run more than once in a run; `serial` tells the tries apart. */
   work: (run: string, id: string, serial: number): string =>
     `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
   result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.jsonl`,
   compiled: (key: Digest): string => `${STATE_FOLDER}/cache/compiled/${key}.jsonl`,
-  manifest: (digest: Digest): string => `${STATE_FOLDER}/cache/manifests/${digest}.json`,
+  archived: (digest: Digest): string => `${STATE_FOLDER}/archive/${digest}`,
+  /** Where the runs of journal format 1 have their manifests. */
+  cachedManifest: (digest: Digest): string => `${STATE_FOLDER}/cache/manifests/${digest}.json`,
+  audit: `${STATE_FOLDER}/audit.log`,
   output: (digest: Digest, name: string): string => `${STATE_FOLDER}/cache/files/${digest}/${name}`,
   releases: (workflow: string): string => `${STATE_FOLDER}/release/${fileName(workflow)}`,
   release: (workflow: string, gate: string): string => `${PATHS.releases(workflow)}/${fileName(gate)}`,
@@ -57,7 +62,7 @@ export function createStateFolder(root: string): void {
 }
 
 /** A reader sees the old file or the new one, never a part. */
-export function writeAtomically(file: string, text: string): void {
+export function writeAtomically(file: string, text: string | Uint8Array): void {
   const partial = `${file}.partial`;
   if (unlessMissing(() => (writeFileSync(partial, text), true)) === undefined) {
     mkdirSync(dirname(file), { recursive: true });

@@ -50,8 +50,8 @@ export async function runAction(
   return { type: "action.finished", id, result, consumed: withOwnScripts(action, given, workspace) };
 }
 
-function stored({ key, files }: Given, { cache }: Workspace): Consumed {
-  return { key, inputs: cache.storeManifest(files) };
+function stored({ key, files }: Given, { archive }: Workspace): Consumed {
+  return { key, inputs: archive.keepManifest(files) };
 }
 
 /** What it is given now, if that differs only in scripts that it may have made, as in `cmake . && make install`. */

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Adapter, AdapterSignature } from "../../plan/adapter.js";
 import { constant } from "../../plan/expr.js";
 import type { AdapterWork, Command, CommandWork } from "../../plan/plan.js";
+import { coversOf } from "../../plan/requirement.js";
 import { mapValues, own, toText, toWords, type ValueRecord } from "../../plan/value.js";
 import { expandGlobs } from "../files/globs.js";
 import { expandCommand, quoteWord } from "../process/command.js";
@@ -23,9 +24,10 @@ export function resolveCall(work: CommandWork | AdapterWork, values: Values, wor
     return { ...resolveCommand(work.command, work, values, workspace), expect };
   }
   const adapter = workspace.adapter(work.adapter);
-  const args = mapValues(adapter.signature.args, (argument, name) =>
+  const given = mapValues(adapter.signature.args, (argument, name) =>
     values.argument(values.of(own(work.args, name) ?? constant(argument.default ?? null)), argument.type),
   );
+  const args = adapter.signature.takesCovers ? { ...given, covers: coversOf(workspace.plan) } : given;
   return { kind: "adapter", adapter, args, text: `${work.adapter} ${JSON.stringify(args)}` };
 }
 

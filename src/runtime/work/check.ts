@@ -6,6 +6,7 @@ import { changedPaths, describeChanges } from "../files/digest.js";
 import { absolute, statOf } from "../files/walk.js";
 import { succeeded } from "../interpreter/verdicts.js";
 import { WorkProblem } from "../problem.js";
+import { commandOf, keepBasis } from "./basis.js";
 import { belongsToWholeTree, bindCheck, type Binding } from "./binding.js";
 import { resolveCall } from "./call.js";
 import { execute, resultOfProblem, type Execution } from "./execute.js";
@@ -16,7 +17,7 @@ import type { Product, Workspace } from "./workspace.js";
 export interface CheckOptions {
   readonly force: boolean;
   /** Called when the cache has no answer, and the check is about to run. */
-  readonly onStart: () => void;
+  readonly onStart: (command: string) => void;
 }
 
 type RunnableCheck = Check & { readonly work: CommandWork | AdapterWork };
@@ -75,13 +76,15 @@ async function runAfresh(
   const usesSecrets = secretsRead(workExprs(work)).length > 0;
   const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
   const signature = call.kind === "adapter" ? call.adapter.signature : undefined;
-  onStart();
+  onStart(commandOf(before.call));
   const startedAt = signature ? workspace.run.lastWrittenAt() : 0;
+  workspace.archive.keepFiles(before.inputs, workspace.surroundings.secrets);
   const watch = new OutputWatch(work.kind === "command" ? work.outputs : {}, workspace);
   const execution = await execute(id, call, { timeoutMs, isAction: false }, workspace).finally(() =>
     watch.end(),
   );
-  const ran = execution.result;
+  const read = readBesides(execution, before, workspace);
+  const ran = { ...execution.result, basis: keepBasis(before, read, workspace) };
   if (!succeeded(ran.verdict)) return { result: { ...ran, outputs: {}, cached: false }, steady: false };
   try {
     const product: Product = signature
@@ -91,10 +94,10 @@ async function runAfresh(
     const unwritten = after.shared.filter((path) => !Object.hasOwn(product.files, path));
     const evidence: Evidence = {
       key: after.key,
-      inputs: workspace.cache.storeManifest(after.inputs, after.inputsDigest),
+      inputs: workspace.archive.keepManifest(after.inputs, after.inputsDigest),
       tools: after.tools,
       discovered: {
-        ...discoveredInputs(execution, before, startedAt, workspace),
+        ...discoveredInputs(read, startedAt, workspace),
         ...workspace.tree.manifest(unwritten),
       },
       written: product.files,
@@ -107,7 +110,13 @@ async function runAfresh(
     };
   } catch (error) {
     return {
-      result: { ...resultOfProblem(error), durationMs: ran.durationMs, log: ran.log, cached: false },
+      result: {
+        ...resultOfProblem(error),
+        durationMs: ran.durationMs,
+        log: ran.log,
+        basis: ran.basis,
+        cached: false,
+      },
       steady: false,
     };
   }
@@ -131,18 +140,17 @@ async function requireUnchanged(
   throw new WorkProblem("fail", `its result is void: ${what} while it ran${advice}`);
 }
 
-/** These could not be hashed beforehand, so their change times must show that they stood still. */
-function discoveredInputs(
-  { read, workDir }: Execution,
-  before: Binding,
-  startedAt: number,
-  { root, tree }: Workspace,
-): Manifest {
-  const paths = read
+/** The files that an adapter came across, beside those that it was given. */
+function readBesides({ read, workDir }: Execution, before: Binding, { root }: Workspace): string[] {
+  return read
     .map((path) => posix.normalize(absolute(root, path)))
     .filter((path) => !path.startsWith(`${workDir}/`))
     .map((path) => (path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path))
     .filter((path) => !Object.hasOwn(before.inputs, path));
+}
+
+/** These could not be hashed beforehand, so their change times must show that they stood still. */
+function discoveredInputs(paths: readonly string[], startedAt: number, { root, tree }: Workspace): Manifest {
   const manifest = tree.manifest(paths);
   const moved = paths.find(
     (path) => manifest[path] !== null && (statOf(absolute(root, path))?.ctimeMs ?? Infinity) > startedAt,

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { errorsFirst, type AdapterOutcome, type Finding } from "../../plan/adapter.js";
 import { formatDuration } from "../../plan/duration.js";
 import type { WorkResult } from "../../plan/journal.js";
@@ -46,7 +46,7 @@ export async function execute(
   workspace: Workspace,
 ): Promise<Execution> {
   const { root, secrets, signal: cancelled } = workspace.surroundings;
-  const place = PATHS.work(workspace.run.id, id, workspace.run.length);
+  const place = PATHS.work(workspace.run.id, id, workspace.run.records.length);
   const log = new Log(root, `${place}.log`, secrets);
   const workDir = join(root, place);
   const started = performance.now();
@@ -84,14 +84,19 @@ export async function execute(
   let { verdict, summary } = outcome;
   const passed = succeeded(verdict);
   if (passed && outcome.findings.some(({ severity }) => severity === "error")) verdict = "fail";
+  if (passed && outcome.cases?.some((each) => !each.passed)) verdict = "fail";
   if (passed && !(outcome.compared > 0))
     [verdict, summary] = ["fail", "nothing was examined, which is no pass"];
   const showsOutput = options.isAction || (!passed && outcome.findings.length === 0);
-  const shown = { summary, findings: capped(outcome.findings) };
+  const cases = outcome.cases?.map((each) => ({
+    ...each,
+    waves: each.waves && workspace.archive.keepFile(resolve(workDir, each.waves), secrets),
+  }));
+  const shown = { summary, findings: capped(outcome.findings), cases, requirements: outcome.requirements };
   const result: WorkResult = {
     verdict,
     ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) =>
-      typeof value === "string" && key !== "severity" ? secrets.mask(value) : value,
+      typeof value === "string" && key !== "severity" && key !== "waves" ? secrets.mask(value) : value,
     ) as typeof shown),
     outputs: outcome.outputs,
     durationMs: Math.round(performance.now() - started),

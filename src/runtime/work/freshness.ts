@@ -132,7 +132,7 @@ async function freshnessOf(
   }
 }
 
-function explain({ inputs }: Pick<Evidence, "inputs">, today: Manifest, { cache }: Workspace): string {
-  const recorded = cache.manifest(inputs);
+function explain({ inputs }: Pick<Evidence, "inputs">, today: Manifest, { archive }: Workspace): string {
+  const recorded = archive.manifest(inputs);
   return (recorded && describeChanges(recorded, today)) ?? "a tool or an input changed";
 }

@@ -19,14 +19,14 @@ export async function perform(
 ): Promise<void> {
   const { id } = intent;
   const ask = ({ request, files }: Question): void => {
-    workspace.cache.storeManifest(files, request.files);
+    workspace.archive.keepManifest(files, request.files);
     record({ type: "approval.requested", request });
   };
   switch (intent.do) {
     case "check": {
       const { phase, check } = intent;
       const { work } = check;
-      const onStart = (): void => record({ type: "check.started", id });
+      const onStart = (command: string): void => record({ type: "check.started", id, command });
       const result =
         work.kind === "confirm"
           ? await confirm(phase, check, work, workspace)

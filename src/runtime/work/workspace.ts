@@ -10,6 +10,7 @@ import { succeeded } from "../interpreter/verdicts.js";
 import { WorkProblem } from "../problem.js";
 import type { Secrets } from "../process/secrets.js";
 import { Toolbox } from "../process/tools.js";
+import { Archive } from "../store/archive.js";
 import { Cache } from "../store/cache.js";
 import { PATHS } from "../store/layout.js";
 import type { RunRecord } from "../store/run-record.js";
@@ -35,6 +36,7 @@ export interface Product {
 export class Workspace {
   readonly tree: WorkTree;
   readonly cache: Cache;
+  readonly archive: Archive;
   readonly toolbox: Toolbox;
   readonly plan: Plan;
   readonly state: RunState;
@@ -49,6 +51,7 @@ export class Workspace {
     const { root, signal } = surroundings;
     this.tree = new WorkTree(root, join(root, PATHS.spareGit));
     this.cache = new Cache(root);
+    this.archive = new Archive(root);
     this.toolbox = new Toolbox(root, signal);
     this.plan = run.plan;
     this.state = run.state;
