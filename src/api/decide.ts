@@ -1,8 +1,11 @@
-import { userInfo } from "node:os";
-import * as decisions from "../runtime/decisions.js";
+import { resolve as resolvePath } from "node:path";
+import * as decisions from "../runtime/approvals/decisions.js";
+import * as proposals from "../runtime/approvals/proposal.js";
+import { cancelRun, type CancelOptions } from "../runtime/cancel.js";
 import { Secrets } from "../runtime/process/secrets.js";
 import type { Surroundings } from "../runtime/work/workspace.js";
-import { adaptersOf, findStateRoot, type ProjectOptions } from "./project.js";
+import { accountName } from "./account.js";
+import { adaptersOf, findStateRoot, startFolder, type ProjectOptions } from "./project.js";
 import { surroundingsOf } from "./workflow.js";
 
 export interface DecisionOptions extends ProjectOptions {
@@ -10,19 +13,36 @@ export interface DecisionOptions extends ProjectOptions {
   readonly workflow?: string;
   /** Who decides. The default is the name of the user's account. */
   readonly by?: string;
+  /** The SSH key for an approval that is signed; git's `user.signingKey` if left out. The key then says who decides. */
+  readonly key?: string;
+  /** For a rejection or a cancellation. */
+  readonly reason?: string;
   readonly signal?: AbortSignal;
 }
 
 /** Describes the action, gate, `confirm` item or task that waits under an id, for today's files. */
-export async function propose(id: string, options: DecisionOptions = {}): Promise<decisions.Proposal> {
-  return decisions.propose({ id, workflow: options.workflow }, surroundings(options));
+export async function propose(id: string, options: DecisionOptions = {}): Promise<proposals.Proposal> {
+  return proposals.propose({ id, workflow: options.workflow }, surroundings(options));
 }
 
 /** Records that a person agreed to exactly this proposal, and gives that person's name. */
-export async function approve(proposal: decisions.Proposal, options: DecisionOptions = {}): Promise<string> {
+export async function approve(proposal: proposals.Proposal, options: DecisionOptions = {}): Promise<string> {
   const { by = accountName() } = options;
-  await decisions.accept(proposal, by, surroundings(options));
+  const key = options.key === undefined ? undefined : resolvePath(startFolder(options), options.key);
+  return decisions.accept(proposal, { by, key }, surroundings(options));
+}
+
+/** Records that a person refuses what waits under an id, and gives that person's name. */
+export async function reject(id: string, options: DecisionOptions = {}): Promise<string> {
+  const { workflow, by = accountName(), reason } = options;
+  await decisions.reject({ id, workflow }, by, reason, surroundings(options));
   return by;
+}
+
+/** Ends the run that waits or is under way, with its approvals, and gives its id. */
+export async function cancel(options: DecisionOptions & CancelOptions = {}): Promise<string> {
+  const { by = accountName(), reason } = options;
+  return cancelRun(findStateRoot(options), { type: "run.cancelled", by, reason }, options);
 }
 
 /** Records what became of an action whose outcome is unknown. */
@@ -38,13 +58,4 @@ export async function resolve(
 function surroundings(options: DecisionOptions): Surroundings {
   const project = { root: findStateRoot(options), adapters: adaptersOf(options), secrets: new Secrets() };
   return surroundingsOf(project, options.signal);
-}
-
-function accountName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under an id that has no account.
-    return `user ${process.getuid?.()}`;
-  }
 }

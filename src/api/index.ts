@@ -1,11 +1,15 @@
-export { approve, propose, resolve, type DecisionOptions } from "./decide.js";
+export { approve, cancel, propose, reject, resolve, type DecisionOptions } from "./decide.js";
 export { doctor } from "./doctor.js";
+export { verifyEvidence, type EvidenceOptions } from "./evidence.js";
+export { listRuns, prune, replay, rollback, trace, verifyTraces, type RunLookup } from "./history.js";
 export { version } from "./installation.js";
 export { loadPlan, type LoadPlanOptions } from "./load-plan.js";
+export { loadRun, type LoadRunOptions, type RunWorkflow } from "./load-run.js";
 export { check, load, type CheckReport, type LoadOptions } from "./load.js";
 export { simulatePlc, type PlcSimulationOptions } from "./plc.js";
 export type { ProjectOptions } from "./project.js";
-export { gate, run, verify, type RunOptions } from "./run.js";
+export { dryRun, gate, resume, run, verify, type RunOptions } from "./run.js";
+export { status, type StatusOptions, type WorkflowStatus } from "./status.js";
 export { convertWave, diffWaves, showWave, type WaveCallOptions, waveInfo } from "./wave.js";
 export { type LooseDesign, scenarioColumns, type ScenarioColumns } from "./scenario.js";
 export { acceptWave, proposeWaves, type WaveProposal, type WaveProposalOptions } from "./wave-accept.js";
@@ -22,12 +26,20 @@ export type {
   Tool,
   Verdict,
 } from "../plan/adapter.js";
-export type { Request, RunEvent, Status } from "../plan/journal.js";
+export type { JournalRecord, Request, RunEvent, Status } from "../plan/journal.js";
 export type { Plan, Step } from "../plan/plan.js";
 export { types, type Type } from "../plan/type.js";
 export type { Value } from "../plan/value.js";
-export type { Proposal } from "../runtime/decisions.js";
+export type { Proposal } from "../runtime/approvals/proposal.js";
+export type { DryRun, Forecast } from "../runtime/dry-run.js";
+export type { Statement } from "../runtime/evidence/statement.js";
+export type { EvidenceVerdict } from "../runtime/evidence/verify.js";
 export type { GateStatus } from "../runtime/gate-status.js";
+export type { JournalVerdict } from "../runtime/history/integrity.js";
+export type { Pruning } from "../runtime/history/prune.js";
+export type { Replay } from "../runtime/history/replay.js";
+export type { Rollback, RollbackTarget } from "../runtime/history/rollback.js";
+export type { RunEntry, Trace } from "../runtime/history/trace.js";
 export type { Need } from "../runtime/needs.js";
 export { TrellisError } from "../runtime/problem.js";
 export type { CheckSummary, RunSummary, StepSummary } from "../runtime/summary.js";

@@ -37,5 +37,7 @@ export async function load(options: LoadOptions = {}): Promise<Workflow> {
   }
   const { plan, warnings } = compiled;
   const secrets = new Secrets(secretParams(plan, options.params), compiled.secrets);
-  return { root: entry.root, plan, warnings, adapters, secrets };
+  const params = Object.entries(options.params ?? {}).filter(([name]) => Object.hasOwn(plan.params, name));
+  const origin = { file: entry.name, params: Object.fromEntries(params) };
+  return { root: entry.root, plan, warnings, adapters, secrets, origin };
 }

@@ -1,10 +1,12 @@
 import { availableParallelism } from "node:os";
 import { suggest } from "../compiler/diagnostics/suggest.js";
 import type { RunEvent } from "../plan/journal.js";
+import type { DryRun } from "../runtime/dry-run.js";
 import { gateStatus, type GateStatus } from "../runtime/gate-status.js";
 import { TrellisError } from "../runtime/problem.js";
-import { runPlan } from "../runtime/runner.js";
+import { resumeRun, runPlan } from "../runtime/runner.js";
 import type { RunSummary } from "../runtime/summary.js";
+import type { RunWorkflow } from "./load-run.js";
 import { surroundingsOf, type Workflow } from "./workflow.js";
 
 export interface RunOptions {
@@ -44,13 +46,45 @@ export async function gate(workflow: Workflow, id: string): Promise<GateStatus> 
   throw new TrellisError("invalid", `\`${plan.workflow}\` has no gate \`${id}\`. ${help}`);
 }
 
+/** Says what `run` would do, or with `verifyOnly` what `verify` would. It runs no step, and records nothing. */
+export async function dryRun(
+  workflow: Workflow,
+  {
+    force = false,
+    fresh = false,
+    verifyOnly = false,
+    signal,
+  }: RunOptions & { readonly verifyOnly?: boolean } = {},
+): Promise<DryRun> {
+  const { dryRun: foresee } = await import("../runtime/dry-run.js");
+  return foresee(workflow.plan, { force, fresh, verifyOnly }, surroundingsOf(workflow, signal));
+}
+
+/** Goes on with a run from its last good steps, also if it has ended in a failure. */
+export async function resume(
+  workflow: RunWorkflow,
+  options: Omit<RunOptions, "fresh"> = {},
+): Promise<RunSummary> {
+  return resumeRun(
+    workflow.run,
+    workflow.plan,
+    withDefaults(options),
+    surroundingsOf(workflow, options.signal),
+  );
+}
+
 async function start(workflow: Workflow, options: RunOptions, verifyOnly: boolean): Promise<RunSummary> {
+  const { plan, origin } = workflow;
+  return runPlan(
+    plan,
+    { ...withDefaults(options), verifyOnly, origin },
+    surroundingsOf(workflow, options.signal),
+  );
+}
+
+function withDefaults(options: RunOptions): Required<Omit<RunOptions, "signal">> {
   const { jobs = availableParallelism(), force = false, fresh = false, onEvent = (): void => {} } = options;
   if (!Number.isInteger(jobs) || jobs < 1)
     throw new TrellisError("invalid", "`jobs` must be a whole number from 1.");
-  return runPlan(
-    workflow.plan,
-    { jobs, force, fresh, verifyOnly, onEvent },
-    surroundingsOf(workflow, options.signal),
-  );
+  return { jobs, force, fresh, onEvent };
 }

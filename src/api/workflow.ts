@@ -1,5 +1,6 @@
 import type { DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
 import type { Adapter } from "../plan/adapter.js";
+import type { Origin } from "../plan/journal.js";
 import type { Plan } from "../plan/plan.js";
 import { TrellisError } from "../runtime/problem.js";
 import type { Secrets } from "../runtime/process/secrets.js";
@@ -14,6 +15,8 @@ export interface Workflow {
   readonly warnings: readonly DiagnosticData[];
   readonly adapters: readonly Adapter[];
   readonly secrets: Secrets;
+  /** What `resume` compiles it from again. */
+  readonly origin?: Origin;
 }
 
 export class CompileError extends TrellisError {

@@ -1,4 +1,19 @@
+import type { RunSummary } from "../runtime/summary.js";
+
 export const EXIT = { passed: 0, failed: 1, invalid: 2, waiting: 3, broken: 4 } as const;
+
+export function exitCodeOf({ status, verdict }: Pick<RunSummary, "status" | "verdict">): number {
+  switch (status) {
+    case "passed":
+    case "waiting":
+      return EXIT[status];
+    case "failed":
+    case "blocked":
+      return EXIT.failed;
+    case "error":
+      return verdict === "invalid" ? EXIT.invalid : EXIT.broken;
+  }
+}
 
 /** What ends a command when the user does. */
 export class Interrupted extends Error {

@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { CommanderError } from "commander";
 import { findEntry } from "../api/project.js";
 import { CompileError } from "../api/workflow.js";
-import { isSystemError, TrellisError } from "../runtime/problem.js";
+import { isDiskFull, isSystemError, TrellisError } from "../runtime/problem.js";
 import { EXIT, Interrupted } from "./exit.js";
 import { projectOf, type GlobalFlags } from "./flags.js";
 import { formatDiagnostics } from "./print/diagnostics.js";
@@ -14,7 +14,10 @@ const EXIT_OF_KIND = { invalid: EXIT.invalid, stale: EXIT.failed, broken: EXIT.b
 const EMPTY_RESULTS: Readonly<Record<string, object>> = {
   run: { run: null, steps: [] },
   verify: { run: null, steps: [] },
+  resume: { run: null, steps: [] },
   gate: { open: false },
+  "trace verify": { intact: false },
+  "evidence verify": { verified: false },
   "wave diff": { match: false, mismatches: [] },
 };
 
@@ -24,7 +27,7 @@ export function reportFailure(
   flags: GlobalFlags,
   [first = "", second]: readonly string[] = [],
 ): number {
-  const command = first === "wave" ? `${first} ${second}` : first;
+  const command = ["wave", "trace", "evidence"].includes(first) ? `${first} ${second}` : first;
   const [message, exitCode] = describe(error);
   const diagnostics = error instanceof CompileError ? error.diagnostics : [];
   if (flags.format === "json")
@@ -40,6 +43,11 @@ function describe(error: unknown): [message: string, exitCode: number] {
   if (error instanceof TrellisError) return [error.message, EXIT_OF_KIND[error.kind]];
   if (error instanceof CommanderError) return [error.message.replace(/^error: /, ""), EXIT.invalid];
   if (error instanceof Interrupted) return [error.message, 128 + constants.signals[error.signal]];
+  if (isDiskFull(error))
+    return [
+      "The disk is full, so Trellis stopped. Make room, then run the same command again: it goes on from what was recorded.",
+      EXIT.broken,
+    ];
   if (isSystemError(error)) return [error.message, EXIT.broken];
   return [`Trellis broke: ${String(error)}. This is a bug; set TRELLIS_DEBUG=1 to see where.`, EXIT.broken];
 }

@@ -1,6 +1,8 @@
 import type { ProjectOptions } from "../api/project.js";
 import type { Workflow } from "../api/workflow.js";
 import { TrellisError } from "../runtime/problem.js";
+import { quoteWord } from "../runtime/process/command.js";
+import type { RunChoice } from "../runtime/store/run-list.js";
 
 export interface GlobalFlags {
   readonly file?: string;
@@ -13,6 +15,15 @@ export interface WorkflowFlags extends GlobalFlags {
   readonly profile?: string;
   readonly param?: Readonly<Record<string, string>>;
   readonly plan?: string;
+}
+
+export interface RunFlags extends GlobalFlags {
+  readonly run?: string;
+  readonly workflow?: string;
+}
+
+export function lookupOf(flags: RunFlags): ProjectOptions & RunChoice {
+  return { ...projectOf(flags), run: flags.run, workflow: flags.workflow };
 }
 
 export function projectOf({ directory, file }: GlobalFlags): ProjectOptions {
@@ -38,7 +49,13 @@ export async function workflowOf(flags: WorkflowFlags, { cache = false } = {}): 
   );
 }
 
-/** The flags that a follow-up command needs to find the same project. */
-export function projectArguments({ directory, file }: GlobalFlags): string[] {
-  return [...(directory === undefined ? [] : ["-C", directory]), ...(file === undefined ? [] : ["-f", file])];
+export type CommandWording = (...words: string[]) => string;
+
+/** Words commands for the user to type next, with the flags that they need to find the same project. */
+export function wordingFor({ directory, file }: GlobalFlags): CommandWording {
+  const project = [
+    ...(directory === undefined ? [] : ["-C", directory]),
+    ...(file === undefined ? [] : ["-f", file]),
+  ];
+  return (...words) => ["trellis", ...project, ...words].map(quoteWord).join(" ");
 }

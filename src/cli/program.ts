@@ -1,6 +1,7 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { version } from "../api/installation.js";
-import type { WorkflowFlags } from "./flags.js";
+import { addParam, choosingRun, count, secretOption } from "./arguments.js";
+import { addHistoryCommands } from "./history-program.js";
 import { addWaveCommands } from "./wave-program.js";
 
 /** The command line. Each command loads its code only when it is chosen, and gives its exit code to `finish`. */
@@ -46,6 +47,23 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/run.js")).verifyCommand,
   );
   define(
+    choosingRun(
+      program
+        .command("resume")
+        .description("go on with a run from its last good steps, with the flags that it had"),
+    )
+      .addOption(secretOption())
+      .addOption(jobsOption()),
+    async () => (await import("./commands/run.js")).resumeCommand,
+  );
+  define(
+    program
+      .command("status")
+      .description("say where the latest runs stand for today's files, and what waits")
+      .argument("[workflow]", "all that have run, if left out"),
+    async () => (await import("./commands/status.js")).statusCommand,
+  );
+  define(
     running(
       program
         .command("gate")
@@ -56,11 +74,22 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/gate.js")).gateCommand,
   );
   define(
-    deciding(program.command("approve").description("show what is waiting, and record who agreed")).option(
-      "-y, --yes",
-      "agree without being asked",
-    ),
+    deciding(program.command("approve").description("show what is waiting, and record who agreed"))
+      .option("-y, --yes", "agree without being asked")
+      .option("--key <file>", "your SSH key, where approvals are signed; git's user.signingKey if left out"),
     async () => (await import("./commands/approve.js")).approveCommand,
+  );
+  define(
+    deciding(program.command("reject").description("refuse what is waiting, which then fails")).addOption(
+      reasonOption(),
+    ),
+    async () => (await import("./commands/reject.js")).rejectCommand,
+  );
+  define(
+    choosingRun(
+      program.command("cancel").description("end a run that waits or is under way, with its approvals"),
+    ).addOption(reasonOption()),
+    async () => (await import("./commands/cancel.js")).cancelCommand,
   );
   define(
     deciding(
@@ -91,6 +120,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
+  addHistoryCommands(program, define);
   addWaveCommands(program, define);
   define(
     program
@@ -121,9 +151,8 @@ function selecting(command: Command): Command {
 function running(command: Command, { hidden = false } = {}): Command {
   return selecting(command)
     .addOption(planOption())
-    .addOption(
-      new Option("-j, --jobs <count>", "how many steps may run at once").argParser(count).hideHelp(hidden),
-    )
+    .addOption(jobsOption().hideHelp(hidden))
+    .addOption(new Option("--dry-run", "say what would run, and run nothing").hideHelp(hidden))
     .addOption(new Option("--force", "run every check again, whatever is cached").hideHelp(hidden))
     .addOption(new Option("--new", "leave a waiting run and its approvals behind").hideHelp(hidden));
 }
@@ -138,13 +167,10 @@ function planOption(): Option {
   return new Option("--plan <file>", "use a compiled plan, in the current folder, with no source");
 }
 
-function addParam(text: string, params: WorkflowFlags["param"]): WorkflowFlags["param"] {
-  const split = text.indexOf("=");
-  if (split < 1) throw new InvalidArgumentError("Write it as name=value.");
-  return { ...params, [text.slice(0, split)]: text.slice(split + 1) };
+function jobsOption(): Option {
+  return new Option("-j, --jobs <count>", "how many steps may run at once").argParser(count);
 }
 
-function count(text: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Write a whole number from 1.");
-  return Number(text);
+function reasonOption(): Option {
+  return new Option("--reason <text>", "why, for the record");
 }

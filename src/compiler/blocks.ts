@@ -1,9 +1,9 @@
-import { EFFECTS, LEVELS, RISKS } from "../plan/plan.js";
+import { EFFECTS, LEVELS, RISKS, WEBHOOK_EVENTS } from "../plan/plan.js";
 import { types, type Type } from "../plan/type.js";
 
 export interface AttributeSpec {
   /** A type, or the name of a form that has rules of its own. */
-  readonly type: Type | "steps" | "step" | "command" | "outputs" | "files by name";
+  readonly type: Type | "steps" | "step" | "command" | "outputs" | "files by name" | "approval";
   /** Whether it may read outputs and secrets. The rest take constants. */
   readonly runtime?: true;
   readonly doc: string;
@@ -43,7 +43,10 @@ export const ATTRIBUTES = {
   dir: { type: types.path, doc: "The folder that the command runs in." },
   env: { type: types.map(types.scalar), runtime: true, doc: "Variables to add to the environment." },
   confirm: { type: types.string, doc: "A statement that a person ticks." },
-  approval: { type: types.bool, doc: "Whether a person must approve before it opens." },
+  approval: {
+    type: "approval",
+    doc: "`true` if a person must approve first, or `{ by, count, expires }` to say who, how many and for how long.",
+  },
   publish: { type: "files by name", runtime: true, doc: "The files that it releases." },
   risk: { type: types.choice(...RISKS), doc: "L0 reads, L1 can be undone, L2 cannot, and L3 can do harm." },
   impact: { type: strings, doc: "What it changes. L2 and L3 must state it." },
@@ -57,8 +60,31 @@ export const ATTRIBUTES = {
   sql: { type: strings, doc: "SQL statements." },
   tool: { type: strings, doc: "Names of an agent's tools." },
   message: { type: types.string, doc: "What the agent is told." },
-  options: { type: types.record({}), doc: "Kept for attributes of later releases." },
+  options: {
+    type: types.record({}),
+    doc: "A workflow's `signers`, `retention`, `sampling` and `webhook`. Other blocks have no options.",
+  },
 } as const satisfies Record<string, AttributeSpec>;
+
+export const APPROVAL = types.record({
+  by: types.optional(strings),
+  count: types.optional(types.number),
+  expires: types.optional(types.duration),
+});
+
+export const WORKFLOW_OPTIONS = types.record({
+  signers: types.optional(types.path),
+  retention: types.optional(
+    types.record({ runs: types.optional(types.number), age: types.optional(types.duration) }),
+  ),
+  sampling: types.optional(types.number),
+  webhook: types.optional(
+    types.record({
+      url: types.optional(types.string),
+      events: types.optional(types.list(types.choice(...WEBHOOK_EVENTS))),
+    }),
+  ),
+});
 
 export type AttributeName = keyof typeof ATTRIBUTES;
 
@@ -127,7 +153,7 @@ export const BLOCKS = {
   item: {
     doc: "A check, or a statement that a person ticks.",
     holds: [],
-    attributes: [...CHECK, "confirm"],
+    attributes: [...CHECK, "confirm", "approval"],
     target: "adapter",
     loops: true,
   },
@@ -142,7 +168,7 @@ export const BLOCKS = {
     holds: [],
     attributes: [
       ...STEP,
-      ...(["risk", "impact", "irreversible", "assessment", "preview", "timeout"] as const),
+      ...(["risk", "impact", "irreversible", "assessment", "preview", "timeout", "approval"] as const),
       ...(["run", "inputs", "expect", "dir", "env"] as const),
     ],
     target: "adapter",

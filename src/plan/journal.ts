@@ -93,6 +93,8 @@ export interface Approval {
   readonly id: string;
   readonly subject: Digest;
   readonly by: string;
+  /** The digest of the manifest of the files that were approved. Missing in format 1. */
+  readonly files?: Digest;
   /** What `ssh-keygen -Y sign` gave, with the time that it covers and the key's fingerprint. */
   readonly signature?: { readonly at: string; readonly key: string; readonly text: string };
 }
@@ -169,7 +171,8 @@ export type RunEvent =
       readonly undone: readonly string[];
       readonly by: string;
     }
-  | { readonly type: "webhook.failed"; readonly event: string; readonly problem: string }
+  /** Something beside the work went wrong, such as a webhook. No verdict depends on it. */
+  | { readonly type: "run.warned"; readonly message: string }
   /** The failure of `cause` sends the run back to the task of phase `id`. */
   | { readonly type: "task.reopened"; readonly id: string; readonly cause: string }
   /** Spends the approval. It is on disk before the process starts. */

@@ -25,6 +25,46 @@ export interface Plan {
   readonly policies: readonly Policy[];
   /** Every step comes after the steps that it needs. */
   readonly steps: readonly Step[];
+  readonly settings?: Settings;
+}
+
+export const WEBHOOK_EVENTS = ["rule_violation", "task_failure"] as const;
+export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
+
+/** The workflow's `options`. */
+export interface Settings {
+  /** The allowed signers file. */
+  readonly signers?: string;
+  readonly retention?: Retention;
+  /**
+   * The share of passed runs that are kept.
+   * @minimum 0
+   * @maximum 1
+   */
+  readonly sampling?: number;
+  readonly webhook?: { readonly url: Expr; readonly events: readonly WebhookEvent[] };
+}
+
+export interface Retention {
+  /** @minimum 1 */
+  readonly runs?: number;
+  /** @minimum 0 */
+  readonly ageMs?: number;
+}
+
+/** Whose approval a step takes. With none, any one person's will do. */
+export interface Approvers {
+  /** @minItems 1 */
+  readonly by?: readonly string[];
+  /** @minimum 1 */
+  readonly count: number;
+  /** @minimum 1 */
+  readonly expiresMs?: number;
+}
+
+/** An account's name proves nothing about who a person is, or that two are not one. */
+export function takesSignatures(approvers: Approvers | undefined): boolean {
+  return approvers !== undefined && (approvers.by !== undefined || approvers.count > 1);
 }
 
 export type Step = Phase | Gate | Action;
@@ -61,6 +101,7 @@ export interface Task {
 export interface Gate extends StepLinks {
   readonly kind: "gate";
   readonly approval: boolean;
+  readonly approvers?: Approvers;
   readonly publish: Readonly<Record<string, Expr>>;
 }
 
@@ -71,8 +112,14 @@ export interface Action extends StepLinks {
   readonly irreversible?: string;
   readonly assessment?: string;
   readonly preview?: Command;
+  /** An L0 or L1 action takes an approval only if it has these. */
+  readonly approvers?: Approvers;
   readonly timeoutMs?: Timeout;
   readonly work: CommandWork | AdapterWork;
+}
+
+export function takesApproval({ risk, approvers }: Action): boolean {
+  return isIrreversible(risk) || approvers !== undefined;
 }
 
 /**
@@ -117,6 +164,7 @@ export interface AdapterWork {
 export interface ConfirmWork {
   readonly kind: "confirm";
   readonly text: string;
+  readonly approvers?: Approvers;
 }
 
 export type Command = (

@@ -27,6 +27,7 @@ export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundi
     published: {},
   });
   if (!run) return closed(`${plan.workflow} has not been run`);
+  if (run.state.cancelled) return closed(`${run.state.cancelled.by} cancelled the latest run`);
   if (run.plan.profile.name !== plan.profile.name) {
     return closed(`the latest run had the profile ${run.plan.profile.name}, not ${plan.profile.name}`);
   }

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { Adapter, Tool } from "../plan/adapter.js";
-import type { AdapterWork, Plan } from "../plan/plan.js";
+import { takesSignatures, type AdapterWork, type Plan } from "../plan/plan.js";
 import { worksOf } from "../plan/uses.js";
+import { PlanIndex } from "./interpreter/plan-index.js";
 import { secretVariable } from "./process/secrets.js";
 import { findProgram, Toolbox } from "./process/tools.js";
 import { argumentsBeforeRun } from "./work/call.js";
@@ -41,6 +42,12 @@ export async function surveyNeeds(
       programs.set(name, found);
     }
   }
+  const index = new PlanIndex(plan);
+  const signed = [...plan.steps.map(({ id }) => id), ...index.checks.keys()].filter((id) =>
+    takesSignatures(index.approversOf(id)),
+  );
+  if (signed.length > 0)
+    programs.set("ssh-keygen", { path: findProgram("ssh-keygen", root), usedBy: signed });
   const toolbox = new Toolbox(root, signal);
   const toolNeeds = [...tools].map(([name, { tool, usedBy }]) =>
     toolbox.toolVersion(tool).then(

@@ -21,6 +21,30 @@ export class TrellisError extends Error {
   }
 }
 
+/** For a `catch`: where no step is at work, a problem ends the whole command. */
+export function asCommandError(lead: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof WorkProblem)) throw error;
+    const kind = ({ invalid: "invalid", fail: "stale", error: "broken" } as const)[error.verdict];
+    throw new TrellisError(kind, `${lead}: ${error.message}.`);
+  };
+}
+
+/** Gives `undefined` where stored state is damaged. */
+export function unlessBroken<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof TrellisError && error.kind === "broken") return undefined;
+    throw error;
+  }
+}
+
+/** No verdict of any work: the run stays open, to go on when there is room. */
+export function isDiskFull(error: unknown): boolean {
+  return isSystemError(error) && ["ENOSPC", "EDQUOT", "EFBIG"].includes(error.code ?? "");
+}
+
 /** An error of the operating system, such as a file that cannot be read. */
 export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && "syscall" in error;

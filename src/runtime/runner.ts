@@ -1,124 +1,117 @@
-import { setMaxListeners } from "node:events";
-import type { RunEvent } from "../plan/journal.js";
+/** Chooses the run that a command works on. */
+import type { Origin, RunEvent } from "../plan/journal.js";
 import type { Plan } from "../plan/plan.js";
+import { drive, type DriveOptions } from "./drive.js";
 import { digestOf } from "./files/digest.js";
-import { assess, type Intent } from "./interpreter/assess.js";
-import { succeeded } from "./interpreter/verdicts.js";
-import { TrellisError } from "./problem.js";
+import { TrellisError, unlessBroken } from "./problem.js";
+import { driving } from "./store/activity.js";
 import { withLock } from "./store/lock.js";
-import { withdrawAllBut } from "./store/release.js";
 import { RunRecord } from "./store/run-record.js";
 import { summarise, unknownOutcomes, type RunSummary } from "./summary.js";
-import { releaseChanged } from "./work/freshness.js";
-import { perform } from "./work/perform.js";
-import { Workspace, type Surroundings } from "./work/workspace.js";
+import type { Surroundings } from "./work/workspace.js";
 
-export interface RunnerOptions {
-  readonly jobs: number;
-  /** Run every check again, whatever is known of it. */
-  readonly force: boolean;
+export interface RunnerOptions extends DriveOptions {
   /** Leave a waiting run behind, with its approvals. */
   readonly fresh: boolean;
-  readonly verifyOnly: boolean;
-  readonly onEvent: (event: RunEvent) => void;
+  readonly origin?: Origin;
+}
+
+export interface Choice {
+  /** The workflow's open run, if the command goes on with it or is held by it. */
+  readonly open?: RunRecord;
+  /** Nothing may run, and the command only tells of that run. */
+  readonly isHeld: boolean;
+}
+
+export function chooseRun(
+  root: string,
+  plan: Plan,
+  { fresh, verifyOnly }: Pick<RunnerOptions, "fresh" | "verifyOnly">,
+): Choice {
+  const latest = (): RunRecord | undefined => RunRecord.latest(root, plan.workflow, true);
+  const open = fresh ? unlessBroken(latest) : latest();
+  // Until a person says what became of an action, no run of its workflow may start.
+  if (open && unknownOutcomes(open.state).length > 0) return { open, isHeld: true };
+  if (!open || fresh || open.planDigest !== digestOf(plan)) return { isHeld: false };
+  // `verify` can neither judge a run that only waits for its handlers, nor throw that run away.
+  return { open, isHeld: verifyOnly && open.state.isSpent };
 }
 
 /** Runs a plan as far as it can go, or goes on with its run that is waiting. */
 export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surroundings): Promise<RunSummary> {
-  const { root, version } = surroundings;
+  const { root, version: trellis } = surroundings;
+  const { origin = { params: {} }, verifyOnly } = options;
   return withLock(root, async () => {
-    const waiting = openRun(root, plan.workflow, options.fresh);
-    const resumes = waiting !== undefined && !options.fresh && waiting.planDigest === digestOf(plan);
-    // Until a person says what became of an action, no run of its workflow may start. And `verify`
-    // can neither judge a run that only waits for its handlers, nor throw that run away.
-    const isHeld = resumes && options.verifyOnly && waiting.state.isSpent;
-    if (waiting && (isHeld || unknownOutcomes(waiting.state).length > 0))
-      return summarise(waiting, false, new Set(waiting.state.checks.keys()));
-    const run = resumes ? waiting : RunRecord.create(root, plan, { trellis: version });
-    try {
-      return await drive(run, resumes, options, surroundings);
-    } finally {
-      run.close();
-    }
+    const { open, isHeld } = chooseRun(root, plan, options);
+    if (open && isHeld) return asItStands(open);
+    if (open) return goOn(open, false, options, surroundings);
+    return carryOut(RunRecord.create(root, plan, { trellis, origin, verifyOnly }), options, surroundings);
   });
 }
 
-function openRun(root: string, workflow: string, toleratesDamage: boolean): RunRecord | undefined {
-  try {
-    return RunRecord.latest(root, workflow, true);
-  } catch (error) {
-    if (toleratesDamage && error instanceof TrellisError) return undefined;
-    throw error;
-  }
-}
-
-async function drive(
-  run: RunRecord,
-  resumes: boolean,
-  options: RunnerOptions,
+/** Goes on with a workflow's latest run from its last good steps, also if it has ended in a failure. */
+export function resumeRun(
+  id: string,
+  plan: Plan,
+  options: Omit<DriveOptions, "verifyOnly">,
   surroundings: Surroundings,
 ): Promise<RunSummary> {
-  const { state, plan } = run;
-  const { verifyOnly } = options;
-  const stop = new AbortController();
-  const cancel = (): void => stop.abort(surroundings.signal.reason);
-  setMaxListeners(0, stop.signal);
-  surroundings.signal.throwIfAborted();
-  surroundings.signal.addEventListener("abort", cancel);
-  const workspace = new Workspace(run, { ...surroundings, signal: stop.signal });
-  const carriedOver = new Set(state.checks.keys());
-  const record = (event: RunEvent): void => {
-    run.append(event);
-    if (event.type === "check.finished") carriedOver.delete(event.id);
-    options.onEvent(event);
-  };
-  // No step follows the last action to notice that it wrote into a gate's folder.
-  const isIntact = (id: string): boolean =>
-    state.unverified !== "acted" || releaseChanged(id, workspace) === undefined;
-  const withdrawClosed = (kept: readonly string[]): void => {
-    withdrawAllBut(surroundings.root, plan.workflow, () => {
-      const { steps } = assess(state, { running: new Set(running.keys()), verifyOnly });
-      return [...steps].flatMap(([id, { status }]) => (kept.includes(status) && isIntact(id) ? id : []));
-    });
-  };
-  const running = new Map<string, Promise<void>>();
-  const start = (intent: Intent): void => {
-    const work = perform(intent, options.force, record, workspace).then(() => {
-      // A stale release must not outlast the failure that closes its gate, even if the run is then killed.
-      const verdict = state.checks.get(intent.id)?.verdict;
-      if (verdict !== undefined && !succeeded(verdict)) withdrawClosed(["passed", "pending"]);
-    });
-    running.set(
-      intent.id,
-      work.catch((error: unknown) => stop.abort(error)).finally(() => running.delete(intent.id)),
-    );
-  };
-
-  try {
-    if (resumes) record({ type: "run.resumed" });
-    let queue: Intent[] = [];
-    for (;;) {
-      if (queue.length === 0)
-        queue = assess(state, { running: new Set(running.keys()), verifyOnly }).next.toReversed();
-      while (running.size < options.jobs && !stop.signal.aborted) {
-        const intent = queue.pop();
-        if (!intent) break;
-        start(intent);
-      }
-      if (running.size === 0) break;
-      await Promise.race(running.values());
-    }
-  } finally {
-    surroundings.signal.removeEventListener("abort", cancel);
-    withdrawClosed(["passed"]);
-  }
-  stop.signal.throwIfAborted();
-  const summary = summarise(run, verifyOnly, carriedOver);
-  // `verify` passes over an action that waits or is approved, and must leave its run open.
-  record({
-    type: "run.stopped",
-    status: summary.status,
-    open: summary.requests.length > 0 || (verifyOnly && state.awaited.size > 0 && !state.isSpent),
+  const { root } = surroundings;
+  return withLock(root, async () => {
+    const run = RunRecord.latest(root, plan.workflow);
+    if (run?.id !== id)
+      throw new TrellisError(
+        "invalid",
+        `${id} is not the latest run of \`${plan.workflow}\`, and only that can go on.`,
+      );
+    if (unknownOutcomes(run.state).length > 0) return asItStands(run);
+    const obstacle = obstacleTo(run, plan);
+    if (obstacle !== undefined)
+      throw new TrellisError(
+        "stale",
+        `${id} cannot go on: ${obstacle}. \`trellis run\` starts a new run, and reuses what is cached.`,
+      );
+    const verifyOnly = run.commands.every((command) => command.verifyOnly);
+    return goOn(run, true, { ...options, verifyOnly }, surroundings);
   });
+}
+
+function obstacleTo({ state, planDigest }: RunRecord, plan: Plan): string | undefined {
+  if (state.cancelled) return `${state.cancelled.by} cancelled it`;
+  if (planDigest !== digestOf(plan)) return "its workflow or its params have changed";
+  const spentBy = state.isOpen ? undefined : state.spentBy(true);
+  if (!spentBy) return undefined;
+  return spentBy.handler
+    ? `its handler ${spentBy.id} has run`
+    : `${spentBy.id} failed, and an L2 or L3 action is never retried`;
+}
+
+function asItStands(run: RunRecord): RunSummary {
+  return summarise(run, false, new Set(run.state.checks.keys()));
+}
+
+function goOn(
+  run: RunRecord,
+  retriesActions: boolean,
+  options: DriveOptions,
+  surroundings: Surroundings,
+): Promise<RunSummary> {
+  const resumed = { type: "run.resumed", verifyOnly: options.verifyOnly, retriesActions } as const;
+  return carryOut(run, options, surroundings, resumed);
+}
+
+async function carryOut(
+  run: RunRecord,
+  options: DriveOptions,
+  surroundings: Surroundings,
+  first?: RunEvent,
+): Promise<RunSummary> {
+  const { root } = surroundings;
+  const summary = await run.writing(() =>
+    driving(root, run.id, () => drive(run, first, options, surroundings)),
+  );
+  const { retention, sampling } = run.plan.settings ?? {};
+  if (retention || sampling !== undefined)
+    await (await import("./history/prune.js")).pruneAfterRun(root, run.plan);
   return summary;
 }

@@ -1,10 +1,10 @@
 import type { Finding, Verdict } from "../plan/adapter.js";
 import type { Manifest, Request, Status } from "../plan/journal.js";
-import type { Check, Step } from "../plan/plan.js";
+import { isIrreversible, type Check, type Step } from "../plan/plan.js";
 import type { ValueRecord } from "../plan/value.js";
 import { assess, type StepView } from "./interpreter/assess.js";
 import type { RunState } from "./interpreter/state.js";
-import { effectiveVerdict, statusOf, worst } from "./interpreter/verdicts.js";
+import { effectiveVerdict, statusOf, succeeded, worst } from "./interpreter/verdicts.js";
 import type { RunRecord } from "./store/run-record.js";
 
 export interface CheckSummary {
@@ -46,6 +46,9 @@ export interface RunSummary {
   readonly requests: readonly Request[];
   /** Actions that were started and have no recorded end. */
   readonly unknownOutcomes: readonly string[];
+  /** L2 and L3 actions that were started and failed. What happens next is a person's decision. */
+  readonly failedActions: readonly string[];
+  readonly cancelled?: { readonly by: string; readonly reason?: string };
 }
 
 /** The run as it stands, with nothing running. `carriedOver` are the checks that passed in an earlier command. */
@@ -64,7 +67,8 @@ export function summarise(
   const isWaiting =
     unknown.length > 0 ||
     [...views.values()].some(({ status }) => status === "waiting" || status === "pending");
-  const status = statusOf(verdict) === "passed" && isWaiting ? "waiting" : statusOf(verdict);
+  const unfinished = state.cancelled ? "blocked" : isWaiting ? "waiting" : "passed";
+  const status = statusOf(verdict) === "passed" ? unfinished : statusOf(verdict);
   const waiting = new Set(
     state.stillOpen(steps.filter((step) => step.status === "waiting").map((step) => step.id)),
   );
@@ -80,6 +84,8 @@ export function summarise(
     steps,
     requests,
     unknownOutcomes: unknown,
+    failedActions: plan.steps.filter((step) => failedIrreversibly(step, state)).map((step) => step.id),
+    cancelled: state.cancelled && { by: state.cancelled.by, reason: state.cancelled.reason },
   };
 }
 
@@ -88,6 +94,12 @@ export function unknownOutcomes({ actions, index }: RunState): string[] {
     const step = index.step(id);
     return !result && step?.kind === "action" && step.risk !== "L0" ? id : [];
   });
+}
+
+function failedIrreversibly(step: Step, { actions }: RunState): boolean {
+  const { wasStarted, result, leftNothingToUndo } = actions.get(step.id) ?? {};
+  if (step.kind !== "action" || !isIrreversible(step.risk) || !wasStarted || !result) return false;
+  return !succeeded(result.verdict) && !leftNothingToUndo;
 }
 
 function summariseStep(

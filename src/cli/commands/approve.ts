@@ -2,13 +2,14 @@ import { approve, propose } from "../../api/decide.js";
 import { ask } from "../ask.js";
 import { abortOnSignals, EXIT } from "../exit.js";
 import { projectOf, type GlobalFlags } from "../flags.js";
-import { err, oneLine, out, printJson } from "../print/output.js";
+import { counted, err, oneLine, out, printJson } from "../print/output.js";
 import { formatProposal } from "../print/proposal.js";
 
 interface ApproveFlags extends GlobalFlags {
   readonly id: string;
   readonly workflow?: string;
   readonly yes?: boolean;
+  readonly key?: string;
 }
 
 const QUESTIONS = {
@@ -20,7 +21,7 @@ const QUESTIONS = {
 const ANSWERS = { action: "approved", gate: "approved", confirm: "ticked", task: "marked as done" } as const;
 
 export async function approveCommand(flags: ApproveFlags): Promise<number> {
-  const options = { ...projectOf(flags), workflow: flags.workflow, signal: abortOnSignals() };
+  const options = { ...projectOf(flags), workflow: flags.workflow, key: flags.key, signal: abortOnSignals() };
   const proposal = await propose(flags.id, options);
   const isJson = flags.format === "json";
   const asks = !flags.yes && process.stdin.isTTY;
@@ -28,11 +29,12 @@ export async function approveCommand(flags: ApproveFlags): Promise<number> {
   if (!isJson || asks) screen.write(`${formatProposal(proposal, screen.style)}\n`);
   const agreed = flags.yes === true || (asks && (await ask(QUESTIONS[proposal.kind], options.signal)));
   const by = agreed ? await approve(proposal, options) : undefined;
-  if (isJson) printJson({ approved: agreed, by, ...proposal });
-  else if (agreed)
-    out.write(
-      `${oneLine(`${proposal.id} is ${ANSWERS[proposal.kind]} by ${by}`)}. Run the workflow again to go on.`,
-    );
+  const { count = 1, approvedBy = [] } = proposal.approvers ?? {};
+  const missing = Math.max(count - new Set(by === undefined ? approvedBy : [...approvedBy, by]).size, 0);
+  const next =
+    missing > 0 ? `It waits for ${counted(missing, "more approval")}.` : "Run the workflow again to go on.";
+  if (isJson) printJson({ approved: agreed, by, missing, ...proposal });
+  else if (agreed) out.write(`${oneLine(`${proposal.id} is ${ANSWERS[proposal.kind]} by ${by}`)}. ${next}`);
   else out.write(`Nothing is approved.${asks ? "" : " Run this in a terminal, or add --yes."}`);
   return agreed ? EXIT.passed : EXIT.waiting;
 }

@@ -1,54 +1,70 @@
-import { run, verify } from "../../api/run.js";
-import { quoteWord } from "../../runtime/process/command.js";
+import { dryRun, resume, run, verify, type RunOptions } from "../../api/run.js";
+import type { Workflow } from "../../api/workflow.js";
 import type { RunSummary } from "../../runtime/summary.js";
-import { abortOnSignals, EXIT } from "../exit.js";
-import { projectArguments, workflowOf, type WorkflowFlags } from "../flags.js";
+import { abortOnSignals, EXIT, exitCodeOf } from "../exit.js";
+import { lookupOf, wordingFor, workflowOf, type RunFlags, type WorkflowFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
-import { err, printJson } from "../print/output.js";
+import { err, out, printJson } from "../print/output.js";
 import { openProgress } from "../print/progress.js";
 import { RunPrinter } from "../print/run-printer.js";
 
-interface RunFlags extends WorkflowFlags {
+interface StartFlags extends WorkflowFlags, RunFlags {
   readonly jobs?: number;
   readonly force?: boolean;
   readonly new?: boolean;
+  readonly dryRun?: boolean;
 }
 
-export const runCommand = (flags: RunFlags): Promise<number> => execute(run, flags);
-export const verifyCommand = (flags: RunFlags): Promise<number> => execute(verify, flags);
+export const runCommand = (flags: StartFlags): Promise<number> => start(run, flags);
+export const verifyCommand = (flags: StartFlags): Promise<number> => start(verify, flags);
 
-async function execute(start: typeof run, flags: RunFlags): Promise<number> {
-  const workflow = await workflowOf(flags, { cache: !flags.force });
-  const options = { jobs: flags.jobs, force: flags.force, fresh: flags.new, signal: abortOnSignals() };
+export async function resumeCommand(flags: StartFlags): Promise<number> {
+  const { loadRun } = await import("../../api/load-run.js");
+  const workflow = await loadRun({ ...lookupOf(flags), params: flags.param });
+  return execute(workflow, (options) => resume(workflow, options), flags);
+}
+
+async function start(how: typeof run, flags: StartFlags): Promise<number> {
+  const workflow = await workflowOf(flags, { cache: !flags.force && !flags.dryRun });
+  if (!flags.dryRun) return execute(workflow, (options) => how(workflow, options), flags);
+  const forecast = await dryRun(workflow, { ...optionsOf(flags), verifyOnly: how === verify });
+  if (flags.format === "json") printJson({ ...forecast, diagnostics: workflow.warnings });
+  else {
+    warnOf(workflow);
+    out.write((await import("../print/dry-run.js")).formatDryRun(forecast, out.style));
+  }
+  return forecast.steps.some(({ would }) => would === "fail") ? EXIT.failed : EXIT.passed;
+}
+
+async function execute(
+  workflow: Workflow,
+  go: (options: RunOptions) => Promise<RunSummary>,
+  flags: StartFlags,
+): Promise<number> {
   if (flags.format === "json") {
-    const summary = await start(workflow, options);
-    printJson({ ...summary, diagnostics: workflow.warnings });
+    const warnings: string[] = [];
+    const onEvent: RunOptions["onEvent"] = (event) =>
+      event.type === "run.warned" && warnings.push(event.message);
+    const summary = await go({ ...optionsOf(flags), onEvent });
+    printJson({ ...summary, warnings, diagnostics: workflow.warnings });
     return exitCodeOf(summary);
   }
-  if (workflow.warnings.length > 0)
-    err.write(`${formatDiagnostics(workflow.warnings, workflow.root, err.style)}\n`);
+  warnOf(workflow);
   const progress = await openProgress();
   try {
     const printer = new RunPrinter(workflow, progress);
-    const summary = await start(workflow, { ...options, onEvent: (event) => printer.event(event) });
-    printer.finish(summary, (...words) =>
-      ["trellis", ...projectArguments(flags), ...words].map(quoteWord).join(" "),
-    );
+    const summary = await go({ ...optionsOf(flags), onEvent: (event) => printer.event(event) });
+    printer.finish(summary, wordingFor(flags));
     return exitCodeOf(summary);
   } finally {
     progress.close();
   }
 }
 
-function exitCodeOf({ status, verdict }: RunSummary): number {
-  switch (status) {
-    case "passed":
-    case "waiting":
-      return EXIT[status];
-    case "failed":
-    case "blocked":
-      return EXIT.failed;
-    case "error":
-      return verdict === "invalid" ? EXIT.invalid : EXIT.broken;
-  }
+function optionsOf(flags: StartFlags): RunOptions {
+  return { jobs: flags.jobs, force: flags.force, fresh: flags.new, signal: abortOnSignals() };
+}
+
+function warnOf({ warnings, root }: Workflow): void {
+  if (warnings.length > 0) err.write(`${formatDiagnostics(warnings, root, err.style)}\n`);
 }

@@ -62,3 +62,13 @@ export function firstOf(lines: readonly string[], limit: number, hint = ""): str
   const hidden = lines.length - limit;
   return hidden > 0 ? [...lines.slice(0, limit), `and ${hidden} more${hint}`] : [...lines];
 }
+
+/** As in `2026-03-01 14:05:09`, on this machine's clock. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  if (Number.isNaN(time.getTime())) return "";
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace("T", " ");
+}

@@ -1,5 +1,7 @@
-import type { Proposal } from "../../runtime/decisions.js";
+import { formatDuration } from "../../plan/duration.js";
+import type { Proposal } from "../../runtime/approvals/proposal.js";
 import { firstOf, oneLine, quoted, type Style } from "./output.js";
+import { plainOutput } from "./results.js";
 
 const SHOWN_FILES = 20;
 const HEADINGS = { action: "Command", gate: "Decision", confirm: "Statement", task: "Task" } as const;
@@ -16,6 +18,8 @@ export function formatProposal(proposal: Proposal, style: Style): string {
     "Cannot be undone": irreversible,
     Assessment: assessment,
     Preview: preview,
+    "It failed when it last ran": proposal.lastFailure && describeFailure(proposal.lastFailure),
+    Approvers: proposal.approvers && describeApprovers(proposal.approvers),
     "Files (SHA-256)": firstOf(files, SHOWN_FILES, "; `--format json` lists them").join("\n"),
   };
   return [
@@ -24,4 +28,31 @@ export function formatProposal(proposal: Proposal, style: Style): string {
       body ? `${style.bold(heading)}\n${quoted(body, "  ", style)}` : [],
     ),
   ].join("\n\n");
+}
+
+function describeFailure({
+  run,
+  summary,
+  findings,
+  output = "",
+}: NonNullable<Proposal["lastFailure"]>): string {
+  return [`In run ${run}: ${summary}`, ...findings.map(({ message }) => message), plainOutput(output)]
+    .join("\n")
+    .trim();
+}
+
+function describeApprovers({
+  by,
+  count,
+  expiresMs,
+  signed,
+  approvedBy,
+}: NonNullable<Proposal["approvers"]>): string {
+  return [
+    signed ? `${count} of ${by?.join(", ") ?? "the allowed signers"} must sign.` : [],
+    approvedBy.length > 0 ? `Approved so far by ${approvedBy.join(", ")}.` : [],
+    expiresMs === undefined ? [] : `An approval lasts ${formatDuration(expiresMs)}.`,
+  ]
+    .flat()
+    .join("\n");
 }

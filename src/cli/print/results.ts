@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { errorsFirst, type Finding } from "../../plan/adapter.js";
+import { errorsFirst, type Finding, type Verdict } from "../../plan/adapter.js";
 import type { WorkResult } from "../../plan/journal.js";
 import { oneLine, quoted, shownPath, type Style } from "./output.js";
 
@@ -22,9 +22,21 @@ const COLOURS = {
   running: "cyan",
   started: "cyan",
   blocked: "dim",
+  intact: "green",
+  broken: "red",
+  denied: "red",
+  note: "dim",
 } as const;
 
 export type Label = keyof typeof COLOURS;
+
+export const LABELS: Readonly<Record<Verdict, Label>> = {
+  pass: "passed",
+  warn: "warning",
+  fail: "failed",
+  invalid: "invalid",
+  error: "error",
+};
 
 const LABEL_WIDTH = 7;
 export const INDENT = " ".repeat(LABEL_WIDTH + 2);
@@ -76,7 +88,7 @@ export function findingLines(finding: Finding, root: string, style: Style, inden
 }
 
 /** Drops colours, and of a line that was redrawn keeps what was last on it. */
-function plainOutput(text: string): string {
+export function plainOutput(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r+$/gm, "")
     .replace(/^[^\n]*\r/gm, "");

@@ -1,20 +1,14 @@
 import type { Workflow } from "../../api/workflow.js";
-import type { Verdict } from "../../plan/adapter.js";
 import type { CheckResult, GateResult, Request, RunEvent, WorkResult } from "../../plan/journal.js";
+import { labelOfAction, survivors } from "../../runtime/process/kill.js";
 import type { RunSummary, StepSummary } from "../../runtime/summary.js";
+import type { CommandWording } from "../flags.js";
+import { describeUnknown, questionAfterFailure } from "./advice.js";
 import { counted, firstOf, oneLine, out, quoted, shownPath } from "./output.js";
 import type { Progress } from "./progress.js";
-import { formatSeconds, INDENT, resultDetails, statusLine, type Label } from "./results.js";
+import { formatSeconds, INDENT, LABELS, resultDetails, statusLine, type Label } from "./results.js";
 
-const LABELS: Readonly<Record<Verdict, Label>> = {
-  pass: "passed",
-  warn: "warning",
-  fail: "failed",
-  invalid: "invalid",
-  error: "error",
-};
-
-const WAITS_FOR: Readonly<Record<Request["kind"], string>> = {
+export const WAITS_FOR: Readonly<Record<Request["kind"], string>> = {
   action: "it needs an approval",
   gate: "it needs an approval",
   confirm: "a person must tick it",
@@ -50,6 +44,10 @@ export class RunPrinter {
         return this.check(event.id, event.result);
       case "gate.finished":
         return this.gate(event.id, event.result);
+      case "policy.decided":
+        return this.line(event.decision === "deny" ? "denied" : "stale", event.id, event.message);
+      case "run.warned":
+        return this.progress.print(statusLine("warning", event.message, undefined, style));
       case "task.reopened":
         return this.line("retry", event.id, `${event.cause} failed`);
       case "action.started":
@@ -65,8 +63,8 @@ export class RunPrinter {
     }
   }
 
-  /** Prints what no event told of, then the outcome. `commandFor` words a command for the user to type. */
-  finish(summary: RunSummary, commandFor: (...words: string[]) => string): void {
+  /** Prints what no event told of, then the outcome. */
+  finish(summary: RunSummary, commandFor: CommandWording): void {
     for (const step of summary.steps) this.remainder(step, summary);
     for (const { id, kind, text } of summary.requests) {
       this.line("waiting", id, WAITS_FOR[kind], kind === "gate" ? [] : [quoted(text, INDENT, style)]);
@@ -85,12 +83,17 @@ export class RunPrinter {
       failed: "failed",
       error: "could not run",
     };
-    const title = colour[summary.status](style.bold(`${summary.workflow} ${outcome[summary.status]}`));
+    const title = colour[summary.status](
+      style.bold(
+        `${summary.workflow} ${summary.cancelled ? `was cancelled by ${oneLine(summary.cancelled.by)}` : outcome[summary.status]}`,
+      ),
+    );
     const next = [
       ...summary.unknownOutcomes.map((id) => commandFor("resolve", id, "--outcome") + " done|failed"),
       ...summary.requests.map(({ id }) => commandFor("approve", id)),
     ];
     this.progress.print(`\n${title} (${summary.profile}): ${tally(summary)}.`);
+    for (const id of summary.failedActions) this.progress.print(questionAfterFailure(id, commandFor));
     if (next.length === 0) return;
     const canLeave = summary.status !== "waiting" && summary.unknownOutcomes.length === 0;
     const then = canLeave ? "then run it again. Or start afresh with --new." : "then run it again.";
@@ -106,7 +109,11 @@ export class RunPrinter {
       this.line("warning", check.id, check.summary, resultDetails(check, this.workflow.root, style));
     }
     if (summary.unknownOutcomes.includes(id)) {
-      this.line("unknown", id, "it was started and never ended. Find out whether it took effect");
+      this.line(
+        "unknown",
+        id,
+        describeUnknown(survivors(labelOfAction(this.workflow.root, summary.run, id))),
+      );
     } else if (status === "blocked") this.line("blocked", id, reason);
     else if (verdict && !this.printed.has(id) && (kind === "action" || (kind === "phase" && reason))) {
       this.line(verdict === "pass" ? "done" : LABELS[verdict], id, reason ?? "earlier in this run");

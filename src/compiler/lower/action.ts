@@ -1,8 +1,16 @@
-import { isIrreversible, RISKS, type Action, type Risk, type StepLinks } from "../../plan/plan.js";
+import {
+  isIrreversible,
+  RISKS,
+  type Action,
+  type Approvers,
+  type Risk,
+  type StepLinks,
+} from "../../plan/plan.js";
 import { Attributes } from "../check/attributes.js";
 import type { Context } from "../check/context.js";
 import type { StepDraft } from "../check/drafts.js";
 import { findAdapter } from "../check/expand.js";
+import { lowerApproval, lowerApprovers } from "./approval.js";
 import { lowerCommand } from "./command.js";
 import { lowerWork } from "./work.js";
 
@@ -40,6 +48,7 @@ export function lowerAction(draft: StepDraft, links: StepLinks, context: Context
     assessment: attributes.text("assessment"),
     preview:
       preview && lowerCommand(preview.value, attributes.contextFor("preview"), attributes.get("env")?.value),
+    approvers: isIrreversible(risk) ? lowerApprovers(attributes, owner) : optionalApprovers(attributes),
     timeoutMs: attributes.timeoutMs(),
     work: lowerWork(id, attributes, signature).work,
   };
@@ -50,6 +59,11 @@ export function lowerAction(draft: StepDraft, links: StepLinks, context: Context
     });
   }
   return action;
+}
+
+function optionalApprovers(attributes: Attributes): Approvers | undefined {
+  const approval = lowerApproval(attributes);
+  return approval === true ? { count: 1 } : approval || undefined;
 }
 
 function statedRisk(attributes: Attributes, context: Context): Risk | undefined {

@@ -7,10 +7,11 @@ import type { StepDraft } from "../check/drafts.js";
 import { check } from "../check/expressions.js";
 import type { Graph } from "../check/link.js";
 import { describeType, isAssignable, required } from "../check/types.js";
+import { lowerApproval } from "./approval.js";
 import { fieldsOf } from "./work.js";
 
 export function lowerGate(draft: StepDraft, links: StepLinks, context: Context, graph: Graph): Gate {
-  const approval = new Attributes(draft.outline, context).value("approval");
+  const approval = lowerApproval(new Attributes(draft.outline, context));
   const publish = lowerPublished(draft, context);
   const mayAsk = draft.outline.attributes.has("approval") && approval !== false;
   if (draft.needs.length === 0 && !mayAsk && graph.ancestry) {
@@ -23,7 +24,8 @@ export function lowerGate(draft: StepDraft, links: StepLinks, context: Context, 
     if (!provedElsewhere)
       context.session.reporter.report("missing-attribute", draft.outline.name.span, facts);
   }
-  return { kind: "gate", ...links, approval: approval === true, publish };
+  const approvers = typeof approval === "object" ? approval : undefined;
+  return { kind: "gate", ...links, approval: Boolean(approval), approvers, publish };
 }
 
 /** Joins the gate's own `publish` with those that `use`s add. A name whose value is `none` is left out. */

@@ -3,6 +3,7 @@ import {
   type Check,
   type Phase,
   type Policy,
+  type Settings,
   type Step,
   type StepLinks,
   type Task,
@@ -17,10 +18,12 @@ import { lowerAction } from "./action.js";
 import { lowerGate } from "./gate.js";
 import { lowerPolicy } from "./policy.js";
 import type { Reads } from "./reads.js";
+import { lowerSettings } from "./settings.js";
 import { lowerCheckWork } from "./work.js";
 
 interface WorkflowSettings extends Pick<Task, "agent" | "maxSteps"> {
   readonly policies: readonly Policy[];
+  readonly options: Settings | undefined;
 }
 
 /** Turns drafts into the plan's steps, with every check in them; the profile is applied later. */
@@ -49,11 +52,11 @@ export class StepLowering {
     if (!settings) {
       const attributes = new Attributes(workflow.outline, { session: this.session, scope: workflow.scope });
       const outer = workflow.usedBy && this.settingsOf(workflow.usedBy.within);
-      attributes.value("options");
       settings = {
         agent: attributes.texts("agent") ?? outer?.agent,
         maxSteps: attributes.count("max_steps") ?? outer?.maxSteps,
         policies: this.policies(workflow.outline, workflow.scope),
+        options: lowerSettings(attributes),
       };
       this.settings.set(workflow, settings);
     }

@@ -10,6 +10,7 @@ import { check } from "../check/expressions.js";
 import { checkSecretParam, checkSetting } from "../check/params.js";
 import { valueOf } from "../check/scope.js";
 import { describeType, isAssignable } from "../check/types.js";
+import { lowerApprovers } from "./approval.js";
 import { lowerCommand, NO_COMMAND } from "./command.js";
 
 export interface Lowered<W> {
@@ -27,12 +28,17 @@ export function lowerCheckWork(
   signature: AdapterSignature | undefined,
 ): Lowered<Work> {
   const confirm = attributes.get("confirm");
-  if (!confirm) return lowerWork(id, attributes, signature);
+  if (!confirm) {
+    if (attributes.get("approval") && (attributes.outline.target || attributes.get("run")))
+      attributes.refuse("approval", "Only a `confirm` item takes an approval", "Give it an item of its own.");
+    return lowerWork(id, attributes, signature);
+  }
   const { reporter } = attributes.contextFor("confirm").session;
   if (attributes.outline.target)
     reporter.report("conflict", confirm.name.span, { name: "confirm", other: "an adapter" });
   refuseAll(attributes, [...COMMAND_ATTRIBUTES, "timeout", "severity"], "`confirm`");
-  return { work: { kind: "confirm", text: attributes.text("confirm") ?? "" }, outputs: {} };
+  const approvers = lowerApprovers(attributes, "A `confirm` item");
+  return { work: { kind: "confirm", text: attributes.text("confirm") ?? "", approvers }, outputs: {} };
 }
 
 export function lowerWork(

@@ -1,4 +1,4 @@
-import { PLAN_FORMAT, type Plan, type Step } from "../../plan/plan.js";
+import { PLAN_FORMAT, type Plan, type Settings, type Step } from "../../plan/plan.js";
 import { secretsRead, stepExprs, workExprs } from "../../plan/uses.js";
 import type { Session } from "../check/context.js";
 import { expand } from "../check/expand.js";
@@ -29,7 +29,7 @@ export function lowerWorkflow(
   const graph = link(drafts, session, mistakesBefore);
   const reads = new Reads(graph, session);
   const lowering = new StepLowering(graph, reads, session);
-  const { policies } = lowering.settingsOf(root);
+  const { policies, options: settings } = lowering.settingsOf(root);
   const lowered = new Map(graph.steps.map((draft) => [draft, lowering.lower(draft)]));
   if (graph.ancestry) proveNoWayRound(lowered, reporter);
   if (!given || reporter.failed) return undefined;
@@ -42,12 +42,13 @@ export function lowerWorkflow(
     workflow: workflow.name.text,
     profile: { name: profile.name, level: profile.level },
     params: Object.fromEntries(params.map(([name, typed]) => [name, valueOf(typed) ?? null])),
-    secrets: secretsOf(steps),
+    secrets: secretsOf(steps, settings),
     policies: [
       ...[...program.policies.values()].map((policy) => lowerPolicy(policy, { session, scope: new Scope() })),
       ...policies,
     ],
     steps,
+    settings,
   };
 }
 
@@ -71,9 +72,9 @@ function rootParams(
   };
 }
 
-function secretsOf(steps: readonly Step[]): string[] {
+function secretsOf(steps: readonly Step[], settings: Settings | undefined): string[] {
   const exprs = steps.flatMap((step) =>
     step.kind === "phase" ? step.checks.flatMap(({ work }) => workExprs(work)) : stepExprs(step),
   );
-  return secretsRead(exprs).sort();
+  return secretsRead(settings?.webhook ? [...exprs, settings.webhook.url] : exprs).sort();
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { git } from "../process/utility.js";
 import { searchUpward, walk } from "./walk.js";
 
 /**
@@ -28,27 +29,16 @@ async function withSpareRepository(root: string, gitDir: string): Promise<string
   const hasRules =
     existsSync(join(root, ".gitignore")) || walk(root, "").some((path) => path.endsWith("/.gitignore"));
   if (!hasRules) return [];
-  if (!existsSync(gitDir)) await git(root, ["init", "--quiet", "--bare", "--template=", gitDir]);
+  if (!existsSync(gitDir)) await git(["init", "--quiet", "--bare", "--template=", gitDir], { cwd: root });
   return (await listIgnored(root, ["--git-dir", gitDir, "--work-tree", root])) ?? [];
 }
 
 async function listIgnored(folder: string, location: readonly string[] = []): Promise<string[] | undefined> {
-  const listing = await git(folder, [
-    ...location,
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--directory",
-  ]);
-  return listing?.split("\0").map((path) => path.replace(/\/$/, ""));
-}
-
-async function git(cwd: string, args: readonly string[]): Promise<string | undefined> {
-  const { execa } = await import("execa");
-  // A git hook sets these for its own repository, and relative to its own folder.
-  const env = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-  const { failed, stdout } = await execa("git", args, { cwd, env, reject: false, stdin: "ignore" });
-  return failed ? undefined : stdout;
+  const listing = await git(
+    [...location, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
+    { cwd: folder },
+  );
+  return listing.problem === undefined
+    ? listing.stdout.split("\0").map((path) => path.replace(/\/$/, ""))
+    : undefined;
 }

@@ -41,6 +41,7 @@ export interface Circumstances {
 }
 
 const PENDING: StepView = { status: "pending" };
+const CANCELLED: StepView = { status: "blocked", reason: "the run was cancelled" };
 const OMITTED: StepView = { status: "omitted" };
 
 /** The interpreter: from what a run's journal says, the status of every step and what to do next. */
@@ -66,7 +67,7 @@ class Assessor {
     for (const step of steps) if (!step.handler) this.visit(step);
     const failed = steps.filter(({ id }) => ["failed", "error"].includes(this.views.get(id)?.status ?? ""));
     const due = new Set(
-      failed.flatMap(({ id, onFailure }) => (this.state.actions.get(id)?.superseded ? [] : onFailure)),
+      failed.flatMap(({ id, onFailure }) => (this.state.actions.get(id)?.leftNothingToUndo ? [] : onFailure)),
     );
     const settled = ![...this.views.values()].some(({ status }) => status === "pending");
     for (const step of steps.filter(({ handler }) => handler)) {
@@ -77,7 +78,8 @@ class Assessor {
   }
 
   private next(): Intent[] {
-    const { unverified } = this.state;
+    const { unverified, cancelled } = this.state;
+    if (cancelled) return [];
     const idle = this.circumstances.running.size === 0;
     const goesOn = [...this.views.values()].some(
       ({ status }) => status === "pending" || status === "waiting",
@@ -97,6 +99,7 @@ class Assessor {
     this.views.set(step.id, view);
     if (held && step.leftOut === undefined) this.barriers.set(step.id, held);
     else if (view.status === "pending") this.barriers.set(step.id, PENDING);
+    else if (view === CANCELLED) this.barriers.set(step.id, view);
     else if (view.status !== "passed")
       this.barriers.set(step.id, { status: "blocked", reason: behind(step, view.status) });
   }
@@ -169,7 +172,7 @@ class Assessor {
   /** Sends the run back to a task, if that has an attempt left. */
   private retries(phase: Phase): boolean {
     const target = this.state.index.step(phase.retryFrom ?? phase.id);
-    if (target?.kind !== "phase" || !target.task) return false;
+    if (target?.kind !== "phase" || !target.task || this.state.cancelled) return false;
     if ((this.state.retries.get(target.id) ?? 0) + 1 >= target.task.attempts) return false;
     this.exclusive.unshift({ do: "reopen", id: target.id, cause: phase.id });
     return true;
@@ -177,6 +180,7 @@ class Assessor {
 
   /** Queues the intent, unless it is under way or a person has been asked. */
   private ask(intent: Intent, queue: Intent[], reason: string): StepView {
+    if (this.state.cancelled) return CANCELLED;
     if (this.state.requests.has(intent.id)) return { status: "waiting", reason };
     if (!this.circumstances.running.has(intent.id)) queue.push(intent);
     return PENDING;

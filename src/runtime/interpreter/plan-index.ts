@@ -1,6 +1,6 @@
 import { subexpressions } from "../../plan/expr.js";
 import { Ancestry } from "../../plan/graph.js";
-import type { Action, Check, Phase, Plan, Step } from "../../plan/plan.js";
+import type { Action, Approvers, Check, Phase, Plan, Step } from "../../plan/plan.js";
 import { stepExprs, workExprs } from "../../plan/uses.js";
 
 export interface IndexedCheck {
@@ -40,6 +40,12 @@ export class PlanIndex {
   /** The id of the step that a check belongs to. A step's own id stays. */
   stepIdOf(id: string): string {
     return this.checks.get(id)?.phase.id ?? id;
+  }
+
+  /** Whose approval a step or a `confirm` item takes, where the plan says. */
+  approversOf(id: string): Approvers | undefined {
+    const asked = this.checks.get(id)?.check.work ?? this.step(id);
+    return asked && "approvers" in asked ? asked.approvers : undefined;
   }
 
   /** A command's standard output is kept only where the plan reads it. */

@@ -1,4 +1,5 @@
 import type {
+  Approval,
   CheckResult,
   Consumed,
   Digest,
@@ -7,7 +8,7 @@ import type {
   RunEvent,
   WorkResult,
 } from "../../plan/journal.js";
-import type { Step } from "../../plan/plan.js";
+import { isIrreversible, type Step } from "../../plan/plan.js";
 import type { PlanIndex } from "./plan-index.js";
 import { succeeded } from "./verdicts.js";
 
@@ -15,6 +16,7 @@ import { succeeded } from "./verdicts.js";
 const CAUSES = ["itself", "another action", "an edit"] as const;
 
 export interface ActionState {
+  readonly wasStarted?: boolean;
   /** Missing, like `consumed` and `checked`, for an action that failed without being started. */
   readonly subject?: Digest;
   readonly consumed?: Consumed;
@@ -24,9 +26,13 @@ export interface ActionState {
   readonly result?: WorkResult;
   /** The steps before it were redone after it ran, so it may have acted on other files. */
   readonly outdatedBy?: (typeof CAUSES)[number];
-  /** It succeeded, and fails only because those files did change. There is nothing for a handler to undo. */
-  readonly superseded?: boolean;
+  /** It was rejected, or it succeeded and fails only because those files did change. So it calls no handler. */
+  readonly leftNothingToUndo?: boolean;
 }
+
+type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+export type GivenApproval = Approval & { readonly at?: string };
+export type Rejection = EventOf<"approval.rejected">;
 
 /** What a journal says so far. Statuses are not kept: `assess` derives them. */
 export class RunState {
@@ -34,7 +40,9 @@ export class RunState {
   readonly gates = new Map<string, GateResult>();
   readonly actions = new Map<string, ActionState>();
   readonly requests = new Map<string, Request>();
-  readonly approvals = new Map<string, Digest>();
+  /** Each person's last approval, until it is spent. */
+  readonly approvals = new Map<string, readonly GivenApproval[]>();
+  readonly rejections = new Map<string, Rejection>();
   /** The actions whose approval was asked for in any command of the run, and that have not started. */
   readonly awaited = new Set<string>();
   readonly tasksDone = new Set<string>();
@@ -43,6 +51,11 @@ export class RunState {
   unverified: "resumed" | "acted" | undefined;
   /** Whether the next `run` of its plan goes on with it. */
   isOpen = true;
+  cancelled: EventOf<"run.cancelled"> | undefined;
+  /** The tasks that have a snapshot from before their present attempt. */
+  readonly tasksSaved = new Set<string>();
+  /** Tasks whose work was rolled back. Their results stay on record until the run goes on. */
+  private readonly tasksUndone = new Set<string>();
   private lastAction: string | undefined;
 
   constructor(readonly index: PlanIndex) {}
@@ -53,18 +66,18 @@ export class RunState {
       case "check.started":
       case "journal.mended":
       case "policy.decided":
-      case "files.saved":
-      case "files.restored":
-      case "webhook.failed":
-      case "approval.rejected":
-      case "action.recovered":
-      case "run.cancelled":
+      case "run.warned":
         return;
       case "run.stopped":
         return void (this.isOpen = event.open);
       case "run.resumed":
-        this.isOpen = true;
-        return this.resume();
+        return this.resume(event.retriesActions === true);
+      case "run.cancelled":
+        return this.cancel(event);
+      case "files.saved":
+        return void this.tasksSaved.add(event.id);
+      case "files.restored":
+        return event.undone.forEach((id) => this.tasksUndone.add(id));
       case "run.revalidated":
         return this.voidStale(Object.keys(event.stale), event.byAction);
       case "check.finished":
@@ -75,15 +88,21 @@ export class RunState {
         if (event.request.kind === "action") this.awaited.add(event.request.id);
         return void this.requests.set(event.request.id, event.request);
       case "approval.given":
+        return this.approve(event);
+      case "approval.rejected":
         this.requests.delete(event.id);
-        return void this.approvals.set(event.id, event.subject);
+        this.approvals.delete(event.id);
+        return void this.rejections.set(event.id, event);
       case "task.finished":
         this.requests.delete(event.id);
         return void this.tasksDone.add(event.id);
       case "task.reopened":
+        this.retries.set(event.id, (this.retries.get(event.id) ?? 0) + 1);
         return this.reopen(event.id);
+      case "action.recovered":
+        return this.startAction(event.id, {});
       case "action.started":
-        return this.startAction(event.id, event.subject, event.consumed);
+        return this.startAction(event.id, { subject: event.subject, consumed: event.consumed });
       case "action.finished":
         return this.finishAction(event.id, event.result, event.consumed);
       case "action.kept":
@@ -110,10 +129,17 @@ export class RunState {
 
   /** A failed action is not retried, and a handler leaves its run failed: only handlers are left to such a run. */
   get isSpent(): boolean {
-    return this.index.plan.steps.some((step) => {
-      const action = this.actions.get(step.id);
-      if (action) return step.handler || (action.result !== undefined && !succeeded(action.result.verdict));
-      return step.handler && step.kind === "phase" && step.checks.some(({ id }) => this.checks.has(id));
+    return this.spentBy(false) !== undefined;
+  }
+
+  /** The step that leaves the run failed for good. `trellis resume` retries an action that can have done no harm. */
+  spentBy(retriesActions: boolean): Step | undefined {
+    return this.index.plan.steps.find((step) => {
+      if (!step.handler) return this.hasFailed(step) && !(retriesActions && this.mayRetry(step));
+      return (
+        this.actions.has(step.id) ||
+        (step.kind === "phase" && step.checks.some(({ id }) => this.checks.has(id)))
+      );
     });
   }
 
@@ -122,9 +148,38 @@ export class RunState {
     return this.isSpent ? ids.filter((id) => this.index.step(id)?.handler) : ids;
   }
 
-  private resume(): void {
+  private hasFailed({ id }: Step): boolean {
+    const result = this.actions.get(id)?.result;
+    return result !== undefined && !succeeded(result.verdict);
+  }
+
+  private mayRetry(step: Step): boolean {
+    return step.kind === "action" && (!isIrreversible(step.risk) || !this.actions.get(step.id)?.wasStarted);
+  }
+
+  private approve(approval: GivenApproval): void {
+    const { id, by, subject } = approval;
+    const others = (this.approvals.get(id) ?? []).filter(
+      (each) => each.by !== by && each.subject === subject,
+    );
+    this.requests.delete(id);
+    this.approvals.set(id, [...others, approval]);
+    if (this.rejections.get(id)?.subject !== subject) this.rejections.delete(id);
+  }
+
+  private cancel(event: EventOf<"run.cancelled">): void {
+    this.cancelled = event;
+    this.isOpen = false;
+    for (const held of [this.requests, this.approvals, this.awaited, this.gates]) held.clear();
+  }
+
+  private resume(retriesActions: boolean): void {
+    this.isOpen = true;
     this.requests.clear();
-    if (this.isSpent) return;
+    if (this.spentBy(retriesActions)) return;
+    for (const step of this.index.plan.steps) if (this.hasFailed(step)) this.actions.delete(step.id);
+    for (const id of this.tasksUndone) this.reopen(id);
+    this.tasksUndone.clear();
     for (const [id, { verdict, evidence }] of this.checks) {
       if (!evidence || !succeeded(verdict)) this.checks.delete(id);
     }
@@ -136,20 +191,19 @@ export class RunState {
     this.unverified = "resumed";
   }
 
-  private startAction(id: string, subject: Digest, consumed: Consumed): void {
+  private startAction(id: string, given: ActionState): void {
     this.approvals.delete(id);
     this.awaited.delete(id);
-    this.actions.set(id, { subject, consumed, checked: this.checkedBefore(id) });
+    this.actions.set(id, { ...given, wasStarted: true, checked: this.checkedBefore(id) });
   }
 
   private finishAction(id: string, result: WorkResult, consumed: Consumed | undefined): void {
     const step = this.index.step(id);
     const earlier = this.actions.get(id);
-    const superseded = succeeded(earlier?.result?.verdict);
     this.awaited.delete(id);
     this.updateAction(id, {
       result,
-      superseded,
+      leftNothingToUndo: earlier ? succeeded(earlier.result?.verdict) : this.rejections.has(id),
       consumed: consumed ?? earlier?.consumed,
       outdatedBy: undefined,
     });
@@ -178,9 +232,9 @@ export class RunState {
     const phase = this.index.step(id);
     for (const step of phase ? [phase, ...this.index.descendants([id])] : []) {
       this.tasksDone.delete(step.id);
+      this.tasksSaved.delete(step.id);
       this.voidStep(step, false);
     }
-    this.retries.set(id, (this.retries.get(id) ?? 0) + 1);
   }
 
   /** An action's own effects never make it run again, and nothing makes an L2 or L3 action run again. */

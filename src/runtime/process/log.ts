@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { isDiskFull } from "../problem.js";
 import { CappedText } from "./capped-text.js";
 import type { Secrets } from "./secrets.js";
 
@@ -32,8 +33,13 @@ export class Log {
   private store(text: string): void {
     if (text === "") return;
     const file = join(this.root, this.path);
-    if (!this.exists) mkdirSync(dirname(file), { recursive: true });
-    appendFileSync(file, text);
-    this.exists = true;
+    try {
+      if (!this.exists) mkdirSync(dirname(file), { recursive: true });
+      appendFileSync(file, text);
+      this.exists = true;
+    } catch (error) {
+      // A board must not be left half flashed for want of room for its log.
+      if (!isDiskFull(error)) throw error;
+    }
   }
 }

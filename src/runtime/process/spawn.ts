@@ -21,6 +21,8 @@ export interface Supervision {
   readonly onOutput: (lines: string, stream: "stdout" | "stderr") => void;
   /** An action may start a server. What a check leaves behind is ended with it. */
   readonly mayLeaveChildren?: boolean;
+  /** What a later command can find its processes by, should this one be killed. */
+  readonly label?: string;
 }
 
 export interface Exit {
@@ -34,14 +36,14 @@ const LONGEST_LINE = 1 << 20;
 /** Runs a program in a process group of its own, with standard input closed. */
 export async function spawn(
   { program, args, cwd, env }: Invocation,
-  { signal, onOutput, mayLeaveChildren }: Supervision,
+  { signal, onOutput, mayLeaveChildren, label = "" }: Supervision,
 ): Promise<Exit> {
   const { execa } = await import("execa");
   signal.throwIfAborted();
   if ([...args, ...Object.values(env)].some((text) => text?.includes("\0"))) {
     throw new WorkProblem("invalid", "a value holds a NUL character, which no program can be given");
   }
-  const marker = randomUUID();
+  const marker = label + randomUUID();
   const pipes = process.platform === "linux" ? [openPipe(), openPipe()] : [];
   const child = execa(program, args, {
     cwd,

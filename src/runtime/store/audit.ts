@@ -22,7 +22,16 @@ interface Gist {
 }
 
 /** Gives `undefined` for a record that is no decision. */
-export function gistOf(record: JournalRecord): Gist | undefined {
+export function auditEntryOf(
+  record: JournalRecord,
+  line: number,
+  { workflow, run }: Pick<AuditEntry, "workflow" | "run">,
+): AuditEntry | undefined {
+  const gist = gistOf(record);
+  return gist && { at: record.at, workflow, run, event: record.type, ...gist, line, hash: record.hash };
+}
+
+function gistOf(record: JournalRecord): Gist | undefined {
   switch (record.type) {
     case "approval.requested":
       return { id: record.request.id, decision: "asked", detail: record.request.text };
@@ -67,9 +76,9 @@ export function appendAudit(root: string, entry: AuditEntry): void {
   }
 }
 
-/** The entries whose `field` has a value, oldest first. */
-export function readAudit(root: string, field: "run" | "id" | "event", value: string): AuditEntry[] {
-  const mark = `"${field}":${JSON.stringify(value)}`;
+/** Oldest first: all entries, or those of one run or one step. */
+export function readAudit(root: string, ...only: [] | [field: "run" | "id", value: string]): AuditEntry[] {
+  const mark = only.length === 0 ? "" : `"${only[0]}":${JSON.stringify(only[1])}`;
   return (readText(join(root, PATHS.audit)) ?? "")
     .split("\n")
     .flatMap((line) => (line.includes(mark) && parseJson<AuditEntry>(line)) || []);

@@ -3,7 +3,9 @@ import {
   existsSync,
   fsyncSync,
   mkdirSync,
+  mkdtempSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
   writeFileSync,
@@ -17,8 +19,12 @@ export const STATE_FOLDER = ".trellis";
 
 /** Where state lives, from the project's root. */
 export const PATHS = {
+  /** Names the run that a command is driving. It outlives only a command that was killed. */
+  running: `${STATE_FOLDER}/running`,
+  cancelRequest: `${STATE_FOLDER}/cancel`,
   latestRuns: `${STATE_FOLDER}/latest`,
   latestRun: (workflow: string): string => `${STATE_FOLDER}/latest/${fileName(workflow)}`,
+  plans: `${STATE_FOLDER}/plans`,
   plan: (digest: Digest): string => `${STATE_FOLDER}/plans/${digest}.json`,
   runs: `${STATE_FOLDER}/runs`,
   run: (run: string): string => `${STATE_FOLDER}/runs/${run}`,
@@ -26,8 +32,11 @@ export const PATHS = {
   /** A check may run more than once in a run; `serial` tells the tries apart. */
   work: (run: string, id: string, serial: number): string =>
     `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
+  results: `${STATE_FOLDER}/cache/results`,
+  outputs: `${STATE_FOLDER}/cache/files`,
   result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.jsonl`,
   compiled: (key: Digest): string => `${STATE_FOLDER}/cache/compiled/${key}.jsonl`,
+  archive: `${STATE_FOLDER}/archive`,
   archived: (digest: Digest): string => `${STATE_FOLDER}/archive/${digest}`,
   /** Where the runs of journal format 1 have their manifests. */
   cachedManifest: (digest: Digest): string => `${STATE_FOLDER}/cache/manifests/${digest}.json`,
@@ -35,6 +44,9 @@ export const PATHS = {
   output: (digest: Digest, name: string): string => `${STATE_FOLDER}/cache/files/${digest}/${name}`,
   releases: (workflow: string): string => `${STATE_FOLDER}/release/${fileName(workflow)}`,
   release: (workflow: string, gate: string): string => `${PATHS.releases(workflow)}/${fileName(gate)}`,
+  statements: (run: string): string => `${STATE_FOLDER}/evidence/${run}`,
+  snapshots: `${STATE_FOLDER}/snapshots`,
+  replays: `${STATE_FOLDER}/replays`,
   scratch: `${STATE_FOLDER}/tmp`,
   spareGit: `${STATE_FOLDER}/cache/git`,
 } as const;
@@ -69,6 +81,17 @@ export function writeAtomically(file: string, text: string | Uint8Array): void {
     writeFileSync(partial, text);
   }
   renameSync(partial, file);
+}
+
+/** The names in a folder, which need not exist. */
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** A new, empty folder. The caller holds the project's lock, and removes it. */
+export function scratchFolder(root: string): string {
+  mkdirSync(join(root, PATHS.scratch), { recursive: true });
+  return mkdtempSync(`${join(root, PATHS.scratch)}/`);
 }
 
 export function readText(file: string): string | undefined {

@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, statSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { isSystemError, TrellisError } from "../problem.js";
 import { createStateFolder, STATE_FOLDER } from "./layout.js";
@@ -7,14 +7,20 @@ import { createStateFolder, STATE_FOLDER } from "./layout.js";
 /** `O_EXLOCK` of macOS and the BSDs: the open file holds an exclusive lock. */
 const EXCLUSIVE_LOCK = 0x20;
 
+export class Locked extends TrellisError {
+  constructor() {
+    super(
+      "broken",
+      "The project is locked: another Trellis command is running here. Try again when it has ended.",
+    );
+  }
+}
+
 /** Runs `work` as the project's only writer. The kernel holds the lock, so it dies with the process. */
 export async function withLock<T>(root: string, work: () => Promise<T> | T): Promise<T> {
   const release = await acquire(root).catch((error: unknown) => {
     if (!isSystemError(error) || !["EADDRINUSE", "EAGAIN"].includes(error.code ?? "")) throw error;
-    throw new TrellisError(
-      "broken",
-      "The project is locked: another Trellis command is running here. Try again when it has ended.",
-    );
+    throw new Locked();
   });
   try {
     createStateFolder(root);
@@ -24,6 +30,23 @@ export async function withLock<T>(root: string, work: () => Promise<T> | T): Pro
   }
 }
 
+/** On Linux it only looks. Elsewhere it must take the lock for an instant. */
+export async function isLocked(root: string): Promise<boolean> {
+  if (process.platform !== "linux")
+    return withLock(root, () => false).catch((error: unknown) => error instanceof Locked);
+  return new Promise((resolve) => {
+    const probe = connect(socketName(root), () => resolve(Boolean(probe.destroy()))).once("error", () =>
+      resolve(false),
+    );
+  });
+}
+
+/** Node has no `flock`. On Linux an abstract socket's name does the same, and leaves no file behind. */
+function socketName(root: string): string {
+  const { dev, ino } = statSync(root, { bigint: true });
+  return `\0trellis-${dev}-${ino}`.padEnd(108, "-");
+}
+
 async function acquire(root: string): Promise<() => Promise<void>> {
   if (process.platform !== "linux") {
     createStateFolder(root);
@@ -31,13 +54,9 @@ async function acquire(root: string): Promise<() => Promise<void>> {
     const descriptor = openSync(join(root, STATE_FOLDER, "lock"), flags);
     return async () => closeSync(descriptor);
   }
-  // Node has no `flock`. On Linux an abstract socket's name does the same, and leaves no file behind.
-  const { dev, ino } = statSync(root, { bigint: true });
   const server = createServer((connection) => connection.destroy()).unref();
   await new Promise<void>((resolve, reject) => {
-    server
-      .once("error", reject)
-      .listen({ path: `\0trellis-${dev}-${ino}`.padEnd(108, "-"), exclusive: true }, resolve);
+    server.once("error", reject).listen({ path: socketName(root), exclusive: true }, resolve);
   });
   return () => new Promise((resolve) => server.close(() => resolve()));
 }

@@ -1,10 +1,12 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
-import { absolute, statOf, walk } from "../files/walk.js";
+import { SIGNATURE_FILE, STATEMENT_FILE } from "../evidence/statement.js";
+import { digestOfText } from "../files/digest.js";
+import { absolute, walk } from "../files/walk.js";
 import type { WorkTree } from "../files/work-tree.js";
 import { unlessMissing, WorkProblem } from "../problem.js";
-import { fileName, PATHS } from "./layout.js";
+import { fileName, namesIn, PATHS, scratchFolder } from "./layout.js";
 
 export interface ReleasedFile {
   readonly source: string;
@@ -15,11 +17,17 @@ export interface ReleasedFile {
 }
 
 /** Fills a gate's folder. It is built aside and checked first, so it is never seen in part. */
-export function publish(tree: WorkTree, folder: string, files: readonly ReleasedFile[]): void {
+export function publish(
+  tree: WorkTree,
+  folder: string,
+  files: readonly ReleasedFile[],
+  statement: string,
+): void {
   const { root } = tree;
+  const all = [...files, { name: STATEMENT_FILE, digest: digestOfText(statement) }];
   const holds = (at: string): boolean =>
-    files.every(({ name, digest }) => tree.digest(`${at}/${name}`) === digest);
-  if (holds(folder) && walk(root, folder).length === files.length) return;
+    all.every(({ name, digest }) => tree.digest(`${at}/${name}`) === digest);
+  if (holds(folder) && releasedIn(root, folder).length === all.length) return;
   inScratch(root, (scratch) => {
     const staged = join(scratch, "new");
     mkdirSync(staged);
@@ -27,6 +35,7 @@ export function publish(tree: WorkTree, folder: string, files: readonly Released
       mkdirSync(dirname(join(staged, name)), { recursive: true });
       copyFileSync(absolute(root, source), join(staged, name));
     }
+    writeFileSync(join(staged, STATEMENT_FILE), statement);
     if (!holds(staged)) throw new WorkProblem("fail", "a file changed while it was being published");
     mkdirSync(dirname(join(root, folder)), { recursive: true });
     unlessMissing(() => renameSync(join(root, folder), join(scratch, "old")));
@@ -34,10 +43,15 @@ export function publish(tree: WorkTree, folder: string, files: readonly Released
   });
 }
 
+/** The files in a gate's folder. A signature of its statement may be added later, and is none of them. */
+export function releasedIn(root: string, folder: string): string[] {
+  return walk(root, folder).filter((path) => path !== `${folder}/${SIGNATURE_FILE}`);
+}
+
 /** Removes the folder of each of a workflow's gates but those named. */
 export function withdrawAllBut(root: string, workflow: string, gates: () => readonly string[]): void {
   const folder = join(root, PATHS.releases(workflow));
-  const present = statOf(folder) ? readdirSync(folder) : [];
+  const present = namesIn(folder);
   const kept = new Set(present.length > 0 ? gates().map(fileName) : []);
   for (const name of present) {
     if (!kept.has(name)) inScratch(root, (scratch) => renameSync(join(folder, name), join(scratch, "old")));
@@ -45,8 +59,7 @@ export function withdrawAllBut(root: string, workflow: string, gates: () => read
 }
 
 function inScratch(root: string, work: (scratch: string) => void): void {
-  mkdirSync(join(root, PATHS.scratch), { recursive: true });
-  const scratch = mkdtempSync(join(root, PATHS.scratch, "release-"));
+  const scratch = scratchFolder(root);
   try {
     work(scratch);
   } finally {

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TrellisError, unlessMissing } from "../problem.js";
-import { parseJson, PATHS } from "./layout.js";
+import { namesIn, parseJson, PATHS } from "./layout.js";
 import { RunRecord } from "./run-record.js";
 
 export interface ListedRun {
@@ -12,29 +12,29 @@ export interface ListedRun {
 }
 
 export interface RunChoice {
-  /** A run's id, a part that only one id has, or `latest`, which is the default. */
+  /** A run's id, a part that only one id has, a workflow's name for its latest run, or `latest`: the default. */
   readonly run?: string;
   readonly workflow?: string;
 }
 
 /** Newest first. A run that was killed before its first record is no run. */
 export function listRuns(root: string): ListedRun[] {
-  const runs = (unlessMissing(() => readdirSync(join(root, PATHS.runs))) ?? []).flatMap(
-    (id): ListedRun | [] => {
-      const content = unlessMissing(() => readFileSync(join(root, PATHS.journal(id))));
-      if (!content?.includes("\n")) return [];
-      const start = parseJson<{ workflow?: string; at?: string }>(
-        content.toString("utf8", 0, content.indexOf("\n")),
-      );
-      return { id, workflow: start?.workflow, started: start?.at };
-    },
-  );
+  const runs = namesIn(join(root, PATHS.runs)).flatMap((id): ListedRun | [] => {
+    const content = unlessMissing(() => readFileSync(join(root, PATHS.journal(id))));
+    if (!content?.includes("\n")) return [];
+    const start = parseJson<{ workflow?: string; at?: string }>(
+      content.toString("utf8", 0, content.indexOf("\n")),
+    );
+    return { id, workflow: start?.workflow, started: start?.at };
+  });
   // An id tells the time only to the second.
   const order = ({ id, started = "" }: ListedRun): string => `${id.slice(0, 15)} ${started}`;
   return runs.sort((a, b) => (order(a) < order(b) ? 1 : -1));
 }
 
 export function findRunId(root: string, { run = "latest", workflow }: RunChoice): string {
+  const ofWorkflow = run === "latest" ? undefined : RunRecord.latestId(root, run);
+  if (ofWorkflow !== undefined) return ofWorkflow;
   const all = listRuns(root).filter((each) => workflow === undefined || each.workflow === workflow);
   const matching =
     run === "latest"

@@ -1,16 +1,22 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { JOURNAL_FORMAT, type Digest, type JournalRecord, type RunEvent } from "../../plan/journal.js";
+import {
+  JOURNAL_FORMAT,
+  type Digest,
+  type JournalRecord,
+  type Request,
+  type RunEvent,
+} from "../../plan/journal.js";
 import type { Plan } from "../../plan/plan.js";
 import { digestOf, digestOfText } from "../files/digest.js";
 import { PlanIndex } from "../interpreter/plan-index.js";
 import { RunState } from "../interpreter/state.js";
 import { TrellisError, unlessMissing } from "../problem.js";
-import { appendAudit, gistOf, readAudit } from "./audit.js";
+import { appendAudit, auditEntryOf, readAudit } from "./audit.js";
 import { readChain } from "./chain.js";
 import { JournalFile } from "./journal-file.js";
-import { parseJson, PATHS, readText, STATE_FOLDER, syncToDisk, writeAtomically } from "./layout.js";
+import { namesIn, parseJson, PATHS, readText, STATE_FOLDER, syncToDisk, writeAtomically } from "./layout.js";
 
 /** Losing one of these to a power cut could repeat an action, forget that one ran, or let one run that a person refused. */
 const SYNCED: ReadonlySet<RunEvent["type"]> = new Set([
@@ -27,8 +33,10 @@ type Start = Extract<RunEvent, { type: "run.started" }>;
 export class RunRecord {
   readonly state: RunState;
   readonly records: JournalRecord[] = [];
-  /** What a crash left to be written. The state already holds it, and the next append records it. */
-  private repairs: (() => void)[] = [];
+  /** What a crash left to be recorded. The state already holds it, and the next append writes it. */
+  private readonly repairs: RunEvent[] = [];
+  /** How many of the records the audit log has seen; looked up when first needed. */
+  private audited: number | undefined;
 
   private constructor(
     private readonly root: string,
@@ -54,6 +62,7 @@ export class RunRecord {
     if (readText(planFile) !== planText) writeAtomically(planFile, planText);
     mkdirSync(dirname(run.journal.path), { recursive: true });
     const { workflow } = plan;
+    run.audited = 0;
     run.append({
       type: "run.started",
       format: JOURNAL_FORMAT,
@@ -101,14 +110,19 @@ export class RunRecord {
       run.state.apply(record);
     }
     if (onlyOpen && !run.state.isOpen) return undefined;
-    if (run.state.isOpen) run.planRepairs(tornBytes);
+    if (tornBytes > 0) run.repairs.push({ type: "journal.mended", bytes: tornBytes });
+    if (run.state.isOpen) run.recoverLostStarts();
     return run;
   }
 
+  /** The runs that can go on: at most one for each workflow. */
+  static openRuns(root: string, workflow?: string): RunRecord[] {
+    const workflows = workflow === undefined ? RunRecord.workflowsWithRuns(root) : [workflow];
+    return workflows.flatMap((name) => RunRecord.latest(root, name, true) ?? []);
+  }
+
   static workflowsWithRuns(root: string): string[] {
-    return (unlessMissing(() => readdirSync(join(root, PATHS.latestRuns))) ?? []).filter(
-      (name) => !name.endsWith(".partial"),
-    );
+    return namesIn(join(root, PATHS.latestRuns)).filter((name) => !name.endsWith(".partial"));
   }
 
   get start(): Start & { readonly at: string } {
@@ -117,12 +131,31 @@ export class RunRecord {
     return first;
   }
 
+  /** Whether the last command that drove it was `verify`. */
+  get verifyOnly(): boolean {
+    return this.commands.at(-1)?.verifyOnly === true;
+  }
+
+  /** The record that began each command that drove it. */
+  get commands(): Extract<JournalRecord, { type: "run.started" | "run.resumed" }>[] {
+    return this.records.filter((record) => record.type === "run.started" || record.type === "run.resumed");
+  }
+
+  /** What a person was last asked about a step or an item. */
+  lastRequest(id: string): Request | undefined {
+    return this.records
+      .filter((record) => record.type === "approval.requested")
+      .findLast(({ request }) => request.id === id)?.request;
+  }
+
   /** The caller holds the project's lock. */
   append(event: RunEvent): void {
-    for (const repair of this.repairs.splice(0)) repair();
-    const record = this.write(event);
+    for (let repair; (repair = this.repairs[0]); this.repairs.shift())
+      this.records.push(this.journal.append(repair));
+    const record = this.journal.append(event);
+    this.records.push(record);
     this.state.apply(record);
-    this.audit(record);
+    this.audit();
     if (SYNCED.has(event.type)) this.sync();
   }
 
@@ -131,37 +164,37 @@ export class RunRecord {
     return statSync(this.journal.path).ctimeMs;
   }
 
-  close(): void {
-    this.journal.close();
+  /** Lets `work` append, and closes the journal afterwards. */
+  async writing<T>(work: (run: RunRecord) => Promise<T> | T): Promise<T> {
+    try {
+      return await work(this);
+    } finally {
+      this.journal.close();
+    }
   }
 
-  private write(event: RunEvent): JournalRecord {
-    const record = this.journal.append(event);
-    this.records.push(record);
-    return record;
+  /** It also makes up for lines that a kill kept from the audit log. */
+  private audit(): void {
+    if (this.audited === undefined) {
+      const known = new Set(readAudit(this.root, "run", this.id).map(({ hash }) => hash));
+      this.audited = this.records.findLastIndex(({ hash }) => known.has(hash)) + 1;
+    }
+    for (let record; (record = this.records[this.audited]); this.audited++) {
+      const entry = auditEntryOf(record, this.audited + 1, this.start);
+      if (entry) appendAudit(this.root, entry);
+    }
   }
 
-  private audit(record: JournalRecord): void {
-    const gist = gistOf(record);
-    if (!gist) return;
-    const { at, type: event, hash } = record;
-    const line = this.records.lastIndexOf(record) + 1;
-    appendAudit(this.root, { at, workflow: this.plan.workflow, run: this.id, event, ...gist, line, hash });
-  }
-
-  /** The journal and the audit log are written one after the other, so each can make up for the other. */
-  private planRepairs(tornBytes: number): void {
-    const audited = readAudit(this.root, "run", this.id);
-    const last = this.records.at(-1);
-    if (last?.hash !== undefined && !audited.some(({ hash }) => hash === last.hash))
-      this.repairs.push(() => this.audit(last));
-    if (tornBytes > 0) this.repairs.push(() => this.write({ type: "journal.mended", bytes: tornBytes }));
-    for (const { event, id, line } of audited) {
-      if (event !== "action.started" || id === undefined || line <= this.records.length) continue;
-      if (this.records.some((record) => record.type === "action.recovered" && record.id === id)) continue;
-      const recovered = { type: "action.recovered", id } as const;
-      this.state.apply({ ...recovered, at: "" });
-      this.repairs.push(() => this.write(recovered));
+  /** A journal that has lost its end must not give an approval back that was spent there. */
+  private recoverLostStarts(): void {
+    const hashes = new Set(this.records.map(({ hash }) => hash));
+    const recovered = this.records.flatMap((record) => (record.type === "action.recovered" ? record.id : []));
+    for (const { event, id, hash } of readAudit(this.root, "run", this.id)) {
+      if (event !== "action.started" || id === undefined || hashes.has(hash) || recovered.includes(id))
+        continue;
+      const repair = { type: "action.recovered", id } as const;
+      this.state.apply(repair);
+      this.repairs.push(repair);
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Consumed, RunEvent } from "../../plan/journal.js";
-import { isIrreversible, type Action } from "../../plan/plan.js";
+import { takesApproval, type Action } from "../../plan/plan.js";
+import { consent } from "../approvals/tally.js";
 import { changedPaths } from "../files/digest.js";
 import type { ActionState } from "../interpreter/state.js";
 import { WorkProblem } from "../problem.js";
@@ -33,10 +34,15 @@ export async function runAction(
     const question = await actionQuestion(action, workspace);
     if (earlier) return reviewEarlier(action, earlier, question, workspace);
     const { subject, text } = question.request;
-    if (isIrreversible(action.risk) && state.approvals.get(id) !== subject) return question;
+    const approval = takesApproval(action) ? await consent(question.request, workspace) : undefined;
+    if (approval && !approval.isApproved) return { ...question, lapsed: approval.lapsed };
+    // Checking signatures takes a moment, in which a file may have changed.
+    if (action.approvers && (await actionQuestion(action, workspace)).request.subject !== subject)
+      throw new WorkProblem("fail", "its files changed while its approval was being checked");
     call = resolveCall(work, new Values(workspace, "real"), workspace);
     requireFirstProgram(action, call);
     given = consumedBy(action, workspace);
+    workspace.surroundings.signal.throwIfAborted();
     record({ type: "action.started", id, subject, command: text, consumed: stored(given, workspace) });
   } catch (error) {
     const result = resultOfProblem(error);

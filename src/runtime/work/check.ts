@@ -20,7 +20,7 @@ export interface CheckOptions {
   readonly onStart: (command: string) => void;
 }
 
-type RunnableCheck = Check & { readonly work: CommandWork | AdapterWork };
+export type RunnableCheck = Check & { readonly work: CommandWork | AdapterWork };
 
 /** Gives a check's result for today's files, from the cache or by running it. */
 export async function runCheck(
@@ -32,10 +32,8 @@ export async function runCheck(
   try {
     const before = await bindCheck(check.id, check.work, workspace);
     const reusable = isReusable(check, workspace);
-    const remembered = reusable && !options.force ? cache.result(before.key) : undefined;
-    if (remembered?.evidence && !filesChanged(remembered.evidence, before, workspace)) {
-      return { ...remembered, cached: true };
-    }
+    const remembered = reusable && !options.force ? recall(before, workspace) : undefined;
+    if (remembered) return remembered;
     if (reusable) cache.forgetResult(before.key);
     const { result, steady } = await runAfresh(check, before, options, workspace);
     if (reusable && steady && result.evidence) cache.storeResult(result.evidence.key, result);
@@ -43,6 +41,14 @@ export async function runCheck(
   } catch (error) {
     return { ...resultOfProblem(error), cached: false };
   }
+}
+
+/** The cached pass that holds for today's files. */
+export function recall(binding: Binding, workspace: Workspace): CheckResult | undefined {
+  const result = workspace.cache.result(binding.key);
+  return result?.evidence && !filesChanged(result.evidence, binding, workspace)
+    ? { ...result, cached: true }
+    : undefined;
 }
 
 /** Names what differs among the files that a check came across or wrote. */
@@ -57,7 +63,7 @@ export function filesChanged(
 }
 
 /** Whether a later run can tell that all it stands on is the same. No key shows that of a secret, or of a board. */
-function isReusable({ id, work }: RunnableCheck, { state: { index } }: Workspace): boolean {
+export function isReusable({ id, work }: RunnableCheck, { state: { index } }: Workspace): boolean {
   const effects = index.effectsBefore(id);
   return (
     !belongsToWholeTree(work) &&

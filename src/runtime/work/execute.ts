@@ -4,10 +4,11 @@ import { errorsFirst, type AdapterOutcome, type Finding } from "../../plan/adapt
 import { formatDuration } from "../../plan/duration.js";
 import type { WorkResult } from "../../plan/journal.js";
 import { succeeded } from "../interpreter/verdicts.js";
-import { isSystemError, WorkProblem } from "../problem.js";
+import { isDiskFull, isSystemError, WorkProblem } from "../problem.js";
 import { adapterHost } from "../process/adapter-host.js";
 import { CappedText } from "../process/capped-text.js";
 import { SHELL_NAME } from "../process/command.js";
+import { labelOfAction, labelOfChecks } from "../process/kill.js";
 import { Log } from "../process/log.js";
 import type { Secrets } from "../process/secrets.js";
 import { spawn, type Supervision } from "../process/spawn.js";
@@ -38,7 +39,7 @@ const NOT_FOUND = new RegExp(
   "m",
 );
 
-/** Carries out a call. Only a cancelled run makes it reject. */
+/** Carries out a call. Only a cancelled run or a full disk makes it reject. */
 export async function execute(
   id: string,
   call: Call,
@@ -60,6 +61,7 @@ export async function execute(
     const supervision: Supervision = {
       signal,
       mayLeaveChildren: options.isAction,
+      label: options.isAction ? labelOfAction(root, workspace.run.id, id) : labelOfChecks(root),
       onOutput: (lines) => log.write(lines),
     };
     if (call.kind === "command")
@@ -70,6 +72,7 @@ export async function execute(
     return told;
   }).catch((error: unknown): AdapterOutcome => {
     cancelled.throwIfAborted();
+    if (isDiskFull(error)) throw error;
     const problem = asProblem(error) ?? new WorkProblem("error", `its adapter broke: ${String(error)}`);
     return {
       verdict: problem.verdict,
@@ -109,7 +112,7 @@ export async function execute(
 /** The problem behind an error that the user can mend. Any other error is a bug. */
 function asProblem(error: unknown): WorkProblem | undefined {
   if (error instanceof WorkProblem) return error;
-  return isSystemError(error) ? new WorkProblem("error", error.message) : undefined;
+  return isSystemError(error) && !isDiskFull(error) ? new WorkProblem("error", error.message) : undefined;
 }
 
 /** The result of work that a problem ended. Any other error is thrown on. */

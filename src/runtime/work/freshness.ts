@@ -1,10 +1,12 @@
 import type { Digest, Evidence, GateResult, Manifest, RunEvent } from "../../plan/journal.js";
 import type { Action, Gate, Step } from "../../plan/plan.js";
+import { approvalLapsed } from "../approvals/tally.js";
+import { STATEMENT_FILE } from "../evidence/statement.js";
 import { describeChanges } from "../files/digest.js";
-import { walk } from "../files/walk.js";
 import type { IndexedCheck } from "../interpreter/plan-index.js";
 import { WorkProblem } from "../problem.js";
 import { PATHS } from "../store/layout.js";
+import { releasedIn } from "../store/release.js";
 import { bindCheck } from "./binding.js";
 import { filesChanged } from "./check.js";
 import { resultOfProblem } from "./execute.js";
@@ -90,10 +92,11 @@ export async function requireFresh(
 
 /** Names what differs between a gate's folder and what it published. */
 export function releaseChanged(id: string, { state, plan, tree, root }: Workspace): string | undefined {
-  const published = state.gates.get(id)?.published;
-  if (!published) return undefined;
-  const present = [...Object.keys(published), ...walk(root, PATHS.release(plan.workflow, id))];
-  return describeChanges(published, tree.manifest(present));
+  const result = state.gates.get(id);
+  if (!result) return undefined;
+  const folder = PATHS.release(plan.workflow, id);
+  const expected = { ...result.published, [`${folder}/${STATEMENT_FILE}`]: result.statement ?? null };
+  return describeChanges(expected, tree.manifest([...Object.keys(expected), ...releasedIn(root, folder)]));
 }
 
 async function requireOpen(gate: Gate, workspace: Workspace): Promise<Manifest> {
@@ -102,9 +105,12 @@ async function requireOpen(gate: Gate, workspace: Workspace): Promise<Manifest> 
   const changes = releaseChanged(gate.id, workspace);
   if (changes !== undefined)
     throw new WorkProblem("fail", `the files of ${gate.id} are not those that it published: ${changes}`);
-  if (gate.approval && (await gateQuestion(gate, workspace)).request.subject !== result.subject) {
+  if (!gate.approval) return result.published;
+  const { request } = await gateQuestion(gate, workspace);
+  if (request.subject !== result.subject)
     throw new WorkProblem("fail", `${gate.id} was approved for other files`);
-  }
+  const lapse = await approvalLapsed(request, workspace);
+  if (lapse !== undefined) throw new WorkProblem("fail", `${gate.id} is closed: ${lapse}`);
   return result.published;
 }
 
@@ -116,7 +122,11 @@ async function freshnessOf(
   try {
     if (check.work.kind === "confirm") {
       const { request, files } = await confirmQuestion(phase, check, check.work, workspace);
-      return request.subject === evidence.key ? { files } : { stale: explain(evidence, files, workspace) };
+      const stale =
+        request.subject === evidence.key
+          ? await approvalLapsed(request, workspace)
+          : explain(evidence, files, workspace);
+      return stale === undefined ? { files } : { stale };
     }
     const binding = await bindCheck(check.id, check.work, workspace);
     const { key, inputs } = binding;

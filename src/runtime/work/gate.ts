@@ -2,6 +2,10 @@ import { posix } from "node:path";
 import type { Digest, GateResult } from "../../plan/journal.js";
 import type { Gate } from "../../plan/plan.js";
 import { isList, mapValues, toText, toWords, type Value } from "../../plan/value.js";
+import { consent } from "../approvals/tally.js";
+import { attest } from "../evidence/attest.js";
+import { SIGNATURE_FILE, STATEMENT_FILE } from "../evidence/statement.js";
+import { digestOfText } from "../files/digest.js";
 import { expandGlobs, normalise } from "../files/globs.js";
 import { WorkProblem } from "../problem.js";
 import { fileName, PATHS } from "../store/layout.js";
@@ -11,21 +15,37 @@ import { gateQuestion, type Question } from "./requests.js";
 import { Values } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
+interface Release {
+  readonly files: readonly ReleasedFile[];
+  /** The files that the checks before the gate saw or wrote. */
+  readonly verified: ReadonlyMap<string, Digest>;
+  readonly result: GateResult;
+}
+
 /** Opens a gate for the exact bytes that passed, finds it closed, or has a question for a person. */
 export async function runGate(gate: Gate, workspace: Workspace): Promise<GateResult | Question> {
-  const { state, plan, tree } = workspace;
   try {
-    const verified = await requireFresh(state.index.ancestry.ancestors(gate.id), workspace);
-    const folder = PATHS.release(plan.workflow, gate.id);
-    const { files, outputs } = chooseFiles(gate, folder, verified, workspace);
+    const { files, verified, result } = await releaseOf(gate, workspace);
     const question = gate.approval ? await gateQuestion(gate, workspace) : undefined;
-    if (question && state.approvals.get(gate.id) !== question.request.subject) return question;
-    if (Object.keys(gate.publish).length > 0) publish(tree, folder, files);
-    const published = Object.fromEntries(files.map(({ name, digest }) => [`${folder}/${name}`, digest]));
-    return { open: true, summary: "", outputs, published, subject: question?.request.subject };
+    const approval = question && (await consent(question.request, workspace));
+    if (question && !approval?.isApproved) return { ...question, lapsed: approval?.lapsed };
+    const opened = { ...result, subject: question?.request.subject };
+    if (files.length === 0) return opened;
+    const statement = attest(gate, files, verified, workspace);
+    publish(workspace.tree, PATHS.release(workspace.plan.workflow, gate.id), files, statement);
+    return { ...opened, statement: digestOfText(statement) };
   } catch (error) {
     return closedBy(error);
   }
+}
+
+/** What a gate would publish, if all before it holds. It writes nothing. */
+export async function releaseOf(gate: Gate, workspace: Workspace): Promise<Release> {
+  const verified = await requireFresh(workspace.state.index.ancestry.ancestors(gate.id), workspace);
+  const folder = PATHS.release(workspace.plan.workflow, gate.id);
+  const { files, outputs } = chooseFiles(gate, folder, verified, workspace);
+  const published = Object.fromEntries(files.map(({ name, digest }) => [`${folder}/${name}`, digest]));
+  return { files, verified, result: { open: true, summary: "", outputs, published } };
 }
 
 /** One file keeps its name. Several, or one whose name is taken, go into a folder named after their key. */
@@ -38,7 +58,7 @@ function chooseFiles(
   const { root } = workspace;
   const values = new Values(workspace, "masked");
   const files: ReleasedFile[] = [];
-  const taken = new Set(Object.keys(gate.publish).map(fileName));
+  const taken = new Set([...Object.keys(gate.publish).map(fileName), STATEMENT_FILE, SIGNATURE_FILE]);
   const release = (source: string, name: string): string => {
     const digest = verified.get(source);
     if (digest === undefined) {

@@ -1,5 +1,6 @@
 import type { CheckResult, RunEvent } from "../../plan/journal.js";
 import type { Check, ConfirmWork, Phase } from "../../plan/plan.js";
+import { consent } from "../approvals/tally.js";
 import type { Intent } from "../interpreter/assess.js";
 import { TrellisError } from "../problem.js";
 import { runAction } from "./action.js";
@@ -18,7 +19,8 @@ export async function perform(
   workspace: Workspace,
 ): Promise<void> {
   const { id } = intent;
-  const ask = ({ request, files }: Question): void => {
+  const ask = ({ request, files, lapsed = [] }: Question): void => {
+    for (const decision of lapsed) record({ type: "policy.decided", ...decision });
     workspace.archive.keepManifest(files, request.files);
     record({ type: "approval.requested", request });
   };
@@ -34,6 +36,10 @@ export async function perform(
       return "request" in result ? ask(result) : record({ type: "check.finished", id, result });
     }
     case "task":
+      if (!workspace.state.tasksSaved.has(id)) {
+        const { saveTask } = await import("../history/snapshots.js");
+        record(await saveTask(id, "before", workspace));
+      }
       try {
         return ask(taskQuestion(intent.phase, workspace));
       } catch (error) {
@@ -69,7 +75,8 @@ async function confirm(
   try {
     const question = await confirmQuestion(phase, check, work, workspace);
     const { subject, files } = question.request;
-    if (workspace.state.approvals.get(check.id) !== subject) return question;
+    const { isApproved, lapsed } = await consent(question.request, workspace);
+    if (!isApproved) return { ...question, lapsed };
     const evidence = { key: subject, inputs: files, tools: {}, discovered: {}, written: {} };
     return {
       verdict: "pass",

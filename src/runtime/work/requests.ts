@@ -1,4 +1,4 @@
-import type { Digest, Manifest, Request } from "../../plan/journal.js";
+import type { Decision, Digest, Manifest, Request } from "../../plan/journal.js";
 import type { Action, Check, ConfirmWork, Gate, Phase, Step } from "../../plan/plan.js";
 import { toText, toWords } from "../../plan/value.js";
 import { digestOf } from "../files/digest.js";
@@ -12,6 +12,8 @@ import type { Workspace } from "./workspace.js";
 export interface Question {
   readonly request: Request;
   readonly files: Manifest;
+  /** Why it is asked again. */
+  readonly lapsed?: readonly Decision[];
 }
 
 function question(

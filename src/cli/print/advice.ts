@@ -1,0 +1,20 @@
+/** What only a person can settle about an action. */
+import type { CommandWording } from "../flags.js";
+import { oneLine } from "./output.js";
+
+export function describeUnknown(survivors: readonly number[]): string {
+  const alive =
+    survivors.length > 0
+      ? `. It is still running, as process ${survivors.join(", ")}: let that end first`
+      : "";
+  return `it was started and never ended. Find out whether it took effect${alive}`;
+}
+
+export function questionAfterFailure(id: string, commandFor: CommandWording): string {
+  return [
+    `\n${oneLine(id)} failed, and may have done a part of its work. Trellis does not try it again by itself.`,
+    "Look at what it acted on, then decide. Should it run again?",
+    "  yes: run the workflow again. The new run waits for a new approval, and shows this error with it.",
+    `  no:  do nothing. \`${commandFor("trace", "view")}\` keeps what happened.`,
+  ].join("\n");
+}
