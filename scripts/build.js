@@ -1,11 +1,11 @@
 // Builds dist/: the bundled command, the library, its types and the licences of what is bundled.
 import { execFileSync } from "node:child_process";
-import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
 import { build, transform } from "esbuild";
+import { sourceDigest } from "./source-digest.js";
 
 const require = createRequire(import.meta.url);
 process.chdir(join(import.meta.dirname, ".."));
@@ -22,14 +22,6 @@ const BUNDLE = {
   define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
 };
 const COMPACT = { minifySyntax: true, minifyWhitespace: true, lineLimit: 200 };
-
-function sourceDigest() {
-  const sources = readdirSync("src", { recursive: true, encoding: "utf8" })
-    .filter((path) => path.endsWith(".ts"))
-    .map((path) => join("src", path));
-  const texts = ["package.json", ...sources.sort()].map((path) => readFileSync(path, "utf8"));
-  return hash("sha256", JSON.stringify(texts)).slice(0, 12);
-}
 
 /** Compiling the schema when Trellis starts would cost more than a whole cached run. */
 async function precompileValidator() {

@@ -9,6 +9,32 @@ const BUILD = 'phase build { check make { run = "make", outputs = { image = "a.b
 
 /** Each source has one mistake. `§` stands where it is reported, and the text is part of what is said. */
 const MISTAKES: [Code, source: string, says: string][] = [
+  ["bad-value", w("gate g { approval = §{ by = [] } }"), "names nobody"],
+  ["bad-value", w('gate g { approval = §{ by = ["a", "a"], count = 2 } }'), "names only 1"],
+  ["bad-value", w("gate g { approval = §{ count = 0 } }"), "whole number from 1"],
+  ["bad-value", w("gate g { approval = §{ expires = 0s } }"), "leaves no time"],
+  ["unknown-attribute", w("gate g { approval = { §expire = 1h } }"), "`expires`"],
+  ["type-mismatch", w('gate g { approval = { by = §"a" } }'), "Put it in `[ ]`"],
+  ["type-mismatch", w('gate g { approval = §"a" }'), "`true` or `false`"],
+  ["bad-value", w(`action a { ${L2}, approval = §false }`), "always takes an approval"],
+  ["bad-value", w('checklist c { item i { run = "true", approval = §true } }'), "Only a `confirm` item"],
+  ["bad-value", w("options = §{ sampling = 10 }", `phase p { ${PASSES} }`), "from 0 to 1"],
+  ["bad-value", w("options = §{ retention = { runs = 0 } }", `phase p { ${PASSES} }`), "whole number"],
+  [
+    "bad-value",
+    w('options = §{ webhook = { url = "example.com" } }', `phase p { ${PASSES} }`),
+    "no web address",
+  ],
+  [
+    "bad-value",
+    w('options = §{ webhook = { events = ["task_failure"] } }', `phase p { ${PASSES} }`),
+    "has no `url`",
+  ],
+  [
+    "type-mismatch",
+    w('options = { webhook = { url = none, events = [§"failure"] } }', `phase p { ${PASSES} }`),
+    "task_failure",
+  ],
   ["not-text", "workflow w§\0 {}", "Save the file as UTF-8"],
   ["syntax", check('run§: "true"'), "Set a value with `=`"],
   ["syntax", check("run = §'true'"), "double quotes"],

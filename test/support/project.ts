@@ -14,6 +14,7 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished, vi } from "vitest";
 import * as trellis from "../../src/api/index.js";
+import { RunRecord } from "../../src/runtime/store/run-record.js";
 
 export const REPOSITORY = join(import.meta.dirname, "../..");
 export const BIN = join(REPOSITORY, "dist/command/trellis.cjs");
@@ -81,6 +82,11 @@ export class Project {
     return this.has("../notes") ? this.read("../notes").trim().split("\n") : [];
   }
 
+  /** The path of the journal of a workflow's latest run. */
+  journal(workflow = "w"): string {
+    return `.trellis/runs/${this.read(`.trellis/latest/${workflow}`).trim()}/journal.jsonl`;
+  }
+
   /** All that Trellis has stored, as one text. */
   state(): string {
     return readdirSync(this.path(".trellis"), { recursive: true, withFileTypes: true })
@@ -109,9 +115,14 @@ export class Project {
     return trellis.gate(await this.load(options), id);
   }
 
-  async approve(id: string) {
-    const options = { cwd: this.root, adapters: this.adapters };
-    await trellis.approve(await trellis.propose(id, options), options);
+  async approve(id: string, more: trellis.DecisionOptions = {}) {
+    const options = { cwd: this.root, adapters: this.adapters, ...more };
+    return trellis.approve(await trellis.propose(id, options), options);
+  }
+
+  /** Adds a record to the latest run, with a sound hash. */
+  append(event: trellis.RunEvent, workflow = "w") {
+    return RunRecord.latest(this.root, workflow)!.writing((run) => run.append(event));
   }
 
   cli(args: string | string[], env: Record<string, string> = {}) {

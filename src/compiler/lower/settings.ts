@@ -23,7 +23,7 @@ export function lowerSettings(attributes: Attributes): Settings | undefined {
     signers: signers === undefined ? undefined : toText(signers),
     retention: lowerRetention(given(fields["retention"]), refuse),
     sampling: typeof sampling === "number" ? sampling : undefined,
-    webhook: lowerWebhook(fieldsOf(fields["webhook"]), refuse),
+    webhook: lowerWebhook(fields["webhook"], refuse),
   };
   return Object.values(settings).some((setting) => setting !== undefined) ? settings : undefined;
 }
@@ -44,7 +44,10 @@ function lowerRetention(value: Value | undefined, refuse: Refuse): Settings["ret
 }
 
 /** With `url = none` there is no webhook, so that a param can turn it off. */
-function lowerWebhook({ url, events }: Record<string, Expr>, refuse: Refuse): Settings["webhook"] {
+function lowerWebhook(webhook: Expr | undefined, refuse: Refuse): Settings["webhook"] {
+  const { url, events } = fieldsOf(webhook);
+  if (!url && isRecord(given(webhook)))
+    refuse("The webhook has no `url`", "Give it one, or `url = none` to turn it off.");
   if (!url || (url.op === "const" && url.value === null)) return undefined;
   if (url.op === "const" && !/^https?:\/\/\S+$/i.test(toText(url.value)))
     refuse("The webhook's `url` is no web address", "Start it with `https://` or `http://`.");

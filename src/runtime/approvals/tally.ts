@@ -32,13 +32,10 @@ export async function tally({ id, subject }: Asked, workspace: Workspace): Promi
   const approvers = state.index.approversOf(id);
   const counted = new Map<string, string>();
   const lapsed: Decision[] = [];
-  const identify = takesSignatures(approvers)
-    ? await keyFinder(approvers, workspace)
-    : ({ by }: Approval): string => by;
   for (const approval of state.approvals.get(id) ?? []) {
     const lapse = (rule: string, why: string): number =>
       lapsed.push({ id, decision: "ask", rule, message: `the approval by ${approval.by} ${why}` });
-    const identity = await identify(approval);
+    const identity = takesSignatures(approvers) ? await signingKey(approval, workspace) : approval.by;
     if (approval.subject !== subject) lapse("approval", "was for other files");
     else if (hasExpired(approval, approvers))
       lapse("approval.expires", `expired after ${formatDuration(approvers?.expiresMs ?? 0)}`);
@@ -81,17 +78,17 @@ function hasExpired({ signature, at = "" }: GivenApproval, approvers: Approvers 
 }
 
 /** People are told apart by their keys, so one key under two names is one person. */
-async function keyFinder(
-  approvers: Approvers | undefined,
-  { root, plan, run }: Workspace,
-): Promise<(approval: Approval) => Promise<string | undefined>> {
+async function signingKey(
+  approval: Approval,
+  { root, plan, run, state }: Workspace,
+): Promise<string | undefined> {
+  const { id, by, signature } = approval;
+  if (!signature || state.index.approversOf(id)?.by?.includes(by) === false) return undefined;
   const { findSigner, findSigners } = await import("./ssh.js");
-  const signers = await findSigners(root, plan.settings?.signers);
-  return async (approval) => {
-    const { by, signature } = approval;
-    if (!signature || approvers?.by?.includes(by) === false) return undefined;
-    const message = signedText(run, approval, signature.at);
-    return (await findSigner({ namespace: "trellis", message, signature: signature.text }, signers, [by]))
-      ?.key;
-  };
+  const signed = {
+    namespace: "trellis",
+    message: signedText(run, approval, signature.at),
+    signature: signature.text,
+  } as const;
+  return (await findSigner(signed, await findSigners(root, plan.settings?.signers), [by]))?.key;
 }

@@ -46,16 +46,12 @@ function verifyJournal(root: string, run: string, audited: readonly AuditEntry[]
   const problems: string[] = [];
   const notes: string[] = [];
   if (damage !== undefined || start?.type !== "run.started")
-    problems.push(`line ${records.length + 1} is damaged: ${damage}`);
+    problems.push(`line ${records.length + 1} is damaged: ${damage ?? "it is cut short"}`);
   else {
     if (start.run !== run) problems.push(`it is the journal of another run, ${start.run}`);
     if (digestOfText(readText(join(root, PATHS.plan(start.plan))) ?? "") !== start.plan)
       problems.push("its plan is missing or was changed");
-    const wasTorn = (line: number): boolean =>
-      line > records.length
-        ? line === records.length + 1 && tornBytes > 0
-        : records[line - 1]?.type === "journal.mended";
-    problems.push(...disagreements(records, audited, start, wasTorn));
+    problems.push(...disagreements(records, audited, start));
     if (records.some(({ hash }) => hash === undefined))
       notes.push("it began in journal format 1, which has no hash chain");
     if (tornBytes > 0 || records.some(({ type }) => type === "journal.mended"))
@@ -76,14 +72,14 @@ function* disagreements(
   records: readonly JournalRecord[],
   audited: readonly AuditEntry[],
   start: Pick<AuditEntry, "workflow" | "run">,
-  wasTorn: (line: number) => boolean,
 ): Generator<string> {
   const lines = new Set<number>();
   for (const entry of audited) {
     const { line, hash, event } = entry;
     const record = records[line - 1];
     if (!record || record.hash !== hash) {
-      if (!wasTorn(line)) yield `line ${line} is lost or was replaced: the audit log has ${event} there`;
+      if (record?.type !== "journal.mended")
+        yield `line ${line} is lost or was replaced: the audit log has ${event} there`;
       continue;
     }
     lines.add(line);

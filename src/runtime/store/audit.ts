@@ -51,6 +51,8 @@ function gistOf(record: JournalRecord): Gist | undefined {
       };
     case "action.started":
       return { id: record.id, decision: "started", detail: record.command };
+    case "action.recovered":
+      return { id: record.id, decision: "outcome unknown" };
     case "action.finished":
       return { id: record.id, decision: record.result.verdict, by: record.by, detail: record.result.summary };
     case "files.restored":

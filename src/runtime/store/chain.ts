@@ -24,7 +24,7 @@ export function seal(record: JournalRecord, previous: Digest): { line: string; h
 }
 
 export function readChain(content: Buffer): Chain {
-  const wholeBytes = content.lastIndexOf("\n") + 1;
+  const wholeBytes = wholeBytesOf(content);
   const tornBytes = content.length - wholeBytes;
   const records: JournalRecord[] = [];
   let head = "";
@@ -44,4 +44,13 @@ export function readChain(content: Buffer): Chain {
     head = hash;
   }
   return { records, head, tornBytes };
+}
+
+/** A last line is torn if it has no end, or if it has one but neither parses nor reaches its seal. */
+function wholeBytesOf(content: Buffer): number {
+  const end = content.lastIndexOf("\n") + 1;
+  if (end < content.length || end < 2) return end;
+  const start = content.lastIndexOf("\n", end - 2) + 1;
+  const last = content.toString("utf8", start, end - 1);
+  return SEAL.test(last.slice(-SEAL_LENGTH)) || parseJson(last) !== undefined ? end : start;
 }

@@ -44,6 +44,7 @@ export const PATHS = {
   output: (digest: Digest, name: string): string => `${STATE_FOLDER}/cache/files/${digest}/${name}`,
   releases: (workflow: string): string => `${STATE_FOLDER}/release/${fileName(workflow)}`,
   release: (workflow: string, gate: string): string => `${PATHS.releases(workflow)}/${fileName(gate)}`,
+  withdrawn: `${STATE_FOLDER}/withdrawn`,
   statements: (run: string): string => `${STATE_FOLDER}/evidence/${run}`,
   snapshots: `${STATE_FOLDER}/snapshots`,
   replays: `${STATE_FOLDER}/replays`,

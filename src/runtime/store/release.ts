@@ -53,8 +53,12 @@ export function withdrawAllBut(root: string, workflow: string, gates: () => read
   const folder = join(root, PATHS.releases(workflow));
   const present = namesIn(folder);
   const kept = new Set(present.length > 0 ? gates().map(fileName) : []);
-  for (const name of present) {
-    if (!kept.has(name)) inScratch(root, (scratch) => renameSync(join(folder, name), join(scratch, "old")));
+  // It is moved first, so that it is never seen in part. That needs no room, so it works on a full disk too.
+  const withdrawn = join(root, PATHS.withdrawn);
+  for (const name of present.filter((each) => !kept.has(each))) {
+    rmSync(withdrawn, { recursive: true, force: true });
+    renameSync(join(folder, name), withdrawn);
+    rmSync(withdrawn, { recursive: true });
   }
 }
 

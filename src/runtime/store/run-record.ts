@@ -13,7 +13,7 @@ import { digestOf, digestOfText } from "../files/digest.js";
 import { PlanIndex } from "../interpreter/plan-index.js";
 import { RunState } from "../interpreter/state.js";
 import { TrellisError, unlessMissing } from "../problem.js";
-import { appendAudit, auditEntryOf, readAudit } from "./audit.js";
+import { appendAudit, auditEntryOf, readAudit, type AuditEntry } from "./audit.js";
 import { readChain } from "./chain.js";
 import { JournalFile } from "./journal-file.js";
 import { namesIn, parseJson, PATHS, readText, STATE_FOLDER, syncToDisk, writeAtomically } from "./layout.js";
@@ -98,8 +98,9 @@ export class RunRecord {
     const start = parseJson<Start>(content.toString("utf8", 0, content.indexOf("\n")));
     if (start && start.format > JOURNAL_FORMAT)
       throw new TrellisError("broken", `${path} was written by a newer Trellis. Upgrade Trellis.`);
-    if (!start || damage !== undefined)
-      throw damaged(`${path} is damaged at line ${records.length + 1}: ${damage ?? "it is empty"}`);
+    if (damage !== undefined) throw damaged(`${path} is damaged at line ${records.length + 1}: ${damage}`);
+    // It was cut off in its first record, so it never began.
+    if (!start) return undefined;
     const plan = parseJson<Plan>(readText(join(root, PATHS.plan(start.plan))));
     if (!plan || digestOf(plan) !== start.plan)
       throw damaged(`${PATHS.plan(start.plan)} is missing or damaged`);
@@ -109,10 +110,9 @@ export class RunRecord {
       run.records.push(record);
       run.state.apply(record);
     }
-    if (onlyOpen && !run.state.isOpen) return undefined;
     if (tornBytes > 0) run.repairs.push({ type: "journal.mended", bytes: tornBytes });
-    if (run.state.isOpen) run.recoverLostStarts();
-    return run;
+    if (run.state.isOpen) run.recoverLostEnd();
+    return onlyOpen && !run.state.isOpen ? undefined : run;
   }
 
   /** The runs that can go on: at most one for each workflow. */
@@ -175,24 +175,35 @@ export class RunRecord {
 
   /** It also makes up for lines that a kill kept from the audit log. */
   private audit(): void {
-    if (this.audited === undefined) {
-      const known = new Set(readAudit(this.root, "run", this.id).map(({ hash }) => hash));
-      this.audited = this.records.findLastIndex(({ hash }) => known.has(hash)) + 1;
-    }
+    this.audited ??= this.compareWithAudit().audited;
     for (let record; (record = this.records[this.audited]); this.audited++) {
       const entry = auditEntryOf(record, this.audited + 1, this.start);
       if (entry) appendAudit(this.root, entry);
     }
   }
 
-  /** A journal that has lost its end must not give an approval back that was spent there. */
-  private recoverLostStarts(): void {
-    const hashes = new Set(this.records.map(({ hash }) => hash));
-    const recovered = this.records.flatMap((record) => (record.type === "action.recovered" ? record.id : []));
-    for (const { event, id, hash } of readAudit(this.root, "run", this.id)) {
-      if (event !== "action.started" || id === undefined || hashes.has(hash) || recovered.includes(id))
-        continue;
-      const repair = { type: "action.recovered", id } as const;
+  /** How many records the audit log has seen, and the later entries, which the journal has lost. */
+  private compareWithAudit(): { audited: number; lost: AuditEntry[] } {
+    const entries = readAudit(this.root, "run", this.id);
+    const last = entries.findLastIndex(
+      ({ line, at, hash }) => this.records[line - 1]?.at === at && this.records[line - 1]?.hash === hash,
+    );
+    return { audited: entries[last]?.line ?? 0, lost: entries.slice(last + 1) };
+  }
+
+  /** A journal that has lost its end must not give back an approval that was spent or taken away there. */
+  private recoverLostEnd(): void {
+    const { audited, lost } = this.compareWithAudit();
+    this.audited = audited;
+    for (const { event, id = "", by = "", detail: reason } of lost) {
+      const subject = this.state.approvals.get(id)?.[0]?.subject;
+      let repair: RunEvent | undefined;
+      if (event === "action.started" || event === "action.recovered")
+        repair = { type: "action.recovered", id };
+      if (event === "approval.rejected" && subject !== undefined)
+        repair = { type: event, id, subject, by, reason };
+      if (event === "run.cancelled") repair = { type: event, by, reason };
+      if (!repair) continue;
       this.state.apply(repair);
       this.repairs.push(repair);
     }
