@@ -4,10 +4,16 @@ import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Finding } from "../plan/adapter.js";
 import {
+  cellName,
+  describeRequirement,
   type Difference,
+  idsOf,
+  isOwnerFile,
+  isSpreadsheetFile,
+  namingCell,
   MAX_FILE_BYTES,
   type Pace,
-  readScenario,
+  readScenarioFile,
   type Result,
   type Scenario,
 } from "../waveform/index.js";
@@ -33,20 +39,27 @@ export async function loadScenarios<Bound>(
   /** Where a scenario may be a VCD, the signals to take from it. */
   dumped?: { readonly ports: readonly string[]; readonly clock: string | undefined },
 ): Promise<(Bound & { file: string })[]> {
-  if (files.length === 0) throw invalidCall("There are no scenarios, so nothing would be compared.");
   const scenarios: (Bound & { file: string })[] = [];
   const problems: Finding[] = [];
   for (const file of new Set(files)) {
     const bytes = await readUpTo(MAX_FILE_BYTES, root, file);
+    if (isOwnerFile(file, bytes)) continue;
     const read =
       dumped && /\.vcd$/i.test(file)
         ? (await import("../waveform/convert/vcd-scenario.js")).readVcdScenario(bytes, { ...dumped, pace })
-        : readScenario(file, bytes, pace);
+        : await readScenarioFile(file, bytes, pace);
     const bound = read.ok ? bind(read.value) : read;
     if (bound.ok) scenarios.push({ ...bound.value, file });
-    else problems.push({ severity: "error", rule: "invalid-scenario", file, ...bound.problem });
+    else
+      problems.push({
+        severity: "error",
+        rule: "invalid-scenario",
+        file,
+        ...namingCell(file, bound.problem),
+      });
   }
   if (problems.length > 0) throw new Halt("invalid", counted(problems.length, "invalid scenario"), problems);
+  if (scenarios.length === 0) throw invalidCall("There are no scenarios, so nothing would be compared.");
   return scenarios;
 }
 
@@ -65,7 +78,7 @@ export function requirementOf({ requirement }: Titled): string | undefined {
 }
 
 export function requirementIdsOf({ requirement }: Titled): string[] {
-  return requirement?.id === undefined ? [] : [requirement.id];
+  return idsOf(requirement);
 }
 
 /** As in "in scan 155 (at 3.1s)". */
@@ -81,11 +94,12 @@ export function mismatchFinding(
   allowance = "",
 ): Finding {
   const { signal, step, expected, actual, place } = difference;
-  const title = [scenario.requirement?.id, scenario.requirement?.text].filter(Boolean).join(": ");
+  const title = scenario.requirement ? describeRequirement(scenario.requirement) : "";
+  const cell = isSpreadsheetFile(scenario.file) ? ` by cell ${cellName(place)}` : "";
   return {
     severity: "error",
     rule: "mismatch",
-    message: `${signal} is ${actual} ${describeStep(scenario, noun, step)}, but ${expected} is expected${allowance}${title && ` (${title})`}`,
+    message: `${signal} is ${actual} ${describeStep(scenario, noun, step)}, but ${expected} is expected${allowance}${cell}${title && ` (${title})`}`,
     file: scenario.file,
     ...place,
     requirement: requirementOf(scenario),

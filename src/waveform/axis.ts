@@ -1,4 +1,5 @@
-import { grouped, MAX_STEPS, type Place, quoted, refuse, refuseDoubtfulComma } from "./scenario.js";
+import { refuseDoubtfulMark } from "./decimal-mark.js";
+import { grouped, MAX_STEPS, type Place, quoted, refuse } from "./scenario.js";
 
 /**
  * How a `time` column becomes steps: the length of a step in nanoseconds, or `"row"` for one step a
@@ -24,9 +25,9 @@ const UNITS = new Map([
   ["h", 3600n * SECOND],
   ["d", 86_400n * SECOND],
 ]);
-const TIME_NAME = /^time(?:[ _]?[([]?([fpnuµm]?s|min|h)[)\]]?)?$/i;
+const TIME_NAME = /^time(?:[\s_]*(?:[([/]\s*)?([fpnuµm]?s|min|h)\s*[)\]]?)?$/i;
 /** An amount and its unit. A time is one or more, as in `1m30s`. */
-const TERM = /(\d[\d_]{0,30})(?:[.,](\d{1,30}))? *(?:([fpnuµm]?s|min|[mhd])[ _]?|$)/giy;
+const TERM = /(\d[\d_]{0,30})(?:[.,](\d{1,30}))?\s*(?:([fpnuµm]?s|min|[mhd])[\s_]?|$)/giy;
 
 export function isAxisName(name: string): boolean {
   return /^(?:cycle|scan)$/i.test(name) || TIME_NAME.test(name);
@@ -117,7 +118,7 @@ function parseTerm(
   if (size === undefined) {
     refuse(place, `${quoted(text)} has no unit. Write it like 20ns, or name the column "time (ns)".`);
   }
-  refuseDoubtfulComma(place, written, text);
+  refuseDoubtfulMark(place, written, text);
   const scale = 10n ** BigInt(fraction.length);
   if ((digits * size) % scale !== 0n) refuse(place, `${quoted(text)} is finer than a femtosecond.`);
   return (digits * size) / scale;

@@ -1,5 +1,7 @@
 export type { Pace } from "./axis.js";
 export { bindScenario, type BoundScenario, commentHint, type Port, withDrivenSides } from "./bind.js";
+export { booleanNamed } from "./booleans.js";
+export { refuseDoubtfulMark } from "./decimal-mark.js";
 export { compareTrace, type Difference, type Sample, type Trace } from "./compare.js";
 export {
   drawDifference,
@@ -11,7 +13,9 @@ export {
   stepsAround,
 } from "./draw.js";
 export { EdgeMatcher } from "./edges.js";
-export { readScenario } from "./read.js";
+export { isOwnerFile, isSpreadsheetFile, isTableFile } from "./file-kinds.js";
+export { readScenario, readScenarioFile } from "./read.js";
+export { cellName, namingCell } from "./rows.js";
 export {
   attempt,
   type Cell,
@@ -19,11 +23,11 @@ export {
   type Problem,
   quoted,
   refuse,
-  refuseDoubtfulComma,
   remembering,
   type Result,
   type Scenario,
   type Track,
 } from "./scenario.js";
 export { entryAt, stretchesOf } from "./steps.js";
-export { type Level, parseWhole, toBits } from "./value.js";
+export { describeRequirement, idsOf } from "./title.js";
+export { type Level, parseWhole, refuseDate, toBits } from "./value.js";

@@ -8,7 +8,13 @@ export interface Place {
 export interface Cell extends Place {
   readonly step: number;
   readonly text: string;
+  /** Set for a number such as 1,250, where the table's other numbers agree on a mark. */
+  readonly decimalMark?: DecimalMark;
+  /** A spreadsheet holds it as a date or a time of day, perhaps against its author's will. */
+  readonly isDate?: boolean;
 }
+
+export type DecimalMark = "," | ".";
 
 export type Edge = "rising" | "falling";
 
@@ -23,6 +29,8 @@ export interface Track extends Place {
 
 export interface Requirement {
   readonly id?: string;
+  /** Where the scenario names several. */
+  readonly otherIds?: readonly string[];
   readonly text: string;
 }
 
@@ -38,6 +46,8 @@ export interface Scenario {
 
 export interface Problem extends Place {
   readonly message: string;
+  /** No one cell is at fault. */
+  readonly isOfFile?: boolean;
 }
 
 export type Result<T> =
@@ -59,6 +69,14 @@ export function refuse({ line, column }: Place, message: string): never {
   throw new Refusal({ line, column, message });
 }
 
+export function refuseFile(message: string): never {
+  throw new Refusal({ ...FILE_START, message, isOfFile: true });
+}
+
+export function isRefusal(error: unknown): boolean {
+  return error instanceof Refusal;
+}
+
 export function attempt<T>(work: () => T): Result<T> {
   try {
     return { ok: true, value: work() };
@@ -73,12 +91,6 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);
 }
 
-/** `whole` is the cell's text, of which the number may be one term. */
-export function refuseDoubtfulComma(place: Place, number: string, whole = number): void {
-  if (/^[-+]?[1-9]\d{0,2},\d{3}(?!\d)/.test(number))
-    refuse(place, `The comma in ${quoted(whole)} could mark thousands or a fraction. Write it without one.`);
-}
-
 /** A long table repeats few spellings. */
 export function remembering<T>(read: (cell: Cell) => T): (cell: Cell) => T {
   const known = new Map<string, T>();
@@ -91,10 +103,4 @@ export function remembering<T>(read: (cell: Cell) => T): (cell: Cell) => T {
 
 export function grouped(count: number): string {
   return count.toLocaleString("en-US");
-}
-
-export function parseRequirement(title: string): Requirement {
-  const text = title.replace(/\s+/g, " ").trim();
-  const [, id, rest] = /^([^\s:]+) ?:(.*)$/.exec(text) ?? [];
-  return id === undefined || rest === undefined ? { text } : { id, text: rest.trim() };
 }

@@ -1,135 +1,122 @@
-import { type Axis, axisNamed, isAxisName, type Pace } from "./axis.js";
-import { forEachRow, splitLine } from "./csv.js";
+/** What a table's rows mean, however the table was saved. */
+import { axisNamed, type Pace } from "./axis.js";
+import { decimalMarkOf, mayGroupThousands } from "./decimal-mark.js";
+import type { Header } from "./header.js";
+import { cellName, type Field, fieldAt, type Row, singleSpaced, SPREADSHEET_ERROR, trusted } from "./rows.js";
 import {
   type Cell,
-  FILE_START,
+  type DecimalMark,
   grouped,
   MAX_CELLS,
-  parseRequirement,
-  type Problem,
   quoted,
   refuse,
-  type Requirement,
   type Scenario,
 } from "./scenario.js";
+import { requirementIn } from "./title.js";
 
-interface Header {
-  readonly line: number;
-  readonly delimiter: string;
-  readonly names: readonly string[];
-  /** The index of the column that counts steps. */
-  readonly axis: number;
+/** Visits the rows below the header. It may be called again. */
+type Body = (visit: (row: Row) => void) => void;
+
+/** A spreadsheet shows these in place of a number that is too wide for its column. */
+const OVERFLOW = /^#{4,}(?=[,;\t]+\w)/;
+
+export function isRemark(text: string): boolean {
+  return text.startsWith("#") && !SPREADSHEET_ERROR.test(text) && !OVERFLOW.test(text);
 }
 
-const DELIMITERS = [",", ";", "\t"];
-const MAX_TITLE_LINES = 1000;
-const MAX_COLUMNS = 20_000;
-const SPREADSHEET_ERROR = /^#(?:REF!|N\/A|VALUE!|NAME\?|NUM!|DIV\/0!|NULL!|#{4,}(?=[,;\t]+\w))/;
-
-/** Reads a table whose lines end in `\n`. */
-export function readTable(text: string, pace: Pace | undefined): Scenario {
-  const lines = text.split("\n", MAX_TITLE_LINES);
-  const header = findHeader(lines);
-  const start = { line: header.line, column: header.axis + 1 };
-  const axis = axisNamed(header.names[header.axis] ?? "", start, pace);
-  const titles = lines.slice(0, header.line - 1);
-  const requirement = findRequirement(titles, header.delimiter);
-  const bodyStart = lines.slice(0, header.line).reduce((length, line) => length + line.length + 1, 0);
-  const { columns, lastStep } = readRows(text.slice(bodyStart), header, axis);
-  if (lastStep < 0) refuse(start, "The table has no rows, so it compares nothing.");
-
-  const tracks = header.names.flatMap((name, index) =>
-    index === header.axis || name === "" || isComment(name)
-      ? []
-      : [{ name, line: header.line, column: index + 1, cells: columns[index] ?? [] }],
-  );
-  return { requirement, tracks, lastStep, start, timeOf: axis.timeOf };
+/** The text of a row above the header. */
+export function titleOf(fields: readonly Field[], separator: string): string {
+  const [first, second] = fields;
+  if (first && second && /^(?:t#)?\d[\d.,]*\s*(?:[num]?s)?$/i.test(first.text))
+    refuse(first, "This row stands above the header, where it would not be checked.");
+  return fields.map(({ text }) => text).join(separator);
 }
 
-function isComment(cell: string): boolean {
-  return cell.startsWith("#");
-}
-
-/** The header settles the delimiter: it is the one that leaves `cycle` in a cell of its own. */
-function findHeader(lines: readonly string[]): Header {
-  let misplaced: Problem | undefined;
-  // A program with no inputs has a stimulus of scans alone.
-  let bare: Header | undefined;
-  for (const [index, line] of lines.entries()) {
-    if (!/cycle|scan|time/i.test(line)) continue;
-    for (const delimiter of DELIMITERS) {
-      if (line.split(delimiter, MAX_COLUMNS + 1).length > MAX_COLUMNS) {
-        refuse({ line: index + 1, column: 1 }, `A table may have at most ${grouped(MAX_COLUMNS)} columns.`);
-      }
-      const names = splitLine(line, delimiter);
-      const axis = names.findIndex((name) => name !== "" && name !== "#");
-      const hasSignals = names.slice(axis + 1).some((name) => name !== "");
-      const header = { line: index + 1, delimiter, names, axis };
-      if (isAxisName(names[axis] ?? "")) {
-        if (hasSignals) return header;
-        bare ??= header;
-      }
-      const later = names.findIndex(isAxisName);
-      if (later > axis) {
-        const message = `${quoted(names[later] ?? "")} must be the first column. Move it before ${quoted(names[axis] ?? "")}.`;
-        misplaced = { line: index + 1, column: later + 1, message };
-      }
-    }
-  }
-  if (misplaced) refuse(misplaced, misplaced.message);
-  if (bare) return bare;
-  const firstRow = lines.findIndex((line) => /^[^#]*\w/.test(line));
-  return refuse(
-    { ...FILE_START, line: Math.max(firstRow, 0) + 1 },
-    `No header row. It starts with "cycle", "scan" or "time", then names the signals, separated by commas, semicolons or tabs.`,
-  );
-}
-
-function findRequirement(titles: readonly string[], delimiter: string): Requirement | undefined {
-  const comments: Requirement[] = [];
-  for (const [index, line] of titles.entries()) {
-    const cells = splitLine(line, delimiter).filter((cell) => cell !== "");
-    if (cells.length > 1 && /^(?:t#)?\d[\d.]*(?:[num]?s)?$/i.test(cells[0] ?? "")) {
-      refuse(
-        { line: index + 1, column: 1 },
-        "This row stands above the header, where it would not be checked.",
-      );
-    }
-    // A spreadsheet quotes a title, or splits it at its commas, and pads it with empty cells.
-    const title = isComment(line) ? withoutPadding(line, delimiter) : cells.join(`${delimiter} `);
-    if (isComment(title)) comments.push(parseRequirement(title.replace(/^#+/, "")));
-  }
-  return comments.find(({ id }) => id !== undefined) ?? comments.find(({ text }) => text !== "");
-}
-
-function withoutPadding(line: string, delimiter: string): string {
-  const cells = line.split(delimiter);
-  return cells.slice(0, cells.findLastIndex((cell) => !/^\s*(?:"")?\s*$/.test(cell)) + 1).join(delimiter);
-}
-
-function readRows(body: string, header: Header, axis: Axis): { columns: Cell[][]; lastStep: number } {
-  const columns = header.names.map((): Cell[] => []);
-  const isRemark = (text: string): boolean => isComment(text) && !SPREADSHEET_ERROR.test(text);
-  const isValue = (text: string, index: number): boolean =>
-    text !== "" && index !== header.axis && !isComment(header.names[index] ?? "");
-  // A comment line is not CSV: a quote in it must not swallow the rows below.
-  const rows =
-    header.names[0] === "#"
-      ? body
-      : body.replace(/(?<=^|\n)#[^\n]*/g, (line) => (isRemark(line) ? "" : line));
+export function readTable(
+  header: Header,
+  titles: readonly string[],
+  pace: Pace | undefined,
+  body: Body,
+): Scenario {
+  const start = { line: header.axis.line, column: header.axis.column };
+  const axis = axisNamed(header.axis.text, start, pace);
+  const columns = new Columns(header);
+  const marked = decimalMarker(columns, body);
   let lastStep = -1;
   let cellCount = 0;
-  forEachRow(rows, header.delimiter, header.line + 1, (cells, line) => {
-    const stepText = cells[header.axis] ?? "";
-    if (isRemark(stepText) || (stepText === "" && !cells.some(isValue))) return;
-    lastStep = axis.next(stepText, { line, column: header.axis + 1 });
-    for (const [index, text] of cells.entries()) {
-      if (!isValue(text, index)) continue;
-      const cell = { step: lastStep, text, line, column: index + 1 };
-      if (!header.names[index]) refuse(cell, `${quoted(text)} stands in a column that has no name.`);
-      if (++cellCount > MAX_CELLS) refuse(cell, `A scenario may hold at most ${grouped(MAX_CELLS)} values.`);
-      columns[index]?.push(cell);
+  body((row) => {
+    const values = columns.valuesIn(row);
+    if (values.length === 0) return;
+    const step = fieldAt(row, start.column) ?? { line: row[0].line, column: start.column, text: "" };
+    lastStep = axis.next(columns.unmerged(trusted(step)).text, marked(step));
+    for (const field of values) {
+      if (field === step) continue;
+      if (++cellCount > MAX_CELLS) refuse(field, `A scenario may hold at most ${grouped(MAX_CELLS)} values.`);
+      columns.add(marked(field), lastStep);
     }
   });
-  return { columns, lastStep };
+  if (lastStep < 0) refuse(start, "The table has no rows, so it compares nothing.");
+  const tracks = [...columns.tracks.values()];
+  return { requirement: requirementIn(titles), tracks, lastStep, start, timeOf: axis.timeOf };
+}
+
+type Marked = Field & Pick<Cell, "decimalMark">;
+
+/** Few tables have a number such as 1,250, so only those are read twice. */
+function decimalMarker(columns: Columns, body: Body): (field: Field) => Marked {
+  let found: { decimalMark: DecimalMark | undefined } | undefined;
+  return (field) => {
+    if (field.kind !== undefined || !mayGroupThousands(field.text)) return field;
+    found ??= {
+      decimalMark: decimalMarkOf((visit) =>
+        body((row) => {
+          for (const { text, kind } of columns.valuesIn(row)) if (kind === undefined) visit(text);
+        }),
+      ),
+    };
+    return { ...field, ...found };
+  };
+}
+
+class Columns {
+  readonly tracks = new Map<number, { name: string; line: number; column: number; cells: Cell[] }>();
+  private readonly comments = new Set<number>();
+  private readonly axis: number;
+
+  constructor({ axis, fields }: Header) {
+    this.axis = axis.column;
+    for (const field of fields.filter((each) => each !== axis)) {
+      const { text, line, column } = field;
+      if (isRemark(text)) this.comments.add(column);
+      else this.tracks.set(column, { name: singleSpaced(trusted(field).text), line, column, cells: [] });
+    }
+  }
+
+  /** With its step. A row that is a comment has none. */
+  valuesIn(row: Row): readonly Field[] {
+    const values = row.filter(({ column }) => !this.comments.has(column));
+    const [first, second] = values;
+    if (!first || first.column > this.axis || !isRemark(first.text)) return values;
+    const hidesStep = first.column < this.axis ? second?.column === this.axis : /^#{4,}$/.test(first.text);
+    return hidesStep && second && /^\w/.test(second.text) ? values : [];
+  }
+
+  /** A value that is merged downwards holds, as it would anyway. Sideways, it may be meant for one signal or for all. */
+  unmerged(field: Field): Field {
+    const { end } = field;
+    if (end && [...this.tracks.keys()].some((column) => column > field.column && column <= end.column))
+      refuse(field, `This cell is merged up to ${cellName(end)}. Give each signal a cell of its own.`);
+    return field;
+  }
+
+  add(field: Marked, step: number): void {
+    const { text, line, column, kind } = this.unmerged(trusted(field));
+    const track =
+      this.tracks.get(column) ?? refuse(field, `${quoted(text)} stands in a column that has no name.`);
+    const cell: Cell = { step, text, line, column };
+    const { decimalMark } = field;
+    track.cells.push(
+      kind === "date" ? { ...cell, isDate: true } : decimalMark ? { ...cell, decimalMark } : cell,
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import { booleanNamed } from "./booleans.js";
 import { type Cell, grouped, quoted, refuse } from "./scenario.js";
 
 /** What a scenario says of a signal: a number, `"z"` for not driven, or `"x"` for not checked. */
@@ -9,8 +10,6 @@ const WORDS = new Map<string, Level>([
   ["x", "x"],
   ["-", "x"],
   ["z", "z"],
-  ["true", 1n],
-  ["false", 0n],
 ]);
 
 /** Reads a cell for a signal of this width. A negative number becomes its two's complement. */
@@ -19,7 +18,8 @@ export function parseLevel(cell: Cell, name: string, width: number): Level {
     refuse(cell, `A value may have at most ${grouped(MAX_VALUE_LENGTH)} characters.`);
   }
   const text = cell.text.toLowerCase().replace(/^\u2212/, "-");
-  const level = WORDS.get(text) ?? parseSigned(text, cell, width);
+  const truth = booleanNamed(text);
+  const level = truth === undefined ? (WORDS.get(text) ?? parseSigned(text, cell, width)) : BigInt(truth);
   if (typeof level !== "bigint") return level;
   if ((level < 0n ? BigInt.asIntN(width, level) : BigInt.asUintN(width, level)) !== level) {
     const bits = width === 1 ? "1 bit" : `${width} bits`;
@@ -30,7 +30,7 @@ export function parseLevel(cell: Cell, name: string, width: number): Level {
 
 /** Reads a whole number in any of a table's spellings, and leaves its range to the caller. */
 export function parseWhole(cell: Cell): Level {
-  return parseSigned(cell.text.toLowerCase(), cell, 0);
+  return parseSigned(cell.text.toLowerCase().replace(/^\u2212/, "-"), cell, 0);
 }
 
 function parseSigned(text: string, cell: Cell, width: number): Level {
@@ -49,7 +49,7 @@ function parseMagnitude(text: string, cell: Cell, width: number): Level {
   const [, prefix, prefixed] = /^0([box])(\w+)$/.exec(text) ?? [];
   if (prefix !== undefined && prefixed !== undefined) return parseDigits(prefix, prefixed, cell);
 
-  const [, size, signed, base, digits] = /^(\d{0,7}) *'(s?)([bodh]) *(\w+)$/.exec(text) ?? [];
+  const [, size, signed, base, digits] = /^(\d{0,7})\s*'(s?)([bodh])\s*(\w+)$/.exec(text) ?? [];
   if (base === undefined || digits === undefined) return refuseUnreadable(cell);
   const level = parseDigits(base, digits, cell);
   if (typeof level !== "bigint" || !size) return level;
@@ -73,9 +73,19 @@ function parseDigits(base: string, written: string, cell: Cell): Level {
   }
 }
 
+/** For a signal that holds no dates. */
+export function refuseDate(cell: Cell): void {
+  if (!cell.isDate) return;
+  refuse(
+    cell,
+    `The spreadsheet holds this as the date or time ${cell.text}. Format the column as text, and type the value again.`,
+  );
+}
+
 function refuseUnreadable(cell: Cell): never {
+  refuseDate(cell);
   const text = quoted(cell.text);
-  if (/^[-+]?\d+(?:[.,]\d+)?e[-+]\d+$/i.test(cell.text)) {
+  if (/^[-+]?\d+(?:[.,]\d+)?e\+\d+$/i.test(cell.text)) {
     refuse(cell, `${text} has been rounded by a spreadsheet. Format the column as text, or write it in hex.`);
   }
   if (/^[-+]?\d+[.,'\s][\d.,'\s]+$/.test(cell.text)) {

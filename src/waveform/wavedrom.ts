@@ -1,14 +1,7 @@
 import JSON5 from "json5";
 import { type JsonObject, type Lane, readLane } from "./lane.js";
-import {
-  FILE_START,
-  parseRequirement,
-  type Place,
-  quoted,
-  refuse,
-  type Scenario,
-  type Track,
-} from "./scenario.js";
+import { FILE_START, type Place, quoted, refuse, type Scenario, type Track } from "./scenario.js";
+import { requirementInHeading } from "./title.js";
 import { findWavePlaces } from "./wave-places.js";
 
 const MAX_DIAGRAM_LENGTH = 4 * 1024 * 1024;
@@ -35,7 +28,7 @@ export function readWaveDrom(text: string): Scenario {
 
   const title = isObject(diagram["head"]) ? plainText(diagram["head"]["text"], 0).trim() : "";
   return {
-    requirement: title === "" ? undefined : parseRequirement(title),
+    requirement: requirementInHeading(title),
     tracks: lanes.map((lane) => toTrack(lane, ticksPerStep)),
     lastStep: Math.ceil(end / ticksPerStep) - 1,
     start,

@@ -75,7 +75,7 @@ test.each([
 test("files that are not scenarios are refused by cause", () => {
   expect(table(Buffer.from(CLEAN, "utf16le"))).toMatch(/not UTF-8/);
   expect(table(new Uint8Array(MAX_FILE_BYTES + 1))).toMatch(/at most 32 MiB/);
-  expect(meaning("s.xlsx", CLEAN)).toMatch(/A scenario is a table/);
+  expect(meaning("s.doc", CLEAN)).toMatch(/A scenario is a table/);
 });
 
 test("a name that fits two ports by case is refused", () => {

@@ -1,5 +1,6 @@
 /** Ties a scenario's columns to a design's variables. The design decides what is driven and what is checked. */
 import {
+  isOf,
   positionOf,
   UnknownSignal,
   type Scalar,
@@ -12,6 +13,7 @@ import {
   commentHint,
   quoted,
   refuse,
+  refuseDate,
   remembering,
   type Cell,
   type Result,
@@ -96,6 +98,7 @@ function findSignal(track: Track, signals: Signals): Signal {
 function refuseDoubtfulCells({ cells }: Track, { type }: Signal): void {
   const garbled = cells.find(({ text }) => text.includes("\ufffd"));
   if (garbled) refuse(garbled, "This is not UTF-8 text. Save the file as UTF-8, or write +- for a margin.");
+  if (!isOf(type, "date", "tod", "dt")) cells.forEach(refuseDate);
   const hasX = positionOf(type, "X") >= 0;
   const letter = hasX ? cells.find(({ text }) => text.toUpperCase() === "X") : undefined;
   if (letter)

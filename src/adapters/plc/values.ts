@@ -19,7 +19,14 @@ import {
   type Scalar,
   type Signal,
 } from "../../softplc/index.js";
-import { parseWhole, quoted, refuse, refuseDoubtfulComma, type Cell } from "../../waveform/index.js";
+import {
+  booleanNamed,
+  parseWhole,
+  quoted,
+  refuse,
+  refuseDoubtfulMark,
+  type Cell,
+} from "../../waveform/index.js";
 
 const MAX_CELL_LENGTH = 100_000;
 const TIME_FORMS = {
@@ -74,15 +81,16 @@ export function readValue(written: Cell, signal: Signal): Scalar {
 
 /** `1.50E+02` is 150, but `1.5E+02` may be a spreadsheet's rounding of 154. */
 function withoutExponent(text: string): string {
-  const [, fraction = "", exponent] = /^-?\d(?:\.(\d{1,14}))?E\+(\d\d?)$/i.exec(text) ?? [];
-  return fraction.length >= Number(exponent) ? String(Number(text)) : text;
+  const [, fraction = "", exponent] = /^-?\d(?:[.,](\d{1,14}))?E\+(\d\d?)$/i.exec(text) ?? [];
+  return fraction.length >= Number(exponent) ? String(Number(text.replace(",", "."))) : text;
 }
 
 function readBool(cell: Cell, name: string): boolean {
-  const [isBool, isTrue] = /^(?:(true|1(?:[.,]00?)?)|false|0(?:[.,]00?)?)$/i.exec(cell.text) ?? [];
-  return isBool
-    ? isTrue !== undefined
-    : refuse(cell, `${quoted(cell.text)} is not a value of ${name}, a BOOL. Write 0, 1, FALSE or TRUE.`);
+  if (/^[01](?:[.,]00?)?$/.test(cell.text)) return cell.text.startsWith("1");
+  return (
+    booleanNamed(cell.text) ??
+    refuse(cell, `${quoted(cell.text)} is not a value of ${name}, a BOOL. Write 0, 1, FALSE or TRUE.`)
+  );
 }
 
 function readWhole(cell: Cell): bigint {
@@ -109,7 +117,7 @@ export function readNumber(cell: Cell): number {
 }
 
 function withPoint(cell: Cell): string {
-  refuseDoubtfulComma(cell, cell.text);
+  refuseDoubtfulMark(cell, cell.text);
   return cell.text.replace(",", ".");
 }
 
@@ -119,10 +127,10 @@ export function readMoment(cell: Cell, family: keyof typeof TIME_FORMS): number 
   const bare =
     family === "time"
       ? text
-          .replaceAll(" ", "")
+          .replace(/\s/g, "")
           .replace(/min/i, "m")
           .replace(/^[-+]?[\d.]+$/, "$&ms")
-      : text.replace(/(?<=\d)[ T](?=\d)/, "-");
+      : text.replace(/(?<=\d)[\sT](?=\d)/, "-");
   const literal = readTime(bare.includes("#") ? bare : prefix + bare);
   if (literal?.kind !== family)
     return refuse(cell, `${quoted(cell.text)} cannot be read. Write it like ${example}.`);

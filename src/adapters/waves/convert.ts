@@ -17,7 +17,12 @@ import {
 } from "../../waveform/convert/index.js";
 import { MAX_FILE_BYTES, type Pace, readScenario, type Scenario } from "../../waveform/index.js";
 import { NANOSECOND, type OpenFeed, WaveError } from "../../waveform/vcd/index.js";
-import { isScenarioFile, isTableFile } from "../../waveform/file-kinds.js";
+import {
+  isScenarioFile,
+  isSpreadsheetFile,
+  isTableFile,
+  NO_SPREADSHEET_WRITTEN,
+} from "../../waveform/file-kinds.js";
 import { compareWaveFiles } from "./compare.js";
 import { feedsFor } from "./feeds.js";
 import { shownName, WaveFiles } from "./files.js";
@@ -37,6 +42,7 @@ export function convertWaveFile(
   const open = feedsFor(host.signal);
   return WaveFiles.using(host, async (files) => {
     const name = shownName(to);
+    if (isSpreadsheetFile(to)) throw new WaveError(NO_SPREADSHEET_WRITTEN, name);
     if (!DUMP.test(to) && !isScenarioFile(to))
       throw new WaveError(
         "Its name must end in .vcd, .fst, .csv, .tsv, .txt, .json5, .json or .wavedrom.",

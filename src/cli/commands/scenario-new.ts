@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { scenarioColumns, type ScenarioColumns } from "../../api/scenario.js";
 import { TrellisError } from "../../runtime/problem.js";
-import { isTableFile } from "../../waveform/file-kinds.js";
+import { isSpreadsheetFile, isTableFile, NO_SPREADSHEET_WRITTEN } from "../../waveform/file-kinds.js";
 import { abortOnSignals, EXIT } from "../exit.js";
 import { workflowOf, type WorkflowFlags } from "../flags.js";
 import { counted, err, oneLine, out, printJson } from "../print/output.js";
@@ -20,6 +20,8 @@ const EXIT_OF_VERDICT = { fail: EXIT.failed, invalid: EXIT.invalid, error: EXIT.
 export async function scenarioNewCommand(flags: Flags): Promise<number> {
   const { table, sources, top, clock } = flags;
   const file = table === undefined ? undefined : path.resolve(flags.directory ?? ".", table);
+  if (file !== undefined && isSpreadsheetFile(file))
+    throw new TrellisError("invalid", NO_SPREADSHEET_WRITTEN);
   if (file !== undefined && !isTableFile(file))
     throw new TrellisError("invalid", "A table's name ends in .csv, .tsv or .txt.");
   if (file !== undefined && existsSync(file))

@@ -1,3 +1,7 @@
+import { booleanNamed } from "../booleans.js";
+import { refuseDoubtfulMark } from "../decimal-mark.js";
+import { isSpreadsheetFile } from "../file-kinds.js";
+import { namingCell } from "../rows.js";
 import {
   attempt,
   type Cell,
@@ -34,19 +38,17 @@ const TEXT = /^'(.*)'$/s;
 
 export function valueOrThrow<T>(result: Result<T>, file: string): T {
   if (result.ok) return result.value;
-  throw new WaveError(
-    `${result.problem.message} (column ${result.problem.column})`,
-    file,
-    result.problem.line,
-  );
+  const { message, line, column } = namingCell(file, result.problem);
+  if (isSpreadsheetFile(file)) throw new WaveError(message, file);
+  throw new WaveError(`${message} (column ${column})`, file, line);
 }
 
 function isFraction(text: string): boolean {
-  return /^[-+]?(?:\d+\.\d+(?:e[-+]?\d+)?|\d+e[-+]?\d+|Infinity|NaN)$/i.test(text);
+  return /^[-+]?(?:\d+[.,]\d+(?:e[-+]?\d+)?|\d+e[-+]?\d+|Infinity|NaN)$/i.test(text);
 }
 
 function bitsNeeded(cell: Cell): number {
-  if (TEXT.test(cell.text) || /^(?:true|false|[xz-])$/i.test(cell.text)) return 1;
+  if (TEXT.test(cell.text) || /^[xz-]$/i.test(cell.text) || booleanNamed(cell.text) !== undefined) return 1;
   const size = Number(/^(\d{1,6}) *'/.exec(cell.text)?.[1] ?? 1);
   const digits = PARTLY_KNOWN.exec(cell.text)?.[1]?.replaceAll("_", "");
   if (digits !== undefined && /[xz]/i.test(digits)) return Math.max(size, digits.length);
@@ -75,8 +77,12 @@ function variableOf(track: Track, code: number, hint: number | "real" | undefine
 function valueOf(cell: Cell, { type, name, width }: Variable): Value {
   const text = TEXT.exec(cell.text)?.[1];
   if (text !== undefined) return { text };
-  if (type === "real" && !/^[x-]$/i.test(cell.text))
-    return parseReal(cell.text) ?? refuse(cell, `${quoted(cell.text)} is not a real number.`);
+  if (type === "real" && !/^[x-]$/i.test(cell.text)) {
+    refuseDoubtfulMark(cell, cell.text);
+    return (
+      parseReal(cell.text.replace(",", ".")) ?? refuse(cell, `${quoted(cell.text)} is not a real number.`)
+    );
+  }
   const digits = PARTLY_KNOWN.exec(cell.text)?.[1]?.replaceAll("_", "").toLowerCase();
   if (digits === undefined || !/[xz]/.test(digits) || digits.length > width)
     return toBits(parseLevel(cell, name, width), width);

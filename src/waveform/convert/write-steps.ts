@@ -1,8 +1,9 @@
 import type { Cell, Requirement, Scenario, Track } from "../scenario.js";
+import { describeRequirement } from "../title.js";
 import { harmless } from "../vcd/text.js";
 
-function titleOf({ id, text }: Requirement): string {
-  return harmless(id === undefined ? text : `${id}: ${text}`);
+function titleOf(requirement: Requirement): string {
+  return harmless(describeRequirement(requirement));
 }
 
 /** The cells of each step that has any, and of the last, in order. */
@@ -32,7 +33,8 @@ export function* writeTable(scenario: Scenario, delimiter: string, isFull: boole
   const { requirement, lastStep, timeOf } = scenario;
   const tracks = scenario.tracks.filter(({ clockEdge }) => clockEdge === undefined);
   const line = (cells: readonly string[]): string => `${cells.map(field).join(delimiter)}\n`;
-  const valueOf = ({ text }: Cell): string => (/^[-+]?[\w.'+-]*$/.test(text) ? text : asText(harmless(text)));
+  const valueOf = ({ text }: Cell): string =>
+    /^[-+]?[\w.,'+-]*$/.test(text) ? text : asText(harmless(text));
   if (requirement) yield `# ${titleOf(requirement).replace(/([,;])(?= *[=+\-@"])/g, "$1 \\")}\n`;
   yield line([timeOf ? "time" : "cycle", ...tracks.map(({ name }) => asText(harmless(name)))]);
   const held = tracks.map(() => "x");
