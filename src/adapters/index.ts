@@ -1,6 +1,8 @@
 import type { Adapter } from "../plan/adapter.js";
+import { toWords } from "../plan/value.js";
 import { openplcDownload } from "./openplc/download-signature.js";
 import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
+import { requirementsCovered } from "./requirements/signature.js";
 import { rtlAdapters } from "./rtl/adapters.js";
 
 /** Every command loads this list, so an implementation is loaded only when it runs. */
@@ -30,5 +32,11 @@ export const builtinAdapters: readonly Adapter[] = [
     signature: openplcDownload,
     tools: [],
     run: async (args, host) => (await import("./openplc/download.js")).download(args, host),
+  },
+  {
+    signature: requirementsCovered,
+    tools: [],
+    expectationsOf: (args) => toWords(args["table"] ?? null),
+    run: async (args, host) => (await import("./requirements/check.js")).checkRequirements(args, host),
   },
 ];

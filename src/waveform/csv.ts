@@ -1,5 +1,5 @@
 import { CsvError, parse, type Options } from "csv-parse/sync";
-import { type Field, isRow, NOT_UTF8, type Row, trimmed } from "./rows.js";
+import { type Field, isRow, NOT_UTF8, type TableRow, trimmed } from "./rows.js";
 import { refuse } from "./scenario.js";
 
 const OPTIONS: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
@@ -30,7 +30,7 @@ export function forEachRow(
   text: string,
   delimiter: string,
   firstLine: number,
-  visit: (row: Row) => void,
+  visit: (row: TableRow) => void,
 ): void {
   let line = firstLine;
   const onRecord = (cells: string[]): null => {
@@ -50,7 +50,7 @@ export function forEachRow(
 
 /** Two stray quotes make one cell of all the rows between them. `startsRow` is given each line's cells. */
 export function refuseSwallowedRows(
-  row: Row,
+  row: TableRow,
   delimiter: string,
   startsRow: (cells: readonly string[]) => boolean,
 ): void {

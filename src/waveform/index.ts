@@ -1,6 +1,7 @@
 export type { Pace } from "./axis.js";
 export { bindScenario, type BoundScenario, commentHint, type Port, withDrivenSides } from "./bind.js";
 export { booleanNamed } from "./booleans.js";
+export { forEachRow, refuseSwallowedRows, splitLine, withDelimiters } from "./csv.js";
 export { refuseDoubtfulMark } from "./decimal-mark.js";
 export { compareTrace, type Difference, type Sample, type Trace } from "./compare.js";
 export {
@@ -15,19 +16,33 @@ export {
 export { EdgeMatcher } from "./edges.js";
 export { isOwnerFile, isSpreadsheetFile, isTableFile } from "./file-kinds.js";
 export { readScenario, readScenarioFile } from "./read.js";
-export { cellName, namingCell } from "./rows.js";
+export {
+  cellName,
+  type Field,
+  fieldAt,
+  isRow,
+  namingCell,
+  NOT_UTF8,
+  type TableRow,
+  singleSpaced,
+  SPREADSHEET_ERROR,
+  trusted,
+} from "./rows.js";
 export {
   attempt,
   type Cell,
   MAX_FILE_BYTES,
+  type Place,
   type Problem,
   quoted,
   refuse,
+  refuseFile,
   remembering,
   type Result,
   type Scenario,
   type Track,
 } from "./scenario.js";
 export { entryAt, stretchesOf } from "./steps.js";
-export { describeRequirement, idsOf } from "./title.js";
+export { textOf } from "./text.js";
+export { describeRequirement, idsOf, isNumberedId, isRequirementId } from "./title.js";
 export { type Level, parseWhole, refuseDate, toBits } from "./value.js";

@@ -16,7 +16,7 @@ export interface Field extends Place {
 }
 
 /** From left to right. An empty row is left out. */
-export type Row = readonly [Field, ...Field[]];
+export type TableRow = readonly [Field, ...Field[]];
 
 export const NOT_UTF8 = "This is not UTF-8 text. Save the file as UTF-8.";
 
@@ -24,11 +24,11 @@ export const NOT_UTF8 = "This is not UTF-8 text. Save the file as UTF-8.";
 export const SPREADSHEET_ERROR =
   /^#(?:[¡¿]?(?:REF|VALUE|NAME|NUM|DIV\/0|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR|NOM|NOMBRE|VALORE?|NOME|RIF|VERW|WAARDE|NAAM)[!?]|N\/[ADB]\b|NV\b)/;
 
-export function isRow(fields: readonly Field[]): fields is Row {
+export function isRow(fields: readonly Field[]): fields is TableRow {
   return fields.length > 0;
 }
 
-export function fieldAt(row: Row, column: number): Field | undefined {
+export function fieldAt(row: TableRow, column: number): Field | undefined {
   return row.find((field) => field.column === column);
 }
 

@@ -1,13 +1,13 @@
 /** A scenario as a sheet of a workbook. */
 import { isAxisName, type Pace } from "./axis.js";
 import { findHeader } from "./header.js";
-import type { Row } from "./rows.js";
+import type { TableRow } from "./rows.js";
 import { FILE_START, type Scenario } from "./scenario.js";
 import { readTable, titleOf } from "./table.js";
 import { rowsOfWorkbook } from "./xlsx/index.js";
 
 export function readSheetTable(fileName: string, bytes: Uint8Array, pace: Pace | undefined): Scenario {
-  const namesAxis = (row: Row): boolean => row.some(({ text }) => isAxisName(text));
+  const namesAxis = (row: TableRow): boolean => row.some(({ text }) => isAxisName(text));
   const rows = rowsOfWorkbook(fileName, bytes, namesAxis);
   const header = findHeader(
     rows.filter(namesAxis).map((fields) => ({ fields })),

@@ -2,7 +2,15 @@
 import { axisNamed, type Pace } from "./axis.js";
 import { decimalMarkOf, mayGroupThousands } from "./decimal-mark.js";
 import type { Header } from "./header.js";
-import { cellName, type Field, fieldAt, type Row, singleSpaced, SPREADSHEET_ERROR, trusted } from "./rows.js";
+import {
+  cellName,
+  type Field,
+  fieldAt,
+  type TableRow,
+  singleSpaced,
+  SPREADSHEET_ERROR,
+  trusted,
+} from "./rows.js";
 import {
   type Cell,
   type DecimalMark,
@@ -15,7 +23,7 @@ import {
 import { requirementIn } from "./title.js";
 
 /** Visits the rows below the header. It may be called again. */
-type Body = (visit: (row: Row) => void) => void;
+type Body = (visit: (row: TableRow) => void) => void;
 
 /** A spreadsheet shows these in place of a number that is too wide for its column. */
 const OVERFLOW = /^#{4,}(?=[,;\t]+\w)/;
@@ -93,7 +101,7 @@ class Columns {
   }
 
   /** With its step. A row that is a comment has none. */
-  valuesIn(row: Row): readonly Field[] {
+  valuesIn(row: TableRow): readonly Field[] {
     const values = row.filter(({ column }) => !this.comments.has(column));
     const [first, second] = values;
     if (!first || first.column > this.axis || !isRemark(first.text)) return values;

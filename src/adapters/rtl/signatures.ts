@@ -72,7 +72,7 @@ const simulatorArgs: Arguments = {
   },
 };
 
-const bench = types.record({
+export const bench = types.record({
   top: types.string,
   files: maybe(types.list(types.glob)),
   exclude: maybe(types.list(types.glob)),
@@ -86,6 +86,7 @@ const bench = types.record({
   parameters: maybe(types.map(types.scalar)),
   defines: maybe(types.map(types.scalar)),
   dump_mb: maybe(types.number),
+  covers: maybe(texts),
   compare: maybe(
     types.record({
       signals: maybe(texts),

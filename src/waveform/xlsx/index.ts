@@ -1,5 +1,5 @@
 /** Loaded on demand. */
-import type { Row } from "../rows.js";
+import type { TableRow } from "../rows.js";
 import { quoted, refuseFile } from "../scenario.js";
 import { sheetsOf } from "./workbook.js";
 
@@ -10,8 +10,8 @@ import { sheetsOf } from "./workbook.js";
 export function rowsOfWorkbook(
   fileName: string,
   bytes: Uint8Array,
-  showsTable: (row: Row) => boolean,
-): Row[] {
+  showsTable: (row: TableRow) => boolean,
+): TableRow[] {
   const sheets = sheetsOf(fileName, bytes)
     .filter(({ name }) => !name.startsWith("#"))
     .map((sheet) => ({ ...sheet, rows: sheet.read() }))

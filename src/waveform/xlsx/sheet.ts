@@ -1,4 +1,4 @@
-import { cellName, type Field, isRow, type Row, trimmed } from "../rows.js";
+import { cellName, type Field, isRow, type TableRow, trimmed } from "../rows.js";
 import { grouped, MAX_CELLS, type Place, refuseFile } from "../scenario.js";
 import { type Format, GENERAL } from "./formats.js";
 import { type Content, dateContent, type DateSystem, numberContent } from "./numbers.js";
@@ -31,7 +31,7 @@ const NOT_CALCULATED: Content = {
 };
 
 /** Hidden rows and columns are read like the others, as a spreadsheet saves them to CSV. */
-export function readSheet(files: Package, path: string, shared: Shared): Row[] {
+export function readSheet(files: Package, path: string, shared: Shared): TableRow[] {
   const grid: Grid = new Map();
   const merges: string[] = [];
   const inline = new RichText();

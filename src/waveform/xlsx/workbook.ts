@@ -1,5 +1,5 @@
 import { isZip } from "../file-kinds.js";
-import type { Row } from "../rows.js";
+import type { TableRow } from "../rows.js";
 import { MAX_FILE_BYTES, refuseFile } from "../scenario.js";
 import { readFormats } from "./formats.js";
 import { type Attributes, Package, refuseDamaged } from "./package.js";
@@ -10,7 +10,7 @@ export interface Sheet {
   readonly name: string;
   readonly isHidden: boolean;
   /** It can be called once. */
-  readonly read: () => Row[];
+  readonly read: () => TableRow[];
 }
 
 interface Link {
