@@ -94,7 +94,7 @@ export function mismatchFinding(
   allowance = "",
 ): Finding {
   const { signal, step, expected, actual, place } = difference;
-  const title = scenario.requirement ? describeRequirement(scenario.requirement) : "";
+  const title = scenario.requirement ? describeRequirement(scenario.requirement).replace(/:$/, "") : "";
   const cell = isSpreadsheetFile(scenario.file) ? ` by cell ${cellName(place)}` : "";
   return {
     severity: "error",

@@ -44,5 +44,5 @@ export {
 } from "./scenario.js";
 export { entryAt, stretchesOf } from "./steps.js";
 export { textOf } from "./text.js";
-export { describeRequirement, idsOf, isNumberedId, isRequirementId } from "./title.js";
-export { type Level, parseWhole, refuseDate, toBits } from "./value.js";
+export { describeRequirement, idsOf, isLabel, isNumberedId, isRequirementId } from "./title.js";
+export { type Level, parseWhole, refuseDate, toBits, withoutExponent } from "./value.js";

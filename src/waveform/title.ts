@@ -11,7 +11,7 @@ const MAX_ID_LENGTH = 200;
 const ID = /^[^\s:,;]+$|^(?:[^\s:,;]+ ){1,2}\d[^\s:,;]*$/;
 const BETWEEN_IDS = / ?[,;] ?(?:and )?| (?:&|and) /i;
 const LABEL =
-  /^(?:notes?|todo|fixme|warning|author|date|time|version|rev(?:ision)?|title|project|exported|created|source|https?)$/i;
+  /^(?:notes?|todo|fixme|warning|author|date|time|version|rev(?:ision)?|title|name|description|scenario|project|exported|created|source|https?)$/i;
 const LIST_LABEL = /^(?:requirements?|covers)$/i;
 
 /** Whether a title can name it. */
@@ -21,7 +21,12 @@ export function isRequirementId(text: string): boolean {
 
 /** `REQ-1`, `3.2` or `SYS 4`, which no one would take for a word. */
 export function isNumberedId(text: string): boolean {
-  return isRequirementId(text) && /\d/.test(text) && /^(?:\S+$|[\p{Lu} ]+ \d|[Rr]eq )/u.test(text);
+  return isRequirementId(text) && /\d/.test(text) && /^(?:\S+$|[\p{Lu} ]+ \d[\d.]*$|[Rr]eq )/u.test(text);
+}
+
+/** A word such as `Author`, which starts a line of a title block. */
+export function isLabel(text: string): boolean {
+  return LABEL.test(text);
 }
 
 /** Of lines such as `# REQ-1, REQ-2: text`, with or without the `#`. */
@@ -78,11 +83,13 @@ function parseTitle(written: string): Title {
   const ids = label.split(BETWEEN_IDS);
   const isClock = /^[^:]*(?:^|[ T,;])\d\d?:\d\d/.test(title);
   const isNamed = ids.every(isRequirementId) && (ids.length === 1 || ids.some(isNumberedId));
-  return isNamed && !isClock && !LABEL.test(ids[0] ?? "") ? { ids, text: after } : { ids: [], text: title };
+  return isNamed && !isClock && !isLabel(ids[0] ?? "") ? { ids, text: after } : { ids: [], text: title };
 }
 
 /** With no colon after them, only ids that cannot be anything else count. */
 function bareIds(text: string): Title | undefined {
   const ids = text.split(BETWEEN_IDS);
-  return ids.every((id) => isNumberedId(id) && /^\p{L}/u.test(id)) ? { ids, text: "" } : undefined;
+  return ids.every((id) => isNumberedId(id) && /^(?:\p{Lu}+|\p{L}.*[-_. ])\d/u.test(id))
+    ? { ids, text: "" }
+    : undefined;
 }

@@ -33,8 +33,14 @@ export function parseWhole(cell: Cell): Level {
   return parseSigned(cell.text.toLowerCase().replace(/^\u2212/, "-"), cell, 0);
 }
 
+/** `1.50E+02` is 150, but `1.5E+02` may be a spreadsheet's rounding of 154. */
+export function withoutExponent(text: string): string {
+  const [, fraction = "", exponent] = /^-?\d(?:[.,](\d{1,14}))?E\+(\d\d?)$/i.exec(text) ?? [];
+  return fraction.length >= Number(exponent) ? String(Number(text.replace(",", "."))) : text;
+}
+
 function parseSigned(text: string, cell: Cell, width: number): Level {
-  const magnitude = parseMagnitude(text.replace(/^[-+]/, ""), cell, width);
+  const magnitude = parseMagnitude(withoutExponent(text.replace(/^[-+]/, "")), cell, width);
   return text.startsWith("-") && typeof magnitude === "bigint" ? -magnitude : magnitude;
 }
 

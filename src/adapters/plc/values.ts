@@ -26,6 +26,7 @@ import {
   refuse,
   refuseDoubtfulMark,
   type Cell,
+  withoutExponent,
 } from "../../waveform/index.js";
 
 const MAX_CELL_LENGTH = 100_000;
@@ -77,12 +78,6 @@ export function readValue(written: Cell, signal: Signal): Scalar {
   if (value < low || value > high)
     refuse(cell, `${quoted(cell.text)} is too wide for ${name}, which holds ${low} to ${high}.`);
   return wholeValue(value, type);
-}
-
-/** `1.50E+02` is 150, but `1.5E+02` may be a spreadsheet's rounding of 154. */
-function withoutExponent(text: string): string {
-  const [, fraction = "", exponent] = /^-?\d(?:[.,](\d{1,14}))?E\+(\d\d?)$/i.exec(text) ?? [];
-  return fraction.length >= Number(exponent) ? String(Number(text.replace(",", "."))) : text;
 }
 
 function readBool(cell: Cell, name: string): boolean {

@@ -1,6 +1,14 @@
 /** Where a requirements table has its ids and its texts. */
-import { cellName, type Field, fieldAt, quoted, refuse, type TableRow } from "../../waveform/index.js";
-import { headsGroups, idRank, textRank } from "./headings.js";
+import {
+  cellName,
+  type Field,
+  fieldAt,
+  isLabel,
+  quoted,
+  refuse,
+  type TableRow,
+} from "../../waveform/index.js";
+import { headsGroups, idRank, surelyHeadsIds, textRank } from "./headings.js";
 import { holdsId, holdsNumberedId, isComment, splitId } from "./id-cell.js";
 
 export interface Layout {
@@ -25,10 +33,13 @@ export function headerIn(rows: readonly TableRow[]): TableRow | undefined {
     row.filter(({ text }) => (idRank(text) ?? textRank(text)) !== undefined).length;
   const first = rows.findIndex(mayBeHeader);
   if (first < 0) return undefined;
-  const end = rows.findIndex((row, index) => index > first && startsRequirement(row));
+  const end = rows.findIndex((row, index) => index > first && row.length > 1 && startsRequirement(row));
   const candidates = rows.slice(first, end < 0 ? undefined : end).filter(mayBeHeader);
   return (
-    candidates.find((row) => known(row) > 1) ?? candidates.find((row) => row.length > 1) ?? candidates[0]
+    candidates.find((row) => known(row) > 1) ??
+    candidates.find((row) => row.length > 1) ??
+    candidates.find(([{ text }]) => surelyHeadsIds(text)) ??
+    candidates[0]
   );
 }
 
@@ -104,7 +115,7 @@ function withNoHeader(rows: readonly TableRow[]): Layout {
   const mayBeRequirement = (row: TableRow): boolean =>
     id === undefined ||
     (row.length > 1 ? holdsId(row[0]) : row[0].column > id.column || (!next && holdsId(row[0])));
-  const doubtful = above.find(mayBeRequirement)?.[0];
+  const doubtful = above.filter(([first]) => !isLabel(splitId(first.text).id)).find(mayBeRequirement)?.[0];
   if (doubtful) refuse(doubtful, `${quoted(doubtful.text)} could be a heading or a requirement. ${HEAD_IT}`);
   if (id && next && /^[\d.]+$/.test(id.text) && holdsNumberedId(next))
     refuse(next, `This cell or ${cellName(id)} could be the id. ${HEAD_IT}`);

@@ -94,9 +94,11 @@ function entriesOf(layout: Layout, separator: string): Entry[] {
 function isAside(row: TableRow, { header, idColumn, groupColumns }: Layout): boolean {
   const [first] = row;
   const id = fieldAt(row, idColumn);
-  if (isComment(first) && (first === id || !holdsId(id))) return true;
+  const startsAtId = first.column <= idColumn;
+  if (startsAtId && isComment(first) && (first === id || !holdsId(id))) return true;
   if (row.every(({ column }) => groupColumns.includes(column))) return true;
-  if (row.length === 1 && (first.end?.column ?? 0) > first.column && !holdsId(first)) return true;
+  const isBanner = row.length === 1 && startsAtId && (first.end?.column ?? 0) > idColumn;
+  if (isBanner && !holdsId(first)) return true;
   return header?.length === row.length && header.every(({ text }, index) => row[index]?.text === text);
 }
 
@@ -119,6 +121,8 @@ function entryOf(cell: Field, beside: string, separator: string): Entry {
       cell,
       `The spreadsheet holds this id as the date ${cell.text}. Format the column as text, and type it again.`,
     );
+  if (/\n *\p{L}[^\s:\d]*\d[^\s:]*:/u.test(cell.text))
+    refuse(cell, "This cell holds several requirements. Give each a row of its own.");
   if (!holdsId(cell))
     refuse(
       cell,

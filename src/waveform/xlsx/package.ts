@@ -64,16 +64,21 @@ export class Package {
   private unpack(path: string): Uint8Array[] {
     const part = this.parts.get(path.toLowerCase()) ?? refuseDamaged();
     this.parts.delete(path.toLowerCase());
+    refuseIfTooLarge(this.unpackedBytes + (part.originalSize ?? 0));
     const chunks: Uint8Array[] = [];
     part.ondata = (error, chunk) => {
       if (error) throw error;
-      if ((this.unpackedBytes += chunk.length) > MAX_UNPACKED_BYTES)
-        refuseFile("A workbook may unpack to at most 64 MiB. Save the table as CSV.");
+      refuseIfTooLarge((this.unpackedBytes += chunk.length));
       chunks.push(chunk);
     };
     unlessDamaged(() => part.start());
     return chunks;
   }
+}
+
+function refuseIfTooLarge(bytes: number): void {
+  if (bytes > MAX_UNPACKED_BYTES)
+    refuseFile("A workbook may unpack to at most 64 MiB. Save the table as CSV.");
 }
 
 function unlessDamaged(work: () => void): void {
