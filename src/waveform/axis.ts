@@ -1,5 +1,6 @@
 import { refuseDoubtfulMark } from "./decimal-mark.js";
 import { grouped, MAX_STEPS, type Place, quoted, refuse } from "./scenario.js";
+import { withoutExponent } from "./value.js";
 
 /**
  * How a `time` column becomes steps: the length of a step in nanoseconds, or `"row"` for one step a
@@ -57,7 +58,7 @@ function countingAxis(noun: string): Axis {
   return {
     next(text, place) {
       if (text === "") refuse(place, `This row has values but no ${noun}.`);
-      const digits = /^(\d[\d_]*)(?:[.,]00?)?$/.exec(text)?.[1];
+      const digits = /^(\d[\d_]*)(?:[.,]00?)?$/.exec(withoutExponent(text))?.[1];
       if (digits === undefined) {
         refuse(
           place,

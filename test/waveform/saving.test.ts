@@ -56,7 +56,7 @@ test("a diagram names several requirements too", () => {
 });
 
 test.each([
-  ["sep=|\ncycle|d|q\n0|1|1,66E+02", /^d=1 q=166$/],
+  ["sep=|\ncycle|d|q\n0E+00|1|1,66E+02", /^d=1 q=166$/],
   ["time\u00a0[ms];d\u00a0[7:0];q\n0;1;1\n1\u00a0s;\u200b2;2", /^d=1,2 q=1,2$/],
   ["time (s);d;q\n0;1;1\n1,250;1;1", /^3:1 The comma .* could mark thousands/],
   ["time (s);d;q\n0;1;1\n0,5;1;1\n0.7;1;1\n1,250;1;1", /^5:1 The comma/],
