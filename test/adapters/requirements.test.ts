@@ -122,3 +122,15 @@ test("the commands read a workbook, and write no text under its name", async () 
     expect(writer).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("does not write it") });
   expect(project.has("b.xlsx")).toBe(false);
 });
+
+test.each([
+  ["after the gate", "needs = [logic.release]", "", "weakly-covered"],
+  ["in a handler", "", "on_failure = other", "uncovered-requirement"],
+])("a `covers` %s cannot stand for a check before the release", async (_where, needs, handler, rule) => {
+  const project = Project.copyOf("examples/starter");
+  project.write("requirements.csv", `${project.read("requirements.csv")}REQ-3,It is documented\n`);
+  project.edit("main.trellis", 'top = "main"', `top = "main"\n${handler}`);
+  const other = `phase other {\n${needs}\ncheck doc { run = "true", covers = ["REQ-3"] } }`;
+  project.edit("main.trellis", "action download", `${other}\naction download`);
+  expect(checkOf(await project.verify(), CHECK).findings).toMatchObject([{ rule, requirement: "REQ-3" }]);
+});

@@ -16,7 +16,7 @@ const MISTAKES: [Code, source: string, says: string][] = [
   ["unknown-attribute", w("gate g { approval = { §expire = 1h } }"), "`expires`"],
   ["type-mismatch", w('gate g { approval = { by = §"a" } }'), "Put it in `[ ]`"],
   ["type-mismatch", w('gate g { approval = §"a" }'), "`true` or `false`"],
-  ["bad-value", w(`action a { ${L2}, approval = §false }`), "always takes an approval"],
+  ["bad-value", w(`action a { ${L2}, run = "true", approval = §false }`), "always takes an approval"],
   ["bad-value", w('checklist c { item i { run = "true", approval = §true } }'), "Only a `confirm` item"],
   ["bad-value", w("options = §{ sampling = 10 }", `phase p { ${PASSES} }`), "from 0 to 1"],
   ["bad-value", w("options = §{ retention = { runs = 0 } }", `phase p { ${PASSES} }`), "whole number"],

@@ -64,7 +64,7 @@ test("scenarios are bound as expectations", async () => {
     cwd: project.root,
   });
   expect(statement!.predicate.expectations.map(({ name }) => name)).toEqual([
-    "reqs.csv",
+    "requirements.csv",
     "spec/overload.csv",
     "spec/run_up.csv",
   ]);

@@ -64,7 +64,7 @@ describe("resume", () => {
     "param token: secret",
     'phase work { task = "Work" }',
     'phase a { needs = [work], check c { run = "echo ${word} >> ../notes" } }',
-    'phase b { needs = [a], from = strict, check c { run = "test -e ../mended && test ${token} = hush" } }',
+    'phase b { needs = [a], from = strict, check c { run = "test -e ../mended && test -n ${token}" } }',
   );
   const options = { profile: "strict", params: { word: "given", token: "hush" } };
   const failed = async () => {

@@ -48,7 +48,7 @@ export class Coverage {
     if (claims.some(({ blocking }) => blocking)) return undefined;
     if (claims.length > 0) {
       const checks = [...new Set(claims.map(({ by }) => by))].join(", ");
-      const message = `${id} is covered only by ${checks}, with "severity = warn", so it can fail and still be released.`;
+      const message = `${id} is covered only by ${checks}, which has "severity = warn" or is not before the gate, so it can fail and still be released.`;
       return this.at(entry, "warning", "weakly-covered", message);
     }
     const message = `Nothing covers ${id}${text && ` (${quoted(text)})`}. Title a scenario "# ${id}: ...", or name it in a "covers".`;

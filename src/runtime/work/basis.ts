@@ -18,7 +18,7 @@ export function keepBasis(
   const discovered = tree.manifest(read);
   archive.keepFiles(discovered, surroundings.secrets);
   return {
-    command: commandOf(call),
+    command: surroundings.secrets.mask(commandOf(call)),
     files:
       read.length === 0
         ? archive.keepManifest(inputs, inputsDigest)

@@ -82,7 +82,7 @@ async function runAfresh(
   const usesSecrets = secretsRead(workExprs(work)).length > 0;
   const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
   const signature = call.kind === "adapter" ? call.adapter.signature : undefined;
-  onStart(commandOf(before.call));
+  onStart(workspace.surroundings.secrets.mask(commandOf(before.call)));
   const startedAt = signature ? workspace.run.lastWrittenAt() : 0;
   workspace.archive.keepFiles(before.inputs, workspace.surroundings.secrets);
   const watch = new OutputWatch(work.kind === "command" ? work.outputs : {}, workspace);
