@@ -3,6 +3,12 @@ import { sourceDigest } from "./scripts/source-digest.js";
 
 export default defineConfig({
   define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
-  // The limit only ends a test that hangs; real tools on a busy machine may be slow.
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, maxWorkers: "100%" },
+  test: {
+    include: ["test/**/*.test.ts"],
+    // The limit only ends a test that hangs; real tools on a busy machine may be slow.
+    testTimeout: 120_000,
+    maxWorkers: "100%",
+    // Loading the source anew for each file would take a fifth of the whole time.
+    isolate: false,
+  },
 });

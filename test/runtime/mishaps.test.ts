@@ -33,23 +33,19 @@ async function withRoom(project: Project, kilobytes: number, command: string) {
 }
 
 describe.skipIf(!canMount)("a full disk", () => {
-  test.each([
-    [2, 3],
-    [4, 3],
-  ])(
+  test.each([2, 4])(
     "at any point of command %i stops it with a clear error, and the next goes on",
-    async (position, unhindered) => {
+    async (position) => {
       const before = await projectBefore(position);
-      let stopped = 0;
-      for (let kilobytes = 0; ; kilobytes += 4, stopped++) {
+      let kilobytes = 0;
+      for (; ; kilobytes += 4) {
         const project = copyOf(before);
         const { exitCode, all } = await withRoom(project, kilobytes, "run");
-        if (exitCode !== unhindered)
-          expect([exitCode, all]).toEqual([4, expect.stringContaining("error: The disk is full")]);
         await recover(project);
-        if (exitCode === unhindered) break;
+        if (exitCode === 3) break;
+        expect([exitCode, all]).toEqual([4, expect.stringContaining("error: The disk is full")]);
       }
-      expect(stopped).toBeGreaterThan(0);
+      expect(kilobytes).toBeGreaterThan(0);
     },
   );
 

@@ -91,8 +91,15 @@ test("the audit log has a line for each decision", async () => {
     .map((line) => JSON.parse(line));
   expect(entries.filter(({ id }) => id !== undefined).map(({ id, decision }) => `${id} ${decision}`)).toEqual(
     [
-      ...["write asked", "write done", "release open", "flash asked", "flash approved"],
-      ...["release open", "flash started", "flash pass", "start asked"],
+      "write asked",
+      "write done",
+      "release open",
+      "flash asked",
+      "flash approved",
+      "release open",
+      "flash started",
+      "flash pass",
+      "start asked",
     ],
   );
 });

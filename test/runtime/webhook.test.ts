@@ -11,7 +11,7 @@ async function listen(answer: RequestListener = (_request, response) => response
     void json(request).then((body) => answer(request, (received.push(body), response)));
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { received, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/hush` };
 }
 
