@@ -1,30 +1,19 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { RunEvent } from "../plan/journal.js";
 import { TrellisError } from "./problem.js";
-import { driving, runUnderWay } from "./store/activity.js";
-import { parseJson, PATHS, readText, writeAtomically } from "./store/layout.js";
+import { CANCEL_POLL_MS, driving, runUnderWay, type Cancellation } from "./store/activity.js";
+import { PATHS, writeAtomically } from "./store/layout.js";
 import { Locked, withLock } from "./store/lock.js";
 import { withdrawAllBut } from "./store/release.js";
 import { findRunId, openRun, type RunChoice } from "./store/run-list.js";
 import { RunRecord } from "./store/run-record.js";
 import { unknownOutcomes } from "./summary.js";
 
-export type Cancellation = Extract<RunEvent, { type: "run.cancelled" }>;
-
 export interface CancelOptions extends RunChoice {
   readonly signal?: AbortSignal;
   /** Called once if an action is under way, which is left to end. */
   readonly onWait?: (action: string) => void;
-}
-
-export const CANCEL_POLL_MS = 100;
-
-/** What a person has asked of the command that drives a run. */
-export function requestedCancellation(root: string, run: string): Cancellation | undefined {
-  const request = parseJson<{ run: string; event: Cancellation }>(readText(join(root, PATHS.cancelRequest)));
-  return request?.run === run ? request.event : undefined;
 }
 
 /** Ends the run that is open, whether it waits or is under way, and gives its id. */

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { RunEvent } from "../plan/journal.js";
-import { CANCEL_POLL_MS, requestedCancellation, type Cancellation } from "./cancel.js";
 import { assess, type Assessment, type Intent } from "./interpreter/assess.js";
 import { succeeded } from "./interpreter/verdicts.js";
+import { CANCEL_POLL_MS, requestedCancellation, type Cancellation } from "./store/activity.js";
 import { withdrawAllBut } from "./store/release.js";
 import type { RunRecord } from "./store/run-record.js";
 import { summarise, unknownOutcomes, type RunSummary } from "./summary.js";
