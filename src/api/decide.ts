@@ -2,9 +2,13 @@ import { resolve as resolvePath } from "node:path";
 import * as decisions from "../runtime/approvals/decisions.js";
 import * as proposals from "../runtime/approvals/proposal.js";
 import { cancelRun, type CancelOptions } from "../runtime/cancel.js";
+import { digestOf } from "../runtime/files/digest.js";
+import { TrellisError } from "../runtime/problem.js";
 import { Secrets } from "../runtime/process/secrets.js";
+import { openRun } from "../runtime/store/run-list.js";
 import type { Surroundings } from "../runtime/work/workspace.js";
 import { accountName } from "./account.js";
+import { compileIfAble } from "./load-run.js";
 import { adaptersOf, findStateRoot, startFolder, type ProjectOptions } from "./project.js";
 import { surroundingsOf } from "./workflow.js";
 
@@ -22,7 +26,16 @@ export interface DecisionOptions extends ProjectOptions {
 
 /** Describes the action, gate, `confirm` item or task that waits under an id, for today's files. */
 export async function propose(id: string, options: DecisionOptions = {}): Promise<proposals.Proposal> {
-  return proposals.propose({ id, workflow: options.workflow }, surroundings(options));
+  const around = surroundings(options);
+  const proposal = await proposals.propose({ id, workflow: options.workflow }, around);
+  const run = openRun(around.root, proposal);
+  const today = run.start.origin && (await compileIfAble(around.root, run, options));
+  if (today && digestOf(today.plan) !== run.planDigest)
+    throw new TrellisError(
+      "stale",
+      `${id} cannot be approved: the workflow has changed since the run. Run it again first.`,
+    );
+  return proposal;
 }
 
 /** Records that a person agreed to exactly this proposal, and gives that person's name. */
@@ -35,14 +48,14 @@ export async function approve(proposal: proposals.Proposal, options: DecisionOpt
 /** Records that a person refuses what waits under an id, and gives that person's name. */
 export async function reject(id: string, options: DecisionOptions = {}): Promise<string> {
   const { workflow, by = accountName(), reason } = options;
-  await decisions.reject({ id, workflow }, by, reason, surroundings(options));
+  await decisions.reject({ id, workflow }, by, masked(reason), surroundings(options));
   return by;
 }
 
 /** Ends the run that waits or is under way, with its approvals, and gives its id. */
 export async function cancel(options: DecisionOptions & CancelOptions = {}): Promise<string> {
   const { by = accountName(), reason } = options;
-  return cancelRun(findStateRoot(options), { type: "run.cancelled", by, reason }, options);
+  return cancelRun(findStateRoot(options), { type: "run.cancelled", by, reason: masked(reason) }, options);
 }
 
 /** Records what became of an action whose outcome is unknown. */
@@ -53,6 +66,10 @@ export async function resolve(
 ): Promise<void> {
   const { workflow, by = accountName() } = options;
   return decisions.recordOutcome({ id, workflow }, outcome, by, findStateRoot(options));
+}
+
+function masked(reason: string | undefined): string | undefined {
+  return reason && new Secrets().mask(reason);
 }
 
 function surroundings(options: DecisionOptions): Surroundings {

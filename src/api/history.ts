@@ -8,7 +8,7 @@ import { TrellisError } from "../runtime/problem.js";
 import { withLock } from "../runtime/store/lock.js";
 import { findRunId, openRun, type RunChoice } from "../runtime/store/run-list.js";
 import { accountName } from "./account.js";
-import { asRecorded, compileAgain, type LoadRunOptions } from "./load-run.js";
+import { asRecorded, compileIfAble, type LoadRunOptions } from "./load-run.js";
 import { findStateRoot, type ProjectOptions } from "./project.js";
 import { surroundingsOf } from "./workflow.js";
 
@@ -44,10 +44,7 @@ export async function replay(
   const root = findStateRoot(options);
   const run = openRun(root, options);
   // Only its secrets come from today's source, which need not even compile.
-  const workflow = await compileAgain(root, run, options).catch((error: unknown) => {
-    if (!(error instanceof TrellisError)) throw error;
-    return asRecorded(root, run, options);
-  });
+  const workflow = (await compileIfAble(root, run, options)) ?? asRecorded(root, run, options);
   return replayStep(run, step, surroundingsOf(workflow, options.signal));
 }
 
@@ -59,10 +56,10 @@ export async function rollback(
   return rollBack(findStateRoot(options), options, target, options.by ?? accountName());
 }
 
-/** Removes old runs, and all replays. */
+/** Removes old runs, but no approval and no evidence of a release. */
 export async function prune(
   options: Omit<RunLookup, "run"> & { readonly retention?: Retention; readonly dryRun?: boolean } = {},
 ): Promise<pruning.Pruning> {
   const root = findStateRoot(options);
-  return withLock(root, () => pruning.prune(root, { ...options, removesReplays: true }));
+  return withLock(root, () => pruning.prune(root, options));
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { TrellisError } from "../runtime/problem.js";
 import { Secrets } from "../runtime/process/secrets.js";
 import { openRun, type RunChoice } from "../runtime/store/run-list.js";
 import type { RunRecord } from "../runtime/store/run-record.js";
@@ -23,7 +24,19 @@ export async function loadRun(options: LoadRunOptions = {}): Promise<RunWorkflow
   return { ...(await compileAgain(root, run, options)), run: run.id };
 }
 
-export async function compileAgain(root: string, run: RunRecord, options: LoadRunOptions): Promise<Workflow> {
+/** Gives `undefined` where the source is gone or has a mistake. */
+export function compileIfAble(
+  root: string,
+  run: RunRecord,
+  options: LoadRunOptions,
+): Promise<Workflow | undefined> {
+  return compileAgain(root, run, options).catch((error: unknown) => {
+    if (error instanceof TrellisError) return undefined;
+    throw error;
+  });
+}
+
+async function compileAgain(root: string, run: RunRecord, options: LoadRunOptions): Promise<Workflow> {
   const { workflow, profile } = run.plan;
   // A run of journal format 1 does not say where it came from.
   const { file, params } = run.start.origin ?? { file: findEntry(options).name, params: {} };

@@ -4,7 +4,7 @@ import type { RunEvent } from "../plan/journal.js";
 import type { DryRun } from "../runtime/dry-run.js";
 import { gateStatus, type GateStatus } from "../runtime/gate-status.js";
 import { TrellisError } from "../runtime/problem.js";
-import { resumeRun, runPlan } from "../runtime/runner.js";
+import { runPlan } from "../runtime/runner.js";
 import type { RunSummary } from "../runtime/summary.js";
 import type { RunWorkflow } from "./load-run.js";
 import { surroundingsOf, type Workflow } from "./workflow.js";
@@ -65,6 +65,7 @@ export async function resume(
   workflow: RunWorkflow,
   options: Omit<RunOptions, "fresh"> = {},
 ): Promise<RunSummary> {
+  const { resumeRun } = await import("../runtime/resume.js");
   return resumeRun(
     workflow.run,
     workflow.plan,

@@ -1,8 +1,7 @@
 import { digestOf } from "../runtime/files/digest.js";
-import { TrellisError } from "../runtime/problem.js";
 import { statusOfRun, type RunStatus } from "../runtime/status.js";
 import { RunRecord } from "../runtime/store/run-record.js";
-import { asRecorded, compileAgain } from "./load-run.js";
+import { asRecorded, compileIfAble } from "./load-run.js";
 import { findStateRoot, type ProjectOptions } from "./project.js";
 import { surroundingsOf } from "./workflow.js";
 
@@ -22,9 +21,7 @@ export async function status(options: StatusOptions = {}): Promise<WorkflowStatu
   const workflows = options.workflow === undefined ? RunRecord.workflowsWithRuns(root) : [options.workflow];
   const statuses: WorkflowStatus[] = [];
   for (const run of workflows.flatMap((workflow) => RunRecord.latest(root, workflow) ?? [])) {
-    const today = await compileAgain(root, run, options).catch((error: unknown) => {
-      if (!(error instanceof TrellisError)) throw error;
-    });
+    const today = await compileIfAble(root, run, options);
     const surroundings = surroundingsOf(today ?? asRecorded(root, run, options), options.signal);
     statuses.push({
       ...(await statusOfRun(run, surroundings)),

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import { parseDuration } from "../plan/duration.js";
 import { choosingRun, count, secretOption } from "./arguments.js";
 import type { Define } from "./wave-program.js";
@@ -43,11 +43,8 @@ export function addHistoryCommands(program: Command, define: Define): void {
         .command("rollback")
         .description("put the files back to how they were at a task, saving them first"),
     )
-      .option("--to <step>", "to just before this step")
-      .option("--after", "to the end of that step's task instead")
-      .addOption(
-        new Option("--undo", "bring back what the last rollback replaced").conflicts(["to", "after"]),
-      ),
+      .requiredOption("--to <step>", "to just before this step, or to what an earlier rollback saved")
+      .option("--after", "to the end of that step's task instead"),
     async () => (await import("./commands/rollback.js")).rollbackCommand,
   );
   define(

@@ -39,7 +39,8 @@ export async function cancelRun(root: string, event: Cancellation, options: Canc
       signal?.throwIfAborted();
     }
   } finally {
-    if (asked) rmSync(requestFile, { force: true });
+    // A person who stops waiting has still cancelled.
+    if (asked && !signal?.aborted) rmSync(requestFile, { force: true });
   }
 }
 
@@ -65,7 +66,11 @@ async function openRunId(root: string, choice: RunChoice): Promise<string> {
 async function close(root: string, run: RunRecord, event: Cancellation): Promise<void> {
   const { state } = run;
   if (state.cancelled) return;
-  if (!state.isOpen) throw new TrellisError("stale", `The run ${run.id} ended before it could be cancelled.`);
+  if (!state.isOpen)
+    throw new TrellisError(
+      "stale",
+      `The run ${run.id} ${state.isSpent ? `failed at ${state.spentBy(false)?.id}` : "ended"} before it could be cancelled.`,
+    );
   const [unknown] = unknownOutcomes(state);
   if (unknown !== undefined)
     throw new TrellisError(

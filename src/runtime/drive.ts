@@ -53,7 +53,7 @@ class Driver {
     const interrupt = (): void => stop.abort(signal.reason);
     signal.throwIfAborted();
     signal.addEventListener("abort", interrupt);
-    const watch = setInterval(() => this.heedCancellation(), CANCEL_POLL_MS);
+    const watch = setInterval(() => this.heedCancellation(false), CANCEL_POLL_MS);
     try {
       if (first) this.record(first);
       await this.work();
@@ -75,7 +75,7 @@ class Driver {
       if (queue.length === 0) queue = this.assess().next.toReversed();
       while (running.size < this.options.jobs) {
         const intent = queue.pop();
-        if (intent?.do === "action") this.heedCancellation();
+        if (intent?.do === "action" && !intent.action.handler) this.heedCancellation(true);
         if (!intent || stop.signal.aborted) break;
         this.start(intent);
       }
@@ -112,9 +112,11 @@ class Driver {
     return summary;
   }
 
-  /** An action that changes something is left to end: cut off, it could leave a board half flashed. */
-  private heedCancellation(): void {
-    if (this.stop.signal.aborted || unknownOutcomes(this.run.state).length > 0) return;
+  /** An action that changes something is left to end, and if it fails, so is its handler: they leave a board in a known state. */
+  private heedCancellation(beforeAction: boolean): void {
+    const { state } = this.run;
+    if (this.stop.signal.aborted || unknownOutcomes(state).length > 0 || (state.isSpent && !beforeAction))
+      return;
     this.cancellation = requestedCancellation(this.surroundings.root, this.run.id);
     if (this.cancellation) this.stop.abort();
   }

@@ -3,7 +3,7 @@ import type { Origin, RunEvent } from "../plan/journal.js";
 import type { Plan } from "../plan/plan.js";
 import { drive, type DriveOptions } from "./drive.js";
 import { digestOf } from "./files/digest.js";
-import { TrellisError, unlessBroken } from "./problem.js";
+import { unlessBroken } from "./problem.js";
 import { driving } from "./store/activity.js";
 import { withLock } from "./store/lock.js";
 import { RunRecord } from "./store/run-record.js";
@@ -49,48 +49,11 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
   });
 }
 
-/** Goes on with a workflow's latest run from its last good steps, also if it has ended in a failure. */
-export function resumeRun(
-  id: string,
-  plan: Plan,
-  options: Omit<DriveOptions, "verifyOnly">,
-  surroundings: Surroundings,
-): Promise<RunSummary> {
-  const { root } = surroundings;
-  return withLock(root, async () => {
-    const run = RunRecord.latest(root, plan.workflow);
-    if (run?.id !== id)
-      throw new TrellisError(
-        "invalid",
-        `${id} is not the latest run of \`${plan.workflow}\`, and only that can go on.`,
-      );
-    if (unknownOutcomes(run.state).length > 0) return asItStands(run);
-    const obstacle = obstacleTo(run, plan);
-    if (obstacle !== undefined)
-      throw new TrellisError(
-        "stale",
-        `${id} cannot go on: ${obstacle}. \`trellis run\` starts a new run, and reuses what is cached.`,
-      );
-    const verifyOnly = run.commands.every((command) => command.verifyOnly);
-    return goOn(run, true, { ...options, verifyOnly }, surroundings);
-  });
-}
-
-function obstacleTo({ state, planDigest }: RunRecord, plan: Plan): string | undefined {
-  if (state.cancelled) return `${state.cancelled.by} cancelled it`;
-  if (planDigest !== digestOf(plan)) return "its workflow or its params have changed";
-  const spentBy = state.isOpen ? undefined : state.spentBy(true);
-  if (!spentBy) return undefined;
-  return spentBy.handler
-    ? `its handler ${spentBy.id} has run`
-    : `${spentBy.id} failed, and an L2 or L3 action is never retried`;
-}
-
-function asItStands(run: RunRecord): RunSummary {
+export function asItStands(run: RunRecord): RunSummary {
   return summarise(run, false, new Set(run.state.checks.keys()));
 }
 
-function goOn(
+export function goOn(
   run: RunRecord,
   retriesActions: boolean,
   options: DriveOptions,

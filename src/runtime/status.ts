@@ -7,8 +7,7 @@ import { labelOfAction, survivors } from "./process/kill.js";
 import { runUnderWay } from "./store/activity.js";
 import type { RunRecord } from "./store/run-record.js";
 import { summarise, type RunSummary } from "./summary.js";
-import { resultOfProblem } from "./work/execute.js";
-import { findStale, requireStillOpen } from "./work/freshness.js";
+import { findOutdated } from "./work/freshness.js";
 import { Workspace, type Surroundings } from "./work/workspace.js";
 
 /** Something that a person was asked, and that the run has not yet acted on. */
@@ -52,7 +51,7 @@ export async function statusOfRun(run: RunRecord, surroundings: Surroundings): P
   return {
     ...common,
     pending: run.state.isOpen ? await pendingIn(workspace) : [],
-    stale: await staleIn(workspace),
+    stale: await findOutdated(workspace),
     survivors: survivorsOf(root, summary),
   };
 }
@@ -71,15 +70,6 @@ function atWork({ records, commands }: RunRecord): string[] {
     if (record.type === "check.finished" || record.type === "action.finished") begun.delete(record.id);
   }
   return [...begun];
-}
-
-async function staleIn(workspace: Workspace): Promise<Record<string, string>> {
-  const stale = await findStale(workspace, false);
-  for (const gate of workspace.plan.steps.filter(({ id }) => workspace.state.gates.get(id)?.open))
-    await requireStillOpen(gate, workspace).catch(
-      (error: unknown) => (stale[gate.id] = resultOfProblem(error).summary),
-    );
-  return stale;
 }
 
 async function pendingIn(workspace: Workspace): Promise<Pending[]> {

@@ -147,6 +147,16 @@ describe("signed approvals", () => {
     }
   });
 
+  test("evidence names only the approvers who count", async () => {
+    const { project, keys, approve } = await waiting(`phase p { check c { run = "true", inputs = ["image"] } }
+      gate g { needs = [p], approval = { count = 2 }, publish = { image = "image" } }`);
+    for (const name of ["ann", "cat", "ben"]) await approve(name, "g");
+    project.write("allowed_signers", `ann ${keys["ann"]}ben ${keys["ben"]}`);
+    await project.run();
+    const { statement } = await trellis.verifyEvidence(".trellis/release/w/g", { cwd: project.root });
+    expect(statement!.predicate.approvals.map(({ by }) => by)).toEqual(["ann", "ben"]);
+  });
+
   test("the command signs with --key, and says how many are missing", async () => {
     const { project } = await waiting(flash(BOTH));
     const { stdout } = await project.cli("approve flash --yes --key ../ben");
@@ -214,6 +224,18 @@ describe("reject", () => {
     expect([(await project.run()).status, project.notes()]).toEqual(["waiting", []]);
   });
 
+  test("of one board leaves the other to be approved, and stores no secret of its reason", async () => {
+    vi.stubEnv("TRELLIS_SECRET_TOKEN", "hush");
+    const { project } = await waiting(
+      'action load for board in ["p", "q"] { risk = L2, impact = ["x"], run = "echo ${board} >> ../notes" }',
+    );
+    await trellis.reject('load["p"]', { cwd: project.root, reason: "hush is wrong" });
+    expect(await project.run()).toMatchObject({ status: "failed", requests: [{ id: 'load["q"]' }] });
+    await project.approve('load["q"]');
+    expect([(await project.run()).status, project.notes()]).toEqual(["failed", ["q"]]);
+    expect(project.state()).not.toContain("hush");
+  });
+
   test("closes a gate for these files, and it asks again for others", async () => {
     const { project } = await waiting(
       'phase p { task = "Plan", writes = ["image"] }\ngate g { needs = [p], approval = true }',
@@ -254,4 +276,21 @@ test("a failed L2 action shows its own error, asks what to do, and the next appr
   expect((await project.run()).status).toBe("waiting");
   expect((await project.cli("approve flash")).stdout).toMatch(/It failed when it last ran[^]*no JTAG chain/);
   expect(project.notes()).toEqual(["try"]);
+});
+
+test("after an L2 action fails, no other action starts, approved or not", async () => {
+  const { project } = await waiting(
+    `action brake { risk = L2, impact = ["x"], inputs = ["image"], run = "false" }\n${flash("")}`,
+  );
+  for (const id of ["brake", "flash"]) await project.approve(id);
+  expect([statuses(await project.run()), project.notes()]).toEqual([
+    { brake: "failed", flash: "blocked" },
+    [],
+  ]);
+});
+
+test("nothing is approved under a workflow that has since been edited", async () => {
+  const { project } = await waiting(flash(""));
+  project.edit("main.trellis", "board", "both boards");
+  await expect(project.approve("flash")).rejects.toThrow("the workflow has changed");
 });

@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { execaSync } from "execa";
-import { describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import * as trellis from "../../src/api/index.js";
 import { projectBefore } from "../support/crash.js";
-import { Project, statuses } from "../support/project.js";
+import { Project, scratchFolder, statuses } from "../support/project.js";
 
 const w = (...members: string[]) => `workflow w {\n${members.join("\n")}\n}`;
 
@@ -27,6 +27,11 @@ function contentsOf(project: Project, folder = ".") {
 }
 
 describe("replay", () => {
+  beforeEach(() => {
+    vi.stubEnv("TMPDIR", scratchFolder());
+    return () => void vi.unstubAllEnvs();
+  });
+
   const SOURCE = w(
     'param word: string = "good"',
     'phase build { check make { run = "cat in ../shared > out", inputs = ["in", "../shared"], outputs = { file = "out" } } }',
@@ -85,6 +90,28 @@ describe("replay", () => {
     project.write(file!, design);
     const { checks } = await trellis.replay("rtl.simulate", { cwd: project.root });
     expect(checks[0]!.findings).toContainEqual(expect.objectContaining({ rule: "mismatch" }));
+  });
+
+  test("reaches the project neither through a link nor through git, and leaves no secret behind", async () => {
+    const run = "cat a > out/result; git rev-parse --show-toplevel; grep -q ${token} key && false";
+    const project = new Project(w("param token: secret", `phase p { check c { run = "${run}" } }`), {
+      a: "v1",
+      key: "hush",
+      ".gitignore": "build/\n",
+      "build/result": "",
+    });
+    execaSync("git", ["init", "--quiet"], { cwd: project.root });
+    symlinkSync("build", project.path("out"));
+    const params = { token: "hush" };
+    await project.run({ params });
+    project.write("build/result", "v2");
+    const [check] = (await trellis.replay("p", { cwd: project.root, params })).checks;
+    expect([project.read("build/result"), readFileSync(`${check!.folder}/out/result`, "utf8")]).toEqual([
+      "v2",
+      "v1",
+    ]);
+    expect(check!.output).toContain("not a git repository");
+    expect(readdirSync(check!.folder)).not.toContain("key");
   });
 
   test("refuses actions, gates, what never ran, and files of which there is no copy", async () => {
@@ -163,26 +190,34 @@ describe("rollback", () => {
     makeMess(project);
     const mess = contentsOf(project);
 
-    expect(await project.json(`rollback ${run} --to implement`)).toMatchObject({
+    const first = await project.json(`rollback ${run} --to implement`);
+    expect(first).toMatchObject({
       exitCode: 0,
       removed: ["new/deep/file"],
     });
     expect(contentsOf(project)).toEqual(before);
-    await trellis.rollback({ undo: true }, { cwd: project.root });
+    await trellis.rollback({ to: "implement" }, { cwd: project.root });
+    await trellis.rollback({ to: first.saved.slice(0, 12) }, { cwd: project.root });
     expect(contentsOf(project)).toEqual(mess);
     await trellis.rollback({ to: "plan" }, { cwd: project.root });
     expect([project.has("PLAN.md"), project.read(".env")]).toEqual([false, "kept"]);
     expect(repository()).toEqual(untouched);
   });
 
-  test("saves an ignored file that it must replace", async () => {
+  test("saves an ignored file that it must replace, keeps it private, and removes nothing unsaved", async () => {
     const project = new Project(SOURCE, { config: "old" });
     await project.run();
     project.write(".gitignore", "config\n");
     project.write("config", "precious");
-    await trellis.rollback({ to: "plan" }, { cwd: project.root });
-    expect(project.read("config")).toBe("old");
-    await trellis.rollback({ undo: true }, { cwd: project.root });
+    project.write("git~1", "git refuses this name");
+    chmodSync(project.path("config"), 0o600);
+    const { saved } = await trellis.rollback({ to: "plan" }, { cwd: project.root });
+    expect([
+      project.read("config"),
+      lstatSync(project.path("config")).mode & 0o777,
+      project.has("git~1"),
+    ]).toEqual(["old", 0o600, true]);
+    await trellis.rollback({ to: saved }, { cwd: project.root });
     expect(project.read("config")).toBe("precious");
   });
 
@@ -205,6 +240,19 @@ describe("rollback", () => {
     expect([project.has("implement"), implement]).toEqual([hasWork, hasWork ? "passed" : "waiting"]);
   });
 
+  test("a task stays done if its work is brought back, and not if an older run's files replace it", async () => {
+    const project = new Project(SOURCE);
+    const { run: older } = await project.run();
+    await project.run({ fresh: true });
+    project.write("PLAN.md", "plan");
+    await project.approve("plan");
+    const { saved } = await trellis.rollback({ to: "plan" }, { cwd: project.root });
+    await trellis.rollback({ to: saved }, { cwd: project.root });
+    expect(statuses(await project.run())).toMatchObject({ plan: "passed" });
+    await trellis.rollback({ to: "plan" }, { cwd: project.root, run: older });
+    expect(statuses(await project.run())).toMatchObject({ plan: "waiting" });
+  });
+
   test("says why there is no snapshot, and a run needs none", async () => {
     const project = new Project(SOURCE);
     vi.stubEnv("PATH", "/nowhere");
@@ -217,6 +265,5 @@ describe("rollback", () => {
       "has no snapshot from before plan",
     );
     await expect(trellis.rollback({ to: "pln" }, { cwd: project.root })).rejects.toThrow("has no step pln");
-    await expect(trellis.rollback({ undo: true }, { cwd: project.root })).rejects.toThrow("nothing to undo");
   });
 });

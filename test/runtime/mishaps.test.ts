@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { execa, execaSync } from "execa";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import * as trellis from "../../src/api/index.js";
 import { copyOf, projectBefore, recover } from "../support/crash.js";
 import { BIN, isAlive, Project, scratchFolder } from "../support/project.js";
@@ -112,13 +112,18 @@ describe("what a killed command leaves running", () => {
     expect(await isAlive(pid)).toBe(false);
   });
 
-  test("is named, and left alone, if it is an action", async () => {
-    const project = new Project(`workflow w { action deploy { risk = L1, run = "${lingers}" } }`);
+  test("is named, left alone and not approved again, if it is an action", async () => {
+    const project = new Project(`workflow w { action flash { ${L2}, run = "${lingers}" } }`);
+    await project.run();
+    await project.approve("flash");
     const pid = await killed(project);
     expect((await project.cli("run")).stdout).toMatch(new RegExp(`still running, as process .*${pid}`));
+    await trellis.resolve("flash", "failed", { cwd: project.root });
+    await project.run({ fresh: true });
+    await expect(project.approve("flash")).rejects.toThrow("is still running");
     expect(await isAlive(pid)).toBe(true);
     project.write("../go", "");
-    await expect.poll(() => isAlive(pid)).toBe(false);
+    await vi.waitFor(() => project.approve("flash"), { timeout: 60_000 });
   });
 });
 

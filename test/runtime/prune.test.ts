@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import * as trellis from "../../src/api/index.js";
 import { projectBefore } from "../support/crash.js";
-import { Project } from "../support/project.js";
+import { Project, scratchFolder } from "../support/project.js";
 
 const source = (options: string, more = "") =>
   `workflow w { options = { ${options} }\nphase p { check c { run = "cat a; grep -q good a", inputs = ["a"] } }\n${more} }`;
@@ -18,9 +18,10 @@ async function runWith(project: Project, ...contents: string[]) {
   return ids;
 }
 
-afterEach(() => void vi.useRealTimers());
+afterEach(() => void vi.useRealTimers().unstubAllEnvs());
 
 test("prune removes old runs with their files, and what is left can still be replayed", async () => {
+  vi.stubEnv("TMPDIR", scratchFolder());
   const project = new Project(source(""));
   const [first, second, third, fourth] = await runWith(
     project,
@@ -52,10 +53,8 @@ test("no setting drops an approval, the audit log or the latest run", async () =
     trimmed: [],
     spared: [{ run: approved, reason: "it holds an approval" }],
   });
-  expect([
-    project.read(`.trellis/runs/${approved}/journal.jsonl`),
-    project.read(".trellis/audit.log"),
-  ]).toEqual([journal, audit]);
+  expect(project.read(`.trellis/runs/${approved}/journal.jsonl`)).toBe(journal);
+  expect(project.read(".trellis/audit.log").startsWith(audit)).toBe(true);
   expect(readdirSync(project.path(".trellis/snapshots/refs/runs")).sort()).toEqual(
     [approved!, latest].sort(),
   );

@@ -58,6 +58,21 @@ describe("cancel", () => {
   });
 });
 
+test("cancel leaves a failing action its handler", async () => {
+  const project = new Project(
+    w(
+      `action a { risk = L1, on_failure = safe, run = "touch ../started; ${waitFor("../go")}; false" }`,
+      'action safe { risk = L1, run = "echo safe >> ../notes" }',
+    ),
+  );
+  const running = project.run();
+  await project.appears("../started");
+  await expect(
+    trellis.cancel({ cwd: project.root, onWait: () => project.write("../go", "") }),
+  ).rejects.toThrow("failed at a");
+  expect([(await running).status, project.notes()]).toEqual(["failed", ["safe"]]);
+});
+
 describe("resume", () => {
   const SOURCE = w(
     'param word: string = "default"',
@@ -115,6 +130,36 @@ describe("resume", () => {
     }
     expect((await resume(projects[0]!)).status).toBe("passed");
     await expect(resume(projects[1]!)).rejects.toThrow("its handler undo has run");
+  });
+
+  test("does not bring back an approval whose run has ended", async () => {
+    const project = await projectBefore(4);
+    project.remove("design.txt");
+    expect((await project.run()).status).toBe("failed");
+    project.write("design.txt", "flashed\n");
+    expect(await resume(project)).toMatchObject({ status: "waiting", requests: [{ id: "flash" }] });
+    expect(project.notes()).toEqual([]);
+  });
+
+  test("leaves a run that passed as it is", async () => {
+    const project = await projectBefore(7);
+    const journal = project.read(project.journal());
+    expect((await resume(project)).status).toBe("passed");
+    project.write("design.txt", "other");
+    await expect(resume(project)).rejects.toThrow("since then design.txt changed");
+    await expect(resume(project, { run: "w", workflow: "other" })).rejects.toThrow("There is no run");
+    expect(project.read(project.journal())).toBe(journal);
+  });
+
+  test("asks for a secret before it starts anything", async () => {
+    const project = new Project(
+      w("param token: secret", 'action a { risk = L2, impact = ["x"], run = "true ${token}" }'),
+    );
+    const params = { token: "hush" };
+    await project.run({ params });
+    await project.approve("a");
+    await expect(resume(project)).rejects.toThrow("`token` must be given again");
+    expect((await resume(project, { params })).status).toBe("passed");
   });
 
   test("keeps a `verify` a `verify`", async () => {

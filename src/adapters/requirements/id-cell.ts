@@ -24,3 +24,19 @@ export function holdsNumberedId(field: Pick<Field, "text"> | undefined): boolean
 export function isComment({ text }: Field): boolean {
   return text.startsWith("#") && !/^#[^\s#:]*\d/.test(text) && !SPREADSHEET_ERROR.test(text);
 }
+
+/** What a table's ids have in common: `REQ-12` and `req-3: text` both give `req-0`. */
+export function kindOfId(field: Pick<Field, "text"> | undefined): string | undefined {
+  return (
+    field &&
+    splitId(field.text)
+      .id.toLowerCase()
+      .replace(/[\d.]+/g, "0")
+  );
+}
+
+/** Whether a text starts with a word like one of these ids. Bare numbers also number headings, so they never do. */
+export function startsLike({ text }: Field, ids: readonly (Field | undefined)[]): boolean {
+  const kind = kindOfId({ text: text.split(/[\s,;]/, 1)[0] ?? "" }) ?? "";
+  return /\p{L}.*0/u.test(kind) && ids.some((id) => kindOfId(id) === kind);
+}

@@ -9,7 +9,7 @@ import {
   type TableRow,
 } from "../../waveform/index.js";
 import { headsGroups, idRank, surelyHeadsIds, textRank } from "./headings.js";
-import { holdsId, holdsNumberedId, isComment, splitId } from "./id-cell.js";
+import { holdsId, holdsNumberedId, isComment, kindOfId, splitId, startsLike } from "./id-cell.js";
 
 export interface Layout {
   readonly header: TableRow | undefined;
@@ -93,15 +93,10 @@ function idColumnOf(header: TableRow, body: readonly TableRow[]): number {
 
 /** A document's own number, as in `SRS-7: Motor starter`, is a title unless the ids are of its kind. */
 function refuseRowsAbove(above: readonly TableRow[], body: readonly TableRow[], idColumn: number): void {
-  const kindOf = (field: Field | undefined): string | undefined =>
-    field &&
-    splitId(field.text)
-      .id.toLowerCase()
-      .replace(/[\d.]+/g, "0");
-  const kinds = new Set(body.map((row) => kindOf(fieldAt(row, idColumn))));
+  const kinds = new Set(body.map((row) => kindOfId(fieldAt(row, idColumn))));
   for (const row of above.filter(([first]) => !isComment(first))) {
     const id = fieldAt(row, idColumn);
-    if (id && holdsNumberedId(id) && (kinds.has(kindOf(id)) || (id === row[0] && row.length > 1)))
+    if (id && holdsNumberedId(id) && (kinds.has(kindOfId(id)) || (id === row[0] && row.length > 1)))
       refuse(id, `${quoted(id.text)} stands above the header. Move it below, or start a title with #.`);
   }
 }
@@ -114,10 +109,11 @@ function withNoHeader(rows: readonly TableRow[]): Layout {
   const [id, next] = rows[at] ?? [];
   const mayBeRequirement = (row: TableRow): boolean =>
     id === undefined ||
+    startsLike(row[0], [id]) ||
     (row.length > 1 ? holdsId(row[0]) : row[0].column > id.column || (!next && holdsId(row[0])));
   const doubtful = above.filter(([first]) => !isLabel(splitId(first.text).id)).find(mayBeRequirement)?.[0];
   if (doubtful) refuse(doubtful, `${quoted(doubtful.text)} could be a heading or a requirement. ${HEAD_IT}`);
-  if (id && next && /^[\d.]+$/.test(id.text) && holdsNumberedId(next))
+  if (id && next && holdsNumberedId(next) && (/^[\d.]+$/.test(id.text) || startsLike(next, [id])))
     refuse(next, `This cell or ${cellName(id)} could be the id. ${HEAD_IT}`);
   const body = rows.slice(Math.max(at, 0));
   return { header: undefined, body, idColumn: id?.column ?? 1, textColumn: undefined, groupColumns: [] };

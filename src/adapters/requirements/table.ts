@@ -21,7 +21,7 @@ import {
   trusted,
 } from "../../waveform/index.js";
 import { surelyHeadsIds } from "./headings.js";
-import { holdsId, holdsNumberedId, isComment, splitId } from "./id-cell.js";
+import { holdsId, holdsNumberedId, isComment, splitId, startsLike } from "./id-cell.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { rowsOfText } from "./text-rows.js";
 
@@ -91,12 +91,16 @@ function entriesOf(layout: Layout, separator: string): Entry[] {
 }
 
 /** A comment, a heading that can be nothing else, or the header again. */
-function isAside(row: TableRow, { header, idColumn, groupColumns }: Layout): boolean {
+function isAside(row: TableRow, { header, body, idColumn, groupColumns }: Layout): boolean {
   const [first] = row;
   const id = fieldAt(row, idColumn);
   const startsAtId = first.column <= idColumn;
   if (startsAtId && isComment(first) && (first === id || !holdsId(id))) return true;
-  if (row.every(({ column }) => groupColumns.includes(column))) return true;
+  if (row.every(({ column }) => groupColumns.includes(column)))
+    return !startsLike(
+      first,
+      body.map((other) => fieldAt(other, idColumn)),
+    );
   const isBanner = row.length === 1 && startsAtId && (first.end?.column ?? 0) > idColumn;
   if (isBanner && !holdsId(first)) return true;
   return header?.length === row.length && header.every(({ text }, index) => row[index]?.text === text);

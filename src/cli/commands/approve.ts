@@ -29,11 +29,13 @@ export async function approveCommand(flags: ApproveFlags): Promise<number> {
   if (!isJson || asks) screen.write(`${formatProposal(proposal, screen.style)}\n`);
   const agreed = flags.yes === true || (asks && (await ask(QUESTIONS[proposal.kind], options.signal)));
   const by = agreed ? await approve(proposal, options) : undefined;
-  const { count = 1, approvedBy = [] } = proposal.approvers ?? {};
-  const missing = Math.max(count - new Set(by === undefined ? approvedBy : [...approvedBy, by]).size, 0);
+  const { count = 1, approvedBy: before = [] } = proposal.approvers ?? {};
+  const approvedBy = [...new Set(by === undefined ? before : [...before, by])];
+  const approvers = proposal.approvers && { ...proposal.approvers, approvedBy };
+  const missing = Math.max(count - approvedBy.length, 0);
   const next =
     missing > 0 ? `It waits for ${counted(missing, "more approval")}.` : "Run the workflow again to go on.";
-  if (isJson) printJson({ approved: agreed, by, missing, ...proposal });
+  if (isJson) printJson({ approved: agreed, by, missing, ...proposal, approvers });
   else if (agreed) out.write(`${oneLine(`${proposal.id} is ${ANSWERS[proposal.kind]} by ${by}`)}. ${next}`);
   else out.write(`Nothing is approved.${asks ? "" : " Run this in a terminal, or add --yes."}`);
   return agreed ? EXIT.passed : EXIT.waiting;

@@ -61,7 +61,7 @@ function factsOf({ subject, predicate }: Statement, sawSources: boolean): Record
     Files: subject.map(({ name, digest }) => `${digest.sha256.slice(0, 12)}  ${name}`),
     From: [
       sawSources
-        ? `${inputs}, the same as in the checkout`
+        ? `${inputs}, each unchanged in the checkout; added files are not looked for`
         : `${inputs}; --sources compares a checkout with them`,
     ],
     Checks: checks.map(({ id, verdict, summary }) => `${verdict}  ${id}${summary && `: ${summary}`}`),

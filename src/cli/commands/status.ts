@@ -1,7 +1,7 @@
 import { status, type WorkflowStatus } from "../../api/status.js";
 import { abortOnSignals, EXIT, exitCodeOf } from "../exit.js";
 import { lookupOf, wordingFor, type RunFlags } from "../flags.js";
-import { out, printJson } from "../print/output.js";
+import { oneLine, out, printJson } from "../print/output.js";
 import { formatStatus } from "../print/status.js";
 
 /** What the user must mend first comes first. */
@@ -11,8 +11,11 @@ export async function statusCommand(flags: RunFlags): Promise<number> {
   const runs = await status({ ...lookupOf(flags), signal: abortOnSignals() });
   const commandFor = wordingFor(flags);
   if (flags.format === "json") printJson({ runs });
-  else if (runs.length === 0) out.write(`Nothing has run yet. Start with \`${commandFor("run")}\`.`);
-  else out.write(runs.map((run) => formatStatus(run, commandFor, out.style)).join("\n\n"));
+  else if (runs.length === 0)
+    out.write(
+      `Nothing has run yet${flags.workflow ? ` under the name ${oneLine(flags.workflow)}` : ""}. Start with \`${commandFor("run")}\`.`,
+    );
+  else out.write(runs.map((run) => formatStatus(run, runs.length > 1, commandFor, out.style)).join("\n\n"));
   const codes = runs.map(exitCodeFor);
   return GRAVITY.find((code) => codes.includes(code)) ?? EXIT.failed;
 }

@@ -34,7 +34,13 @@ export class RunPrinter {
   event(event: RunEvent): void {
     switch (event.type) {
       case "run.resumed":
-        return this.progress.print(style.dim("Going on with the run that was left open."));
+        return this.progress.print(
+          style.dim(
+            event.retriesActions
+              ? "Going on from the last good steps."
+              : "Going on with the run that was left open.",
+          ),
+        );
       case "run.revalidated":
         for (const [id, reason] of Object.entries(event.stale)) this.line("stale", id, reason);
         return;

@@ -8,10 +8,15 @@ import { INDENT, LABELS, statusLine } from "./results.js";
 import { WAITS_FOR } from "./run-printer.js";
 
 /** A line for each step of a run, then what to do next. */
-export function formatStatus(run: WorkflowStatus, commandFor: CommandWording, style: Style): string {
+export function formatStatus(
+  run: WorkflowStatus,
+  isOneOfMany: boolean,
+  commandFor: CommandWording,
+  style: Style,
+): string {
   const isStale = !run.planHolds || Object.keys(run.stale).length > 0;
   const standing = isStale ? `${run.standing}, but is out of date` : run.standing;
-  const next = nextCommands(run, isStale, commandFor);
+  const next = nextCommands(run, isStale, isOneOfMany ? ["--workflow", run.workflow] : [], commandFor);
   return [
     `${style.bold(`${run.workflow} (${run.profile}): ${standing}`)}. Run ${run.run}, started ${localTime(run.started)}.`,
     ...(run.planHolds
@@ -73,15 +78,20 @@ function pendingLines({ id, kind, text, state, approvedBy, needed, note }: Pendi
   ];
 }
 
-function nextCommands(run: WorkflowStatus, isStale: boolean, commandFor: CommandWording): string[] {
+function nextCommands(
+  run: WorkflowStatus,
+  isStale: boolean,
+  which: readonly string[],
+  commandFor: CommandWording,
+): string[] {
   if (run.standing === "running") return [];
   if (run.unknownOutcomes.length > 0)
-    return run.unknownOutcomes.map((id) => `${commandFor("resolve", id, "--outcome")} done|failed`);
+    return run.unknownOutcomes.map((id) => `${commandFor("resolve", id, ...which, "--outcome")} done|failed`);
   const waiting = run.pending.filter(({ state }) => state === "waiting");
   const goesOn = run.planHolds && (run.standing === "waiting" || run.standing === "interrupted");
   if (goesOn)
     return [
-      ...(isStale ? [] : waiting.map(({ id }) => commandFor("approve", id))),
+      ...(isStale ? [] : waiting.map(({ id }) => commandFor("approve", id, ...which))),
       commandFor("resume", run.workflow),
     ];
   if (isStale)

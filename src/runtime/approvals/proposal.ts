@@ -1,8 +1,9 @@
 import type { Manifest, Request, WorkResult } from "../../plan/journal.js";
 import { takesSignatures, type Action, type Approvers } from "../../plan/plan.js";
 import { succeeded } from "../interpreter/verdicts.js";
-import { asCommandError, unlessBroken, WorkProblem } from "../problem.js";
+import { asCommandError, TrellisError, unlessBroken, WorkProblem } from "../problem.js";
 import { CappedText } from "../process/capped-text.js";
+import { labelOfAction, survivors } from "../process/kill.js";
 import { spawn } from "../process/spawn.js";
 import { withTimeout } from "../process/timeout.js";
 import { readAudit } from "../store/audit.js";
@@ -58,6 +59,8 @@ export async function propose(target: Target, surroundings: Surroundings): Promi
   const step = run.state.index.step(id);
   if (step?.kind !== "action") return proposal;
   const { impact, irreversible, assessment } = step;
+  const last = lastRunOf(id, workspace);
+  if (last) requireEnded(last, id, workspace.root);
   const preview = await previewOf(step, workspace);
   return {
     ...proposal,
@@ -65,21 +68,35 @@ export async function propose(target: Target, surroundings: Surroundings): Promi
     irreversible,
     assessment,
     preview,
-    lastFailure: lastFailureOf(id, workspace),
+    lastFailure: last && failureIn(last, id),
   };
 }
 
-function lastFailureOf(id: string, { root, plan }: Workspace): Proposal["lastFailure"] {
-  const { run } =
-    readAudit(root, "id", id).findLast(
-      ({ event, workflow }) => event === "action.started" && workflow === plan.workflow,
-    ) ?? {};
-  const result =
-    run === undefined
-      ? undefined
-      : unlessBroken(() => RunRecord.open(root, run))?.state.actions.get(id)?.result;
-  if (run === undefined || !result || succeeded(result.verdict)) return undefined;
+/** The last run in which the action was started. */
+function lastRunOf(id: string, { root, plan }: Workspace): RunRecord | undefined {
+  const start = readAudit(root, "id", id).findLast(
+    ({ event, workflow }) => event === "action.started" && workflow === plan.workflow,
+  );
+  return start && unlessBroken(() => RunRecord.open(root, start.run));
+}
+
+function failureIn({ id: run, state }: RunRecord, id: string): Proposal["lastFailure"] {
+  const { result, leftNothingToUndo } = state.actions.get(id) ?? {};
+  if (!result || succeeded(result.verdict) || leftNothingToUndo) return undefined;
   return { run, summary: result.summary, findings: result.findings, output: result.output };
+}
+
+/** An action that ended by itself may have left a server. One whose outcome a person recorded may still be at work. */
+function requireEnded({ id: run, records }: RunRecord, id: string, root: string): void {
+  const wasCutOff = records.some(
+    (record) => record.type === "action.finished" && record.id === id && record.by !== undefined,
+  );
+  const alive = wasCutOff ? survivors(labelOfAction(root, run, id)) : [];
+  if (alive.length > 0)
+    throw new TrellisError(
+      "stale",
+      `${id} of the run ${run} is still running, as process ${alive.join(", ")}. Let that end first.`,
+    );
 }
 
 async function previewOf({ preview, work }: Action, workspace: Workspace): Promise<string | undefined> {

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
 import type { Gate } from "../../plan/plan.js";
+import { tally } from "../approvals/tally.js";
 import { digestOfText } from "../files/digest.js";
+import type { GivenApproval } from "../interpreter/state.js";
 import { effectiveVerdict } from "../interpreter/verdicts.js";
 import { unlessMissing } from "../problem.js";
 import { fileName, PATHS, readText, STATE_FOLDER, writeAtomically } from "../store/layout.js";
@@ -21,15 +23,15 @@ import {
  * The statement for what a gate is about to release; `verified` are the files behind it. A copy stays
  * when the release is replaced. While nothing that it claims has changed, it keeps its bytes.
  */
-export function attest(
+export async function attest(
   gate: Gate,
   files: readonly ReleasedFile[],
   verified: ReadonlyMap<string, Digest>,
   workspace: Workspace,
-): string {
+): Promise<string> {
   const { root, plan, run } = workspace;
   const subject = resources(files.map(({ name, digest }) => [name, digest]));
-  const claims = claimsOf(gate, verified, workspace);
+  const claims = { ...claimsOf(gate, verified, workspace), approvals: await approvalsUpTo(gate, workspace) };
   const present = unlessMissing(() =>
     readFileSync(join(root, PATHS.release(plan.workflow, gate.id), STATEMENT_FILE)),
   );
@@ -50,9 +52,9 @@ function claimsOf(
   gate: Gate,
   verified: ReadonlyMap<string, Digest>,
   { plan, state, run, surroundings }: Workspace,
-): Omit<Claims, "run" | "time"> {
-  const steps = [...state.index.ancestry.ancestors(gate.id), gate];
-  const checks = steps
+): Omit<Claims, "approvals" | "run" | "time"> {
+  const checks = state.index.ancestry
+    .ancestors(gate.id)
     .flatMap((step) => (step.kind === "phase" ? step.checks : []))
     .flatMap((check) => {
       const result = state.checks.get(check.id);
@@ -77,10 +79,21 @@ function claimsOf(
       summary,
       tools: basis?.tools ?? {},
     })),
-    approvals: [...checks, ...steps]
-      .flatMap(({ id }) => state.approvals.get(id) ?? [])
-      .map(({ id, by, at, signature }) => ({ id, by, at, key: signature?.key })),
   };
+}
+
+/** Only those that count: another may have expired, or lost its key. */
+async function approvalsUpTo(gate: Gate, workspace: Workspace): Promise<Claims["approvals"]> {
+  const { index, approvals } = workspace.state;
+  const asked = [...index.ancestry.ancestors(gate.id), gate].flatMap((step) =>
+    step.kind === "phase" ? step.checks.map(({ id }) => id) : step.id,
+  );
+  const counting: GivenApproval[] = [];
+  for (const given of asked.map((id) => approvals.get(id) ?? [])) {
+    const names = given[0] ? (await tally(given[0], workspace)).approvedBy : [];
+    counting.push(...given.filter(({ by }) => names.includes(by)));
+  }
+  return counting.map(({ id, by, at, signature }) => ({ id, by, at, key: signature?.key }));
 }
 
 function resources(files: readonly (readonly [string, Digest])[]): Resource[] {

@@ -24,9 +24,8 @@ export function verifyJournals(root: string, only?: string): JournalVerdict[] {
   for (const entry of readAudit(root)) audited.set(entry.run, [...(audited.get(entry.run) ?? []), entry]);
   if (only !== undefined) return [verifyJournal(root, only, audited.get(only) ?? [])];
   const present = new Set(listRuns(root).map(({ id }) => id));
-  // Pruning never takes a run with an approval, so such a run was removed in another way.
   const lost = [...audited].filter(
-    ([run, entries]) => !present.has(run) && entries.some(({ event }) => event === "approval.given"),
+    ([run, entries]) => !present.has(run) && entries.at(-1)?.event !== "run.pruned",
   );
   return [
     ...[...present].map((run) => verifyJournal(root, run, audited.get(run) ?? [])),
@@ -34,7 +33,7 @@ export function verifyJournals(root: string, only?: string): JournalVerdict[] {
       run,
       intact: false,
       records: 0,
-      problems: ["its journal is gone, and held an approval"],
+      problems: ["its journal is gone, and was not pruned"],
       notes: [],
     })),
   ];
@@ -51,7 +50,15 @@ function verifyJournal(root: string, run: string, audited: readonly AuditEntry[]
     if (start.run !== run) problems.push(`it is the journal of another run, ${start.run}`);
     if (digestOfText(readText(join(root, PATHS.plan(start.plan))) ?? "") !== start.plan)
       problems.push("its plan is missing or was changed");
-    problems.push(...disagreements(records, audited, start));
+    problems.push(
+      ...disagreements(
+        records,
+        audited.filter(({ line }) => line > 0),
+        start,
+      ),
+    );
+    if (audited.length === 0 && start.format > 1)
+      notes.push("the audit log has no line of it, so its end could be missing");
     if (records.some(({ hash }) => hash === undefined))
       notes.push("it began in journal format 1, which has no hash chain");
     if (tornBytes > 0 || records.some(({ type }) => type === "journal.mended"))

@@ -4,6 +4,7 @@ import type { JournalRecord } from "../../plan/journal.js";
 import type { Plan, Retention } from "../../plan/plan.js";
 import { digestOf } from "../files/digest.js";
 import { isSystemError, TrellisError, unlessBroken } from "../problem.js";
+import { appendAudit } from "../store/audit.js";
 import { namesIn, PATHS } from "../store/layout.js";
 import { listRuns } from "../store/run-list.js";
 import { RunRecord } from "../store/run-record.js";
@@ -16,7 +17,6 @@ export interface PruneOptions {
   readonly retention?: Retention;
   readonly workflow?: string;
   readonly dryRun?: boolean;
-  readonly removesReplays?: boolean;
 }
 
 export interface Pruning {
@@ -68,11 +68,19 @@ export async function prune(root: string, options: PruneOptions): Promise<Prunin
     }
   }
   if (options.dryRun) return { removed, trimmed, spared };
+  for (const { id, workflow = "" } of listed.filter((run) => removed.includes(run.id)))
+    appendAudit(root, {
+      at: new Date().toISOString(),
+      workflow,
+      run: id,
+      event: "run.pruned",
+      decision: "removed",
+      line: 0,
+    });
   // The logs go first: a folder with no journal is no run, and nothing would remove it later.
   for (const path of [...removed, ...trimmed].flatMap((id) => logsOf(root, id)))
     rmSync(path, { recursive: true });
   for (const id of removed) rmSync(join(root, PATHS.run(id)), { recursive: true });
-  if (options.removesReplays) rmSync(join(root, PATHS.replays), { recursive: true, force: true });
   await new Snapshots(root).drop(removed);
   for (const id of removed) runs.delete(id);
   const remaining = [...runs.values()];

@@ -1,16 +1,14 @@
-import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Verdict } from "../../plan/adapter.js";
-import type { CheckResult, Manifest } from "../../plan/journal.js";
-import { absolute, statOf } from "../files/walk.js";
-import { WorkTree } from "../files/work-tree.js";
+import type { CheckResult } from "../../plan/journal.js";
 import { effectiveVerdict, statusOf, worst } from "../interpreter/verdicts.js";
 import { TrellisError } from "../problem.js";
 import { Archive } from "../store/archive.js";
-import { PATHS } from "../store/layout.js";
 import { RunRecord } from "../store/run-record.js";
 import { runCheck, type RunnableCheck } from "../work/check.js";
 import { Workspace, type Surroundings } from "../work/workspace.js";
+import { rebuild } from "./rebuild.js";
 
 export interface ReplayedCheck extends Pick<
   CheckResult,
@@ -79,7 +77,7 @@ async function replayCheck(
   const inputs = known === undefined ? undefined : new Archive(surroundings.root).manifest(known);
   if (!inputs)
     throw new TrellisError("stale", `The run has no record of the files of ${id}${known ? "" : `: ${why}`}.`);
-  const folder = rebuild(surroundings.root, { ...evidence?.discovered, ...inputs }, id);
+  const { folder, borrowed } = rebuild(surroundings.root, { ...evidence?.discovered, ...inputs }, id);
   // A command may count on the folders that it ran and wrote in.
   const used = [
     ...Object.keys(evidence?.written ?? {}).map(dirname),
@@ -92,39 +90,13 @@ async function replayCheck(
   for (const record of run.records.slice(0, run.records.indexOf(ended))) copy.state.apply(record);
   const onStart = (command: string): void => copy.append({ type: "check.started", id, command });
   const workspace = new Workspace(copy, { ...surroundings, root: folder });
-  const result = await copy.writing(() => runCheck(check, { force: true, onStart }, workspace));
+  const result = await copy
+    .writing(() => runCheck(check, { force: true, onStart }, workspace))
+    .finally(() => borrowed.forEach((file) => rmSync(file, { force: true })));
   const tools = basis?.tools ?? evidence?.tools ?? {};
   const otherTools = Object.entries(result.basis?.tools ?? {}).flatMap(([name, version]) =>
     tools[name] === version ? [] : name,
   );
   const { verdict, summary, findings, output, log } = result;
   return { id, folder, verdict, recorded, summary, findings, output, log, otherTools };
-}
-
-/** Makes a folder that holds exactly these files, from the archive or else from today's where those are the same. */
-function rebuild(root: string, files: Manifest, id: string): string {
-  const [archive, today] = [new Archive(root), new WorkTree(root, join(root, PATHS.spareGit))];
-  mkdirSync(join(root, PATHS.replays), { recursive: true });
-  // Files above the root must land inside the copy too.
-  const levels = Object.keys(files).reduce(
-    (most, path) => Math.max(most, (/^(?:\.\.\/)*/.exec(path)?.[0].length ?? 0) / 3),
-    0,
-  );
-  const folder = join(mkdtempSync(`${join(root, PATHS.replays)}/`), ...root.split("/").slice(-levels - 1));
-  mkdirSync(folder, { recursive: true });
-  for (const [path, digest] of Object.entries(files)) {
-    if (digest === null) continue;
-    const [source, target] = [absolute(root, path), posix.join(folder, path)];
-    const content = posix.isAbsolute(path) ? undefined : archive.content(digest);
-    if (!content && today.digest(path) !== digest)
-      throw new TrellisError(
-        "stale",
-        `${id} cannot be replayed: ${path} has changed since, and no copy of it was kept.`,
-      );
-    if (posix.isAbsolute(path)) continue;
-    mkdirSync(dirname(target), { recursive: true });
-    if (content) writeFileSync(target, content, { mode: statOf(source)?.mode ?? 0o755 });
-    else cpSync(source, target, { dereference: statOf(source)?.isFile(), recursive: true });
-  }
-  return folder;
 }

@@ -1,18 +1,22 @@
-import { lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { JournalRecord } from "../../plan/journal.js";
 import { walk } from "../files/walk.js";
 import { WorkTree } from "../files/work-tree.js";
-import { TrellisError, unlessMissing } from "../problem.js";
+import { TrellisError, unlessBroken, unlessMissing } from "../problem.js";
 import { driving } from "../store/activity.js";
 import { PATHS } from "../store/layout.js";
 import { withLock } from "../store/lock.js";
 import { openRun, type RunChoice } from "../store/run-list.js";
-import type { RunRecord } from "../store/run-record.js";
+import { RunRecord } from "../store/run-record.js";
 import { Snapshots } from "./snapshots.js";
 
-/** A step's start, the end of a task, or the moment before the run's last rollback. */
-export type RollbackTarget = { readonly to: string; readonly after?: boolean } | { readonly undo: true };
+export interface RollbackTarget {
+  /** A step, or at least seven digits of what an earlier rollback saved. */
+  readonly to: string;
+  /** The end of that step's task, and not its start. */
+  readonly after?: boolean;
+}
 
 export interface Rollback {
   readonly run: string;
@@ -34,20 +38,24 @@ export function rollBack(
 ): Promise<Rollback> {
   return withLock(root, () => {
     const run = openRun(root, choice);
-    const { commit, undone } =
-      "undo" in target ? lastReplaced(run) : snapshotFor(run, target.to, target.after === true);
+    const { commit, undone } = savedAs(run, target.to) ?? snapshotFor(run, target.to, target.after === true);
     return driving(root, run.id, async () => {
       const snapshots = new Snapshots(root);
       const workTree = (): Promise<string[]> => new WorkTree(root, join(root, PATHS.spareGit)).allFiles();
       const wanted = await snapshots.paths(commit);
       const present = new Set([...(await workTree()), ...wanted.flatMap((path) => inTheWayOf(root, path))]);
       const saved = await snapshots.take([...present], run.id, "before a rollback");
-      await run.writing(() => run.append({ type: "files.restored", commit, saved, undone, by }));
+      const event = { type: "files.restored", commit, saved, undone, by } as const;
+      await run.writing(() => run.append(event));
+      // A newer run's tasks were done on files that are now gone.
+      const latest = unlessBroken(() => RunRecord.latest(root, run.plan.workflow));
+      if (latest && latest.id !== run.id)
+        await latest.writing(() => latest.append({ ...event, undone: [...latest.state.tasksDone] }));
       const restored = await snapshots.differing(saved, commit);
-      await snapshots.checkOut(commit, restored);
+      await keepingPrivacy(root, restored, () => snapshots.checkOut(commit, restored));
       // Only now are the `.gitignore` files those of the snapshot, which say what it never held.
-      const kept = new Set(wanted);
-      const removed = (await workTree()).filter((path) => !kept.has(path) && present.has(path));
+      const [kept, recoverable] = [new Set(wanted), new Set(await snapshots.paths(saved))];
+      const removed = (await workTree()).filter((path) => !kept.has(path) && recoverable.has(path));
       for (const path of removed) removeWithEmptyFolders(root, path);
       return { run: run.id, commit, saved, restored, removed, undone };
     });
@@ -56,11 +64,19 @@ export function rollBack(
 
 type Snapshot = Pick<Rollback, "commit" | "undone">;
 
-function lastReplaced({ id, records }: RunRecord): Snapshot {
-  const last = records.findLast((record) => record.type === "files.restored");
-  if (!last)
-    throw new TrellisError("invalid", `The run ${id} was never rolled back, so there is nothing to undo.`);
-  return { commit: last.saved, undone: [] };
+/** With the files comes back what was undone when they were saved. */
+function savedAs({ records, state }: RunRecord, name: string): Snapshot | undefined {
+  const rollbacks = records.filter((record) => record.type === "files.restored");
+  const found = rollbacks.findLast(({ saved }) => name.length >= 7 && saved.startsWith(name));
+  if (!found || state.index.step(name)) return undefined;
+  const previous = records
+    .slice(0, records.indexOf(found))
+    .findLast(({ type }) => type === "files.restored" || type === "run.resumed");
+  const undoneThen = previous?.type === "files.restored" ? previous.undone : [];
+  return {
+    commit: found.saved,
+    undone: [...new Set([...undoneThen, ...tasksAfter(records, records.indexOf(found))])],
+  };
 }
 
 function snapshotFor({ id, records, state }: RunRecord, step: string, after: boolean): Snapshot {
@@ -74,7 +90,12 @@ function snapshotFor({ id, records, state }: RunRecord, step: string, after: boo
         ? ofStep.findLast(({ moment }) => moment === "after")
         : ofStep.find(({ moment }) => moment === "before")
       : saves.findLast((save) => save.moment === "after" && before.has(save.id));
-  if (found) return { commit: found.commit, undone: tasksAfter(records, found) };
+  // A task's last snapshot stands just before the record of its end.
+  if (found)
+    return {
+      commit: found.commit,
+      undone: tasksAfter(records, records.indexOf(found) + Number(found.moment === "after")),
+    };
   const tasks = [...new Set(saves.map((save) => save.id))];
   const problem = target
     ? `has no snapshot from ${after ? "after" : "before"} ${step}`
@@ -86,12 +107,8 @@ function snapshotFor({ id, records, state }: RunRecord, step: string, after: boo
   throw new TrellisError("invalid", `The run ${id} ${problem}. ${help}`);
 }
 
-/** A task's last snapshot stands just before the record of its end. */
-function tasksAfter(
-  records: readonly JournalRecord[],
-  save: JournalRecord & { type: "files.saved" },
-): string[] {
-  const later = records.slice(records.indexOf(save) + (save.moment === "after" ? 2 : 1));
+function tasksAfter(records: readonly JournalRecord[], position: number): string[] {
+  const later = records.slice(position + 1);
   return [...new Set(later.flatMap((record) => (record.type === "task.finished" ? record.id : [])))];
 }
 
@@ -105,6 +122,26 @@ function inTheWayOf(root: string, path: string): string[] {
     if (!stats.isDirectory()) return [reached];
   }
   return walk(root, path);
+}
+
+/** Git knows only whether a file is executable, and would make a private one readable by all. */
+async function keepingPrivacy(
+  root: string,
+  paths: readonly string[],
+  replace: () => Promise<void>,
+): Promise<void> {
+  const modeOf = (path: string): number | undefined => {
+    const stats = unlessMissing(() => lstatSync(join(root, path)));
+    return stats?.isFile() ? stats.mode : undefined;
+  };
+  const before = new Map(paths.map((path) => [path, modeOf(path)]));
+  await replace();
+  for (const [path, old] of before) {
+    const now = modeOf(path);
+    const readers = (old ?? 0) & 0o444;
+    if (old !== undefined && now !== undefined)
+      chmodSync(join(root, path), (old & 0o666) | (now & (readers >> 2)));
+  }
 }
 
 function removeWithEmptyFolders(root: string, path: string): void {

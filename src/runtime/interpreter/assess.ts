@@ -2,6 +2,7 @@ import type { Verdict } from "../../plan/adapter.js";
 import type { Status } from "../../plan/journal.js";
 import {
   isIrreversible,
+  takesApproval,
   type Action,
   type Check,
   type Gate,
@@ -56,11 +57,14 @@ class Assessor {
   private readonly parallel: Intent[] = [];
   /** These change files or void results, so each runs with nothing beside it. */
   private readonly exclusive: Intent[] = [];
+  private readonly spentBy: Step | undefined;
 
   constructor(
     private readonly state: RunState,
     private readonly circumstances: Circumstances,
-  ) {}
+  ) {
+    this.spentBy = state.spentBy(false);
+  }
 
   assess(): Assessment {
     const { steps } = this.state.index.plan;
@@ -99,7 +103,7 @@ class Assessor {
     this.views.set(step.id, view);
     if (held && step.leftOut === undefined) this.barriers.set(step.id, held);
     else if (view.status === "pending") this.barriers.set(step.id, PENDING);
-    else if (view === CANCELLED) this.barriers.set(step.id, view);
+    else if (view.status === "blocked" && step.leftOut === undefined) this.barriers.set(step.id, view);
     else if (view.status !== "passed")
       this.barriers.set(step.id, { status: "blocked", reason: behind(step, view.status) });
   }
@@ -181,9 +185,22 @@ class Assessor {
   /** Queues the intent, unless it is under way or a person has been asked. */
   private ask(intent: Intent, queue: Intent[], reason: string): StepView {
     if (this.state.cancelled) return CANCELLED;
+    if (this.spentBy && this.isStoppedBy(this.spentBy, intent))
+      return { status: "blocked", reason: `${this.spentBy.id} has ended the run` };
     if (this.state.requests.has(intent.id)) return { status: "waiting", reason };
     if (!this.circumstances.running.has(intent.id)) queue.push(intent);
     return PENDING;
+  }
+
+  /** Nothing waits for a person any longer, and nothing is changed beside a failure that may have done harm. */
+  private isStoppedBy(failed: Step, intent: Intent): boolean {
+    const { index, requests, actions } = this.state;
+    if (index.step(index.stepIdOf(intent.id))?.handler || this.circumstances.running.has(intent.id))
+      return false;
+    if (intent.do !== "action") return requests.has(intent.id);
+    const mayHaveHarmed =
+      failed.kind === "action" && isIrreversible(failed.risk) && actions.get(failed.id)?.wasStarted === true;
+    return takesApproval(intent.action) || (mayHaveHarmed && intent.action.risk !== "L0");
   }
 }
 

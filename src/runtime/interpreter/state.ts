@@ -55,7 +55,7 @@ export class RunState {
   /** The tasks that have a snapshot from before their present attempt. */
   readonly tasksSaved = new Set<string>();
   /** Tasks whose work was rolled back. Their results stay on record until the run goes on. */
-  private readonly tasksUndone = new Set<string>();
+  private tasksUndone: readonly string[] = [];
   private lastAction: string | undefined;
 
   constructor(readonly index: PlanIndex) {}
@@ -69,7 +69,7 @@ export class RunState {
       case "run.warned":
         return;
       case "run.stopped":
-        return void (this.isOpen = event.open);
+        return this.stop(event.open);
       case "run.resumed":
         return this.resume(event.retriesActions === true);
       case "run.cancelled":
@@ -77,7 +77,7 @@ export class RunState {
       case "files.saved":
         return void this.tasksSaved.add(event.id);
       case "files.restored":
-        return event.undone.forEach((id) => this.tasksUndone.add(id));
+        return void (this.tasksUndone = event.undone);
       case "run.revalidated":
         return this.voidStale(Object.keys(event.stale), event.byAction);
       case "check.finished":
@@ -135,7 +135,8 @@ export class RunState {
   /** The step that leaves the run failed for good. `trellis resume` retries an action that can have done no harm. */
   spentBy(retriesActions: boolean): Step | undefined {
     return this.index.plan.steps.find((step) => {
-      if (!step.handler) return this.hasFailed(step) && !(retriesActions && this.mayRetry(step));
+      if (!step.handler)
+        return this.hasFailed(step) && !this.wasRejected(step) && !(retriesActions && this.mayRetry(step));
       return (
         this.actions.has(step.id) ||
         (step.kind === "phase" && step.checks.some(({ id }) => this.checks.has(id)))
@@ -153,6 +154,10 @@ export class RunState {
     return result !== undefined && !succeeded(result.verdict);
   }
 
+  private wasRejected({ id }: Step): boolean {
+    return this.rejections.has(id) && !this.actions.get(id)?.wasStarted;
+  }
+
   private mayRetry(step: Step): boolean {
     return step.kind === "action" && (!isIrreversible(step.risk) || !this.actions.get(step.id)?.wasStarted);
   }
@@ -167,6 +172,13 @@ export class RunState {
     if (this.rejections.get(id)?.subject !== subject) this.rejections.delete(id);
   }
 
+  /** An approval that was not used ends with its run: `resume` must not bring it back unseen. */
+  private stop(open: boolean): void {
+    this.isOpen = open;
+    for (const id of open ? [] : this.approvals.keys())
+      if (!this.gates.get(id)?.open && !succeeded(this.checks.get(id)?.verdict)) this.approvals.delete(id);
+  }
+
   private cancel(event: EventOf<"run.cancelled">): void {
     this.cancelled = event;
     this.isOpen = false;
@@ -179,7 +191,7 @@ export class RunState {
     if (this.spentBy(retriesActions)) return;
     for (const step of this.index.plan.steps) if (this.hasFailed(step)) this.actions.delete(step.id);
     for (const id of this.tasksUndone) this.reopen(id);
-    this.tasksUndone.clear();
+    this.tasksUndone = [];
     for (const [id, { verdict, evidence }] of this.checks) {
       if (!evidence || !succeeded(verdict)) this.checks.delete(id);
     }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { digestOf, digestOfText } from "../files/digest.js";
 import { absolute, statOf } from "../files/walk.js";
-import { unlessMissing } from "../problem.js";
+import { isSystemError, unlessMissing } from "../problem.js";
 import type { Secrets } from "../process/secrets.js";
 import { parseJson, PATHS, readText, writeAtomically } from "./layout.js";
 
@@ -15,8 +15,13 @@ export class Archive {
   constructor(private readonly root: string) {}
 
   content(digest: Digest): Buffer | undefined {
-    const content = unlessMissing(() => readFileSync(this.pathOf(digest)));
-    return content && digestOfText(content) === digest ? content : undefined;
+    try {
+      const content = readFileSync(this.pathOf(digest));
+      return digestOfText(content) === digest ? content : undefined;
+    } catch (error) {
+      if (isSystemError(error)) return undefined;
+      throw error;
+    }
   }
 
   manifest(digest: Digest): Manifest | undefined {
@@ -26,7 +31,8 @@ export class Archive {
   }
 
   keepManifest(manifest: Manifest, digest = digestOf(manifest)): Digest {
-    if (!this.kept.has(digest) && !this.content(digest)) this.write(digest, JSON.stringify(manifest));
+    if (!this.kept.has(digest) && !this.content(digest))
+      writeAtomically(this.pathOf(digest), JSON.stringify(manifest));
     this.kept.add(digest);
     return digest;
   }
@@ -39,7 +45,7 @@ export class Archive {
     }
   }
 
-  /** Gives its digest. A file that is very large, or that holds a secret, is not kept. */
+  /** Gives its digest. The copy is as private as the file. A file that is very large, or that holds a secret, is not kept. */
   keepFile(path: string, secrets: Secrets): Digest | undefined {
     const file = absolute(this.root, path);
     const stats = statOf(file);
@@ -47,12 +53,8 @@ export class Archive {
     const content = unlessMissing(() => readFileSync(file));
     if (!content || secrets.areIn(content)) return undefined;
     const digest = digestOfText(content);
-    this.write(digest, content);
+    writeAtomically(this.pathOf(digest), content, stats.mode & 0o666);
     return digest;
-  }
-
-  private write(digest: Digest, content: string | Uint8Array): void {
-    writeAtomically(this.pathOf(digest), content);
   }
 
   private pathOf(digest: Digest): string {

@@ -8,8 +8,8 @@ export interface AuditEntry extends Gist {
   readonly at: string;
   readonly workflow: string;
   readonly run: string;
-  readonly event: JournalRecord["type"];
-  /** Its line in the run's journal. */
+  readonly event: JournalRecord["type"] | "run.pruned";
+  /** Its line in the run's journal; 0 for a pruning. */
   readonly line: number;
   readonly hash?: Digest;
 }

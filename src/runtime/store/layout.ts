@@ -47,7 +47,6 @@ export const PATHS = {
   withdrawn: `${STATE_FOLDER}/withdrawn`,
   statements: (run: string): string => `${STATE_FOLDER}/evidence/${run}`,
   snapshots: `${STATE_FOLDER}/snapshots`,
-  replays: `${STATE_FOLDER}/replays`,
   scratch: `${STATE_FOLDER}/tmp`,
   spareGit: `${STATE_FOLDER}/cache/git`,
 } as const;
@@ -75,11 +74,11 @@ export function createStateFolder(root: string): void {
 }
 
 /** A reader sees the old file or the new one, never a part. */
-export function writeAtomically(file: string, text: string | Uint8Array): void {
+export function writeAtomically(file: string, text: string | Uint8Array, mode?: number): void {
   const partial = `${file}.partial`;
-  if (unlessMissing(() => (writeFileSync(partial, text), true)) === undefined) {
+  if (unlessMissing(() => (writeFileSync(partial, text, { mode }), true)) === undefined) {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(partial, text);
+    writeFileSync(partial, text, { mode });
   }
   renameSync(partial, file);
 }

@@ -33,7 +33,8 @@ export function listRuns(root: string): ListedRun[] {
 }
 
 export function findRunId(root: string, { run = "latest", workflow }: RunChoice): string {
-  const ofWorkflow = run === "latest" ? undefined : RunRecord.latestId(root, run);
+  const ofWorkflow =
+    run === "latest" || run !== (workflow ?? run) ? undefined : RunRecord.latestId(root, run);
   if (ofWorkflow !== undefined) return ofWorkflow;
   const all = listRuns(root).filter((each) => workflow === undefined || each.workflow === workflow);
   const matching =

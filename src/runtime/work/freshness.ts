@@ -31,6 +31,16 @@ export async function findStale(workspace: Workspace, force: boolean): Promise<R
   return Object.fromEntries(stale);
 }
 
+/** The same with the gates that have closed since they opened. */
+export async function findOutdated(workspace: Workspace): Promise<Record<string, string>> {
+  const stale = await findStale(workspace, false);
+  for (const gate of workspace.plan.steps.filter(({ id }) => workspace.state.gates.get(id)?.open))
+    await requireStillOpen(gate, workspace).catch(
+      (error: unknown) => (stale[gate.id] = resultOfProblem(error).summary),
+    );
+  return stale;
+}
+
 /** Names what differs from what an action was given when it ran. */
 export function consumedChanged(action: Action, workspace: Workspace): string | undefined {
   const consumed = workspace.state.actions.get(action.id)?.consumed;

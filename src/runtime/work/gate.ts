@@ -31,7 +31,7 @@ export async function runGate(gate: Gate, workspace: Workspace): Promise<GateRes
     if (question && !approval?.isApproved) return { ...question, lapsed: approval?.lapsed };
     const opened = { ...result, subject: question?.request.subject };
     if (files.length === 0) return opened;
-    const statement = attest(gate, files, verified, workspace);
+    const statement = await attest(gate, files, verified, workspace);
     publish(workspace.tree, PATHS.release(workspace.plan.workflow, gate.id), files, statement);
     return { ...opened, statement: digestOfText(statement) };
   } catch (error) {
