@@ -2,12 +2,14 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
 import { toText, type ValueRecord } from "../../plan/value.js";
+import type { Recording } from "../../waveform/recording.js";
+import { CaseList } from "../cases.js";
 import { counted, Halt, isError, judge, type Judgement, outcomeOf } from "../outcome.js";
 import { FileSearch } from "../rtl/file-search.js";
 import { MAX_DUMP_BYTES } from "../scenarios/harness.js";
 import { type Limits, type RunReport, runSimulation } from "../simulation/run.js";
 import { DUMP_FILE, type PowerUp } from "../simulation/simulation.js";
-import { alsoRunsFromOnes, fromOnes } from "../simulation/simulators.js";
+import { alsoRunsFromOnes, FROM_ONES_NOTE, fromOnes } from "../simulation/simulators.js";
 import { type Bench, readBenches } from "./bench.js";
 import { type Build, Builds } from "./build.js";
 import { dumpLimit, matchGolden } from "./golden.js";
@@ -18,6 +20,7 @@ interface Result {
   readonly findings: readonly Finding[];
   /** Values of the golden waveform. */
   readonly compared: number;
+  readonly recording?: Recording;
 }
 
 const LONGEST_RERUN_MS = 20_000;
@@ -29,12 +32,18 @@ export function runBenches(args: ValueRecord, host: AdapterHost): Promise<Adapte
     const builds = new Builds(args, host, files);
     const findings: Finding[] = [];
     const runsOfTop: Build[] = [];
+    const list = new CaseList(host.workDir);
     let values = 0;
     for (const [index, bench] of benches.entries()) {
       const named = (finding: Finding): Finding => ({
         ...finding,
         message: `${bench.name}: ${finding.message}`,
       });
+      const described = {
+        name: bench.top,
+        title: bench.name === bench.top ? undefined : bench.name,
+        requirements: [],
+      };
       try {
         const build = await builds.of(bench);
         const result = await new BenchRunner(
@@ -43,11 +52,13 @@ export function runBenches(args: ValueRecord, host: AdapterHost): Promise<Adapte
           path.join(host.workDir, `${index + 1}-${bench.top}.vcd`),
         ).run(args);
         findings.push(...result.findings.map(named), ...build.simulation.warnings);
+        list.add(described, result.findings, result.recording);
         values += result.compared;
         if (build.reachesTop) runsOfTop.push(build);
       } catch (error) {
         if (!(error instanceof Halt) || error.judgement.verdict !== "fail") throw error;
         findings.push(...error.judgement.findings.map(named));
+        list.cases.push({ ...described, passed: false });
       }
     }
     const unset =
@@ -63,11 +74,12 @@ export function runBenches(args: ValueRecord, host: AdapterHost): Promise<Adapte
         ? ""
         : ` (none runs ${toText(args["top"] ?? "")} itself)`,
     ];
-    return judge(
+    const judgement = judge(
       findings,
       values + benches.filter(({ pass }) => pass !== undefined).length,
       examined.join(""),
     );
+    return { ...judgement, cases: list.cases };
   };
   return outcomeOf(work, () => files.read);
 }
@@ -83,11 +95,13 @@ class BenchRunner {
   async run(args: ValueRecord): Promise<Result> {
     const result = await this.runFrom("zeros");
     if (result.findings.some(isError) || !alsoRunsFromOnes(this.build.simulation, args)) return result;
-    const second = (await this.runFrom("ones")).findings.filter(
-      (finding) => isError(finding) || finding.rule === "power-up",
-    );
+    const again = await this.runFrom("ones");
+    const second = again.findings.filter((finding) => isError(finding) || finding.rule === "power-up");
     return {
       ...result,
+      recording: second.some(isError)
+        ? again.recording && { ...again.recording, notes: [...again.recording.notes, FROM_ONES_NOTE] }
+        : result.recording,
       findings: [...result.findings, ...second.map((each) => (isError(each) ? fromOnes(each) : each))],
     };
   }
@@ -119,9 +133,17 @@ class BenchRunner {
       };
     }
     if (!hasGolden) return { findings: logged, compared: 0 };
-    const { findings, compared } = await matchGolden(bench, kept, powerUp, host, files);
+    let recording: Recording | undefined;
+    const { findings, compared } = await matchGolden(
+      bench,
+      kept,
+      powerUp,
+      host,
+      files,
+      (made) => (recording = made),
+    );
     if (!findings.some(isError)) rmSync(kept, { force: true });
-    return { findings: [...findings, ...logged], compared };
+    return { findings: [...findings, ...logged], compared, recording };
   }
 
   private async simulate(powerUp: PowerUp, dump: boolean, limits: Limits): Promise<RunReport<BenchLog>> {

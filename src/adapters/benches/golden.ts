@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { AdapterHost, Finding } from "../../plan/adapter.js";
+import type { Recording } from "../../waveform/recording.js";
 import { Halt } from "../outcome.js";
 import { type FileSearch, statOf } from "../rtl/file-search.js";
 import { readUpTo } from "../scenario-files.js";
@@ -44,6 +45,7 @@ export async function matchGolden(
   powerUp: PowerUp,
   host: AdapterHost,
   files: FileSearch,
+  onRecording: (recording: Recording) => void,
 ): Promise<{ findings: Finding[]; compared: number }> {
   const file = files.relative(golden);
   const expected = files.find(golden);
@@ -62,9 +64,11 @@ export async function matchGolden(
       compared: 0,
     };
 
-  const diff = (options: WaveOptions): Promise<WaveComparison> =>
-    compareWaveFiles(expected, dump, options, host).catch((error: unknown) => refuse(error, expected, file));
-  const comparison = await diff(compare);
+  const diff = (options: WaveOptions, keep?: typeof onRecording): Promise<WaveComparison> =>
+    compareWaveFiles(expected, dump, options, host, keep).catch((error: unknown) =>
+      refuse(error, expected, file),
+    );
+  const comparison = await diff(compare, onRecording);
   const { match, compared, mismatches, problems, notes } = comparison;
   if (match)
     return {

@@ -1,6 +1,6 @@
 /** The generated bench in VHDL: a wrapper that turns the ports into bits, and a driver that knows only those. */
 import type { Stage } from "../rtl/stage.js";
-import { BENCH, FILES, type Harness, type Slice, type Wiring } from "../scenarios/harness.js";
+import { BENCH, FILES, type Harness, type Slice, STEPS_IN_FULL, type Wiring } from "../scenarios/harness.js";
 import { MARK } from "../simulation/simulation.js";
 import type { Entity, EntityPort } from "./entity.js";
 import { SUPPORT, SUPPORT_PACKAGE } from "./support.js";
@@ -200,7 +200,7 @@ begin
         if not fresh and outputs /= recorded then
           ${watches.join("\n          ")}
         end if;
-        if fresh or strayed or (first >= 0 and step >= first) then
+        if fresh or strayed or step < ${STEPS_IN_FULL} or (first >= 0 and step >= first) then
           write(result, integer'image(step) & " " & shown(outputs));
           writeline(trace, result);
           recorded := outputs;

@@ -22,11 +22,11 @@ export function runScenarios(args: ValueRecord, host: AdapterHost): Promise<Adap
     const installation = await findInstallation(host);
     read.push(...installation.files);
     const runNative = await buildNative(program, suite.cases, installation, host);
-    const judgement = await runSuite(suite, async (trial) => {
+    const judgement = await runSuite(suite, host.workDir, async (trial, recorder) => {
       // Native code takes an index out of range or a real division by zero in silence, and names no line.
       await follow(start(program.design, untilItsEnd(trial), "target").trace, host.signal, () => false);
       const trace = await runNative(trial);
-      const { compared, mismatch } = await compare(trial.scenario, trace, trial.slack, host.signal);
+      const { compared, mismatch } = await compare(trial.scenario, trace, trial.slack, host.signal, recorder);
       const disagreement =
         args["agree"] === true
           ? await disagreementOf(program.design, untilItsEnd(trial), trace, host.signal)

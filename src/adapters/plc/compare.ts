@@ -6,7 +6,6 @@ import {
   entryAt,
   inputsToShow,
   layOut,
-  STEPS_AFTER,
   STEPS_BEFORE,
   stepsAround,
   type Row,
@@ -25,6 +24,9 @@ export interface Comparison {
   readonly mismatch?: Finding;
 }
 
+/** Enough to show an edge that came late. */
+const SCANS_RECORDED_AFTER = 250;
+
 interface Miss {
   readonly column: number;
   readonly step: number;
@@ -40,6 +42,7 @@ export async function compare(
   trace: Trace,
   slack: number,
   signal: AbortSignal,
+  recorder: { take(stretch: Stretch, isPastMismatch: boolean): void },
 ): Promise<Comparison> {
   const end = scenario.lastStep + 1;
   const matchers = scenario.checked.map(({ expectations }) => new EdgeMatcher(expectations, slack, fits));
@@ -48,8 +51,9 @@ export async function compare(
   const visit = (stretch: Stretch): boolean => {
     if (recent.push(stretch) > STEPS_BEFORE + 1 && !miss) recent.shift();
     miss ??= firstMiss(matchers, stretch, end);
+    recorder.take(stretch, miss !== undefined);
     return miss
-      ? stretch.to > miss.step + STEPS_AFTER
+      ? stretch.to > miss.step + SCANS_RECORDED_AFTER
       : stretch.to >= end && matchers.every(({ isComplete }) => isComplete);
   };
   await follow(trace, signal, visit).catch((error: unknown) => {
@@ -133,7 +137,7 @@ function explain(
   return { ...mismatchFinding(scenario, difference, "scan", allowance), detail };
 }
 
-function describeExpectation(expectation: Expectation | undefined, signal: Signal): string {
+export function describeExpectation(expectation: Expectation | undefined, signal: Signal): string {
   if (!expectation?.band) return ".";
   const { low, high } = expectation.band;
   if (Object.is(low, high)) return describeValue(low, signal);

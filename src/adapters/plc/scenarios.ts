@@ -6,12 +6,15 @@ import { remarkFinding, start, warnOfTarget } from "./embedded.js";
 import { loadProgram } from "./program.js";
 import { loadSuite, runSuite, untilItsEnd } from "./suite.js";
 
-export function runScenarios(args: ValueRecord, { root, signal }: AdapterHost): Promise<AdapterOutcome> {
+export function runScenarios(
+  args: ValueRecord,
+  { root, workDir, signal }: AdapterHost,
+): Promise<AdapterOutcome> {
   return outcomeOf(async () => {
     const { design } = await loadProgram(args, root);
-    return runSuite(await loadSuite(design, args, root), async (trial) => {
+    return runSuite(await loadSuite(design, args, root), workDir, async (trial, recorder) => {
       const { simulation, trace } = start(design, trial);
-      const { compared, mismatch } = await compare(trial.scenario, trace, trial.slack, signal);
+      const { compared, mismatch } = await compare(trial.scenario, trace, trial.slack, signal, recorder);
       const doubts = simulation.warnings.map((remark) => remarkFinding(remark, "warning", trial.scenario));
       if (mismatch) return { compared, findings: [mismatch, ...doubts] };
       const onTarget = simulation.meetsDefects ? await warnOfTarget(design, untilItsEnd(trial), signal) : [];

@@ -2,12 +2,14 @@
 import type { Finding } from "../../plan/adapter.js";
 import { isRecord, toWords, type ValueRecord } from "../../plan/value.js";
 import { ScanFault, Signals, type Design, type Signal } from "../../softplc/index.js";
+import { CaseList } from "../cases.js";
 import { invalidCall, judge, type Judgement } from "../outcome.js";
 import { describeComparison, loadScenarios } from "../scenario-files.js";
 import { bindScenario, isCompared, stimulusOf } from "./bind.js";
 import type { NamedScenario } from "./compare.js";
 import { remarkFinding, type Trial } from "./embedded.js";
 import { nanosecondsOf } from "./program.js";
+import { Recorder } from "./recorder.js";
 
 export interface Case extends Trial {
   readonly scenario: NamedScenario;
@@ -61,23 +63,28 @@ export function untilItsEnd(trial: Case): Trial {
 /** A program that stops fails its scenario, and the others still run. */
 export async function runSuite(
   { cases, outputs }: Suite,
-  verify: (trial: Case) => Promise<{ compared: number; findings: Finding[] }>,
+  workDir: string,
+  verify: (trial: Case, recorder: Recorder) => Promise<{ compared: number; findings: Finding[] }>,
 ): Promise<Judgement> {
   const findings: Finding[] = [];
   let compared = 0;
+  const list = new CaseList(workDir);
   for (const trial of cases) {
-    try {
-      const result = await verify(trial);
-      compared += result.compared;
-      findings.push(...result.findings);
-    } catch (error) {
+    const recorder = new Recorder(trial.scenario, trial.slack);
+    const result = await verify(trial, recorder).catch((error: unknown) => {
       if (!(error instanceof ScanFault)) throw error;
-      findings.push(remarkFinding(error.remark, "error", trial.scenario));
-    }
+      return { compared: 0, findings: [remarkFinding(error.remark, "error", trial.scenario)] };
+    });
+    compared += result.compared;
+    findings.push(...result.findings);
+    list.addScenario(trial.scenario, result.findings, recorder.recording(result.findings));
   }
   const checked = new Set(
     cases.flatMap(({ scenario }) => scenario.checked.filter(isCompared).map(({ signal }) => signal.storage)),
   );
   const unchecked = outputs.filter(({ storage }) => !checked.has(storage)).map(({ name }) => name);
-  return judge(findings, compared, describeComparison(cases.length, compared, unchecked));
+  return {
+    ...judge(findings, compared, describeComparison(cases.length, compared, unchecked)),
+    cases: list.cases,
+  };
 }

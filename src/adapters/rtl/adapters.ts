@@ -1,4 +1,5 @@
 import type { Adapter } from "../../plan/adapter.js";
+import { benchFiles, scenarioFiles } from "../expectations.js";
 import * as signatures from "./signatures.js";
 import {
   benchTools,
@@ -31,12 +32,14 @@ export const rtlAdapters: readonly Adapter[] = [
   },
   {
     signature: signatures.rtlScenarios,
+    expectationsOf: scenarioFiles,
     tools: [],
     toolsFor: simulationTools,
     run: async (args, host) => (await import("../scenarios/check.js")).runScenarios(args, host),
   },
   {
     signature: signatures.icarusScenarios,
+    expectationsOf: scenarioFiles,
     tools: [tools.iverilog, tools.vvp],
     toolsFor: cellTools,
     run: async (args, host) =>
@@ -44,6 +47,7 @@ export const rtlAdapters: readonly Adapter[] = [
   },
   {
     signature: signatures.rtlBenches,
+    expectationsOf: benchFiles,
     tools: [],
     toolsFor: benchTools,
     run: async (args, host) => (await import("../benches/check.js")).runBenches(args, host),
@@ -56,6 +60,7 @@ export const rtlAdapters: readonly Adapter[] = [
   },
   {
     signature: signatures.icarusNetlist,
+    expectationsOf: scenarioFiles,
     tools: [tools.yosys, tools.iverilog, tools.vvp],
     run: async (args, host) => (await import("../icarus/netlist.js")).replayOnNetlist(args, host),
   },

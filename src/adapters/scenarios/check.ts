@@ -1,6 +1,7 @@
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import { bindScenario, type Port } from "../../waveform/index.js";
+import { CaseList } from "../cases.js";
 import { counted, invalidCall, judge, type Judgement } from "../outcome.js";
 import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
@@ -47,15 +48,21 @@ export async function playScenarios(
   const simulation = await simulator.buildHarness(harness);
   const player = new Player(harness, simulation, alsoRunsFromOnes(simulation, args));
   const results = [];
-  for (const scenario of scenarios) results.push(await player.verify(scenario));
+  const list = new CaseList(simulation.stage.host.workDir);
+  for (const scenario of scenarios) {
+    const { recording, ...result } = await player.verify(scenario);
+    list.addScenario(scenario, result.findings, recording);
+    results.push(result);
+  }
 
   const compared = results.reduce((sum, result) => sum + result.compared, 0);
   const findings = [...results.flatMap((result) => result.findings), ...simulation.warnings];
-  return judge(
+  const judgement = judge(
     findings,
     compared,
     describeComparison(scenarios.length, compared, uncheckedOutputs(dut.ports, scenarios)),
   );
+  return { ...judgement, cases: list.cases };
 }
 
 export async function prepareHarness(simulator: Simulator, top: string, args: ValueRecord): Promise<Harness> {

@@ -14,6 +14,8 @@ import type { Clocking } from "./clocking.js";
 
 export const BENCH = "trellis_bench";
 export const FILES = { stimulus: "stimulus.txt", trace: "trace.txt" } as const;
+/** So many steps from the start are all recorded, for a report to draw outputs that are not checked. */
+export const STEPS_IN_FULL = 1000;
 export const MAX_DUMP_BYTES = 32 * 1024 * 1024;
 
 /** A port's bits in one vector that holds them all. */

@@ -11,13 +11,16 @@ import {
   STEPS_AFTER,
   type Trace,
 } from "../../waveform/index.js";
+import { signalsOfTrace } from "../../waveform/record-trace.js";
+import type { Recording } from "../../waveform/recording.js";
+import { recordScenario } from "../cases.js";
 import { isError, toolBroke } from "../outcome.js";
 import type { Stage } from "../rtl/stage.js";
 import { mismatchFinding, requirementOf } from "../scenario-files.js";
 import { runSimulation } from "../simulation/run.js";
 import { DUMP_FILE, type PowerUp, type RunOptions, type Simulation } from "../simulation/simulation.js";
-import { fromOnes } from "../simulation/simulators.js";
-import { FILES, type Harness, MAX_DUMP_BYTES } from "./harness.js";
+import { FROM_ONES_NOTE, fromOnes } from "../simulation/simulators.js";
+import { FILES, type Harness, MAX_DUMP_BYTES, STEPS_IN_FULL } from "./harness.js";
 
 export interface NamedScenario extends BoundScenario {
   readonly file: string;
@@ -26,9 +29,12 @@ export interface NamedScenario extends BoundScenario {
 export interface Played {
   readonly compared: number;
   readonly findings: Finding[];
+  readonly recording: Recording;
 }
 
 const STEPS_DUMPED_BEFORE = 200;
+/** Enough to show an edge that came late. */
+const STEPS_DUMPED_AFTER = 40;
 
 /** Runs scenarios on a compiled bench, each in a process of its own and so from a fresh state. */
 export class Player {
@@ -45,12 +51,13 @@ export class Player {
 
   async verify(scenario: NamedScenario): Promise<Played> {
     await pipeline(this.harness.stimulus(scenario), createWriteStream(this.pathOf(FILES.stimulus)));
-    const { compared, findings } = await this.verifyFrom("zeros", scenario);
-    if (this.alsoFromOnes && !findings.some(isError)) {
-      findings.push(...(await this.verifyFrom("ones", scenario)).findings.filter(isError).map(fromOnes));
-    }
+    const first = await this.verifyFrom("zeros", scenario);
+    const runsAgain = this.alsoFromOnes && !first.findings.some(isError);
+    const second = runsAgain ? await this.verifyFrom("ones", scenario) : undefined;
     rmSync(this.pathOf(FILES.stimulus));
-    return { compared, findings };
+    if (!second?.findings.some(isError)) return first;
+    const findings = [...first.findings, ...second.findings.filter(isError).map(fromOnes)];
+    return { compared: first.compared, findings, recording: second.recording };
   }
 
   private async verifyFrom(powerUp: PowerUp, scenario: NamedScenario): Promise<Played> {
@@ -58,7 +65,8 @@ export class Player {
     const { trace, findings } = await this.simulate(scenario, options);
     const comparison = trace && compareTrace(scenario, trace);
     const difference = comparison?.differences[0];
-    if (difference) findings.unshift(await this.explain(scenario, difference, options));
+    const closeUp = difference && (await this.runAround(difference.step, scenario, options));
+    if (difference) findings.unshift(this.explain(scenario, difference, closeUp?.trace));
     if (!comparison?.matches && !findings.some(isError)) {
       findings.push({
         severity: "error",
@@ -68,7 +76,15 @@ export class Player {
         requirement: requirementOf(scenario),
       });
     }
-    return { compared: comparison?.compared ?? 0, findings };
+    const shown = closeUp?.trace ? closeUp : { trace, from: Infinity };
+    const recording = recordScenario(scenario, {
+      noun: "cycle",
+      reached: shown.trace?.steps ?? 0,
+      findings,
+      signals: signalsOfTrace(scenario, shown.trace, { from: STEPS_IN_FULL, to: shown.from }),
+      notes: powerUp === "ones" ? [FROM_ONES_NOTE] : [],
+    });
+    return { compared: comparison?.compared ?? 0, findings, recording };
   }
 
   private pathOf(name: string): string {
@@ -117,18 +133,21 @@ export class Player {
   }
 
   /** A second run records the steps around the difference, so that a run that passes dumps nothing. */
-  private async explain(
+  private async runAround(
+    step: number,
     scenario: NamedScenario,
-    difference: Difference,
     options: RunOptions,
-  ): Promise<Finding> {
-    const { step, signal } = difference;
-    const window = { from: Math.max(step - STEPS_DUMPED_BEFORE, 0), to: step + STEPS_AFTER };
-    const { trace } = await this.simulate(scenario, {
-      ...options,
-      settings: { ...options.settings, ...window },
-      dump: true,
-    });
+  ): Promise<{ trace?: Trace; from: number }> {
+    const from = Math.max(step - STEPS_DUMPED_BEFORE, 0);
+    const runTo = async (to: number): Promise<Trace | undefined> =>
+      (await this.simulate(scenario, { ...options, settings: { ...options.settings, from, to }, dump: true }))
+        .trace;
+    // A design that has gone wrong may soon stop itself, which leaves no trace.
+    return { from, trace: (await runTo(step + STEPS_DUMPED_AFTER)) ?? (await runTo(step + STEPS_AFTER)) };
+  }
+
+  private explain(scenario: NamedScenario, difference: Difference, trace: Trace | undefined): Finding {
+    const { signal } = difference;
     const name = `${++this.dumps}-${path.parse(scenario.file).name.replace(/\W/g, "_").slice(0, 80)}.vcd`;
     const kept = path.join(this.stage.host.workDir, name);
     const wasDumped = existsSync(this.pathOf(DUMP_FILE));

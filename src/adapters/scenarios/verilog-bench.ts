@@ -3,7 +3,15 @@ import type { StagedDesign } from "../rtl/staged-design.js";
 import { codeOfModule } from "../rtl/units.js";
 import { literally } from "../rtl/verilog-text.js";
 import { DUMP_FILE } from "../simulation/simulation.js";
-import { BENCH, FILES, type Harness, MAX_DUMP_BYTES, type Slice, type Wiring } from "./harness.js";
+import {
+  BENCH,
+  FILES,
+  type Harness,
+  MAX_DUMP_BYTES,
+  type Slice,
+  STEPS_IN_FULL,
+  type Wiring,
+} from "./harness.js";
 
 /**
  * A four-state simulator starts every signal unknown, and so gives an edge to whatever it is first
@@ -77,7 +85,7 @@ module ${BENCH};
         if (!fresh && (outputs !== last_outputs || floating !== last_floating)) begin
           ${watches.join("\n          ")}
         end
-        if (fresh || strayed || (from >= 0 && step >= from)) begin
+        if (fresh || strayed || step < ${STEPS_IN_FULL} || (from >= 0 && step >= from)) begin
           $fdisplay(trace, ${isTwoState ? `"%0d %b %b", step, outputs, floating` : `"%0d %b", step, outputs`});
           last_outputs = outputs;
           last_floating = floating;

@@ -41,6 +41,8 @@ export function alsoRunsFromOnes({ isTwoState }: Simulation, args: ValueRecord):
   return isTwoState && args["power_up"] !== "zero";
 }
 
+export const FROM_ONES_NOTE = "This is the second run, in which registers with no initial value start at 1.";
+
 /** For a fault that shows only in that second run. */
 export function fromOnes(finding: Finding): Finding {
   const advice = `Reset or initialise them, or set power_up = "zero" if the design relies on the FPGA to clear them.`;

@@ -1,3 +1,4 @@
+import type { Recording } from "../recording.js";
 import type { OpenFeed } from "../vcd/feed.js";
 import type { Wave } from "../vcd/header.js";
 import { findClock, selectVariables } from "../vcd/select.js";
@@ -15,6 +16,7 @@ import {
 } from "./options.js";
 import { describeUnpaired, type Pairing, pairSignals } from "./pairing.js";
 import { type Pair, Pass, type Setting } from "./pass.js";
+import { recordPair } from "./recorder.js";
 import { TolerantJudge } from "./tolerant-judge.js";
 
 /** Compares two waveforms by meaning. docs/waveforms.md has the rules. */
@@ -23,6 +25,8 @@ export async function compareWaves(
   actual: Wave,
   options: WaveOptions,
   open: OpenFeed,
+  /** Gets what a report draws, which costs one more reading. */
+  onRecording?: (recording: Recording) => void,
 ): Promise<WaveComparison> {
   checkOptions(options);
   const remarks: Remarks = { problems: [], notes: [] };
@@ -70,6 +74,8 @@ export async function compareWaves(
     first && differences[0] && options.excerpt !== false
       ? await excerptOf(setting, first, differences[0])
       : undefined;
+  if (onRecording && pairs.length > 0)
+    onRecording(await recordPair(setting, pairs, mismatches, differences[0]?.time));
   const match = mismatches.length === 0 && remarks.problems.length === 0;
   return { match, compared: judge.compared, signals, mismatches, ...remarks, ...(excerpt && { excerpt }) };
 }

@@ -1,6 +1,14 @@
 import { quoted } from "../scenario.js";
 import { WaveError } from "./source.js";
-import { commonDivisor, parseLength, quotient, readableLength, type Time, toTime } from "./time.js";
+import {
+  commonDivisor,
+  NANOSECOND,
+  parseLength,
+  quotient,
+  readableLength,
+  type Time,
+  toTime,
+} from "./time.js";
 
 /** Counts in a step so fine that every tick and every time that the user gave is a whole number of them. */
 export class Timeline {
@@ -14,6 +22,10 @@ export class Timeline {
   ) {
     const lengths = given.flatMap((text) => (text === undefined ? [] : this.lengthOf(text)));
     this.step = lengths.reduce(commonDivisor, commonDivisor(tick ?? 1n, otherTick ?? 0n));
+  }
+
+  get stepSeconds(): number | undefined {
+    return this.tick === undefined ? undefined : Number(this.step) / Number(NANOSECOND) / 1e9;
   }
 
   /** The steps in one tick of a file. */
