@@ -44,6 +44,26 @@ async function precompileValidator() {
   });
 }
 
+/** The report's script and styles as texts, with the hashes by which its Content Security Policy allows them. */
+async function embedReportAssets() {
+  const assets = { SCRIPT: "src/report/browser/main.ts", STYLES: "src/report/html/styles.css" };
+  const lines = [];
+  for (const [name, entry] of Object.entries(assets)) {
+    const { outputFiles } = await build({
+      entryPoints: [entry],
+      bundle: true,
+      minify: true,
+      target: "es2022",
+      write: false,
+    });
+    const text = outputFiles[0]?.text.trim() ?? "";
+    lines.push(
+      `export const ${name} = ${JSON.stringify({ text, sha256: hash("sha256", text, "base64") })};\n`,
+    );
+  }
+  writeFileSync("src/report/generated/assets.js", lines.join(""));
+}
+
 /** @returns {Promise<string[]>} the files that went into it */
 async function bundleLibrary() {
   const { metafile } = await build({
@@ -112,6 +132,7 @@ function writeLicences(inputs) {
 }
 
 await precompileValidator();
+await embedReportAssets();
 rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
 await bundleScanThread();

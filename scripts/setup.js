@@ -10,7 +10,16 @@ process.chdir(join(import.meta.dirname, ".."));
 const isForStart = process.argv.includes("--programs-optional");
 
 const FOR_START = ["iverilog", "verilator", "yosys"];
-const FOR_TESTS = ["make", "g++", "ghdl", "nextpnr-ice40", "icepack", "vcd2fst", "openFPGALoader"];
+const FOR_TESTS = [
+  "make",
+  "g++",
+  "ghdl",
+  "nextpnr-ice40",
+  "icepack",
+  "vcd2fst",
+  "openFPGALoader",
+  "chromium",
+];
 const PROGRAMS = isForStart ? FOR_START : [...FOR_START, ...FOR_TESTS];
 
 /** Where a package is not named after its program. @type {Record<string, Record<string, string>>} */

@@ -1,0 +1,103 @@
+/** What has changed since a run. It only reads files: no tool is asked for its version. */
+import { basename } from "node:path";
+import type { Digest, Manifest } from "../../plan/journal.js";
+import type { FileChange } from "../../report/model.js";
+import { counted } from "../../report/words.js";
+import { digestOf } from "../../runtime/files/digest.js";
+import type { IndexedCheck } from "../../runtime/interpreter/plan-index.js";
+import { isSystemError, TrellisError, WorkProblem } from "../../runtime/problem.js";
+import type { RunRecord } from "../../runtime/store/run-record.js";
+import { belongsToWholeTree } from "../../runtime/work/binding.js";
+import { resolveWork } from "../../runtime/work/inputs.js";
+import type { Workspace } from "../../runtime/work/workspace.js";
+import { compileProject } from "../compile.js";
+import { MAIN_FILE } from "../project.js";
+import { isProjectFile, type RunFiles } from "./run-files.js";
+
+export function sourceOf({ start }: RunRecord, file: string | undefined): string {
+  return start.origin?.file ?? basename(file ?? MAIN_FILE);
+}
+
+export function kindOf(hadIt: boolean, hasIt: boolean): FileChange["kind"] {
+  return !hadIt ? "added" : hasIt ? "changed" : "removed";
+}
+
+export async function findChangesSince(
+  files: RunFiles,
+  workspace: Workspace,
+  file: string | undefined,
+): Promise<{ changes: FileChange[]; caveats: string[] }> {
+  const { run, state } = workspace;
+  const changes = new Map<string, FileChange["kind"]>();
+  const today = new Map<string, Digest | null>();
+  const compare = (manifest: Manifest, mayCount: (path: string) => boolean): void => {
+    for (const [path, then] of Object.entries(manifest).filter(([each]) => mayCount(each))) {
+      if (!today.has(path)) today.set(path, files.digestToday(path));
+      const now = today.get(path);
+      if (now !== then) changes.set(path, kindOf(then !== null, now !== null));
+    }
+  };
+  const unknown: string[] = [];
+  for (const [id, indexed] of state.index.checks) {
+    const [result, manifest] = [state.checks.get(id), files.manifests.get(id)];
+    if (result && !manifest) unknown.push(id);
+    if (!manifest) continue;
+    const absent = (await inputsToday(indexed, workspace)).map((path) => [path, null] as const);
+    compare({ ...Object.fromEntries(absent), ...manifest, ...result?.evidence?.written }, isProjectFile);
+  }
+  for (const { published } of state.gates.values()) compare(published, () => true);
+  const source = sourceOf(run, file);
+  const workflow = compareWorkflow(source, workspace);
+  if (workflow === "changed") changes.set(source, "changed");
+  return {
+    changes: [...changes]
+      .sort(([a], [b]) => Number(!isProjectFile(a)) - Number(!isProjectFile(b)) || (a < b ? -1 : 1))
+      .map(([path, kind]) => ({ path, kind })),
+    caveats: [
+      ...(unknown.length > 0
+        ? [
+            `No list of files is at hand for ${counted(unknown.length, "check")}, such as ${unknown[0]}, so a change to those since the run would not show.`,
+          ]
+        : []),
+      ...(workflow === "unknown" ? [`The run's plan could not be compared with today's ${source}.`] : []),
+    ],
+  };
+}
+
+/** A glob may match a file that was not there. */
+async function inputsToday(
+  { check: { work }, phase, position }: IndexedCheck,
+  workspace: Workspace,
+): Promise<readonly string[]> {
+  if (work.kind === "confirm") return [];
+  try {
+    const { files } = resolveWork(work, phase, position, workspace);
+    return belongsToWholeTree(work) ? [...files, ...(await workspace.wholeTree())] : files;
+  } catch (error) {
+    // Such as a glob whose files are gone, which the manifest shows.
+    if (error instanceof WorkProblem || isSystemError(error)) return [];
+    throw error;
+  }
+}
+
+function compareWorkflow(
+  name: string,
+  { run, root, surroundings }: Workspace,
+): "same" | "changed" | "unknown" {
+  const {
+    plan,
+    start: { origin },
+  } = run;
+  if (origin && origin.file === undefined) return "unknown";
+  try {
+    const signatures = surroundings.adapters.map(({ signature }) => signature);
+    const selection = { workflow: plan.workflow, profile: plan.profile.name, params: origin?.params };
+    const today = compileProject({ root, name }, signatures, selection).plan;
+    if (digestOf(today) === run.planDigest) return "same";
+    // With no origin, params that differ may have been given on the command line.
+    return origin || digestOf(today.params) === digestOf(plan.params) ? "changed" : "unknown";
+  } catch (error) {
+    if (error instanceof TrellisError) return "unknown";
+    throw error;
+  }
+}

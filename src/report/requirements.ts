@@ -1,0 +1,79 @@
+import type { Case } from "../plan/adapter.js";
+import { type Requirement, requirementKey } from "../plan/requirement.js";
+import type { ItemStatus, RequirementEvidence, RequirementRow } from "./model.js";
+import { hasPassed } from "./words.js";
+
+/** What one check, or one phase that the profile left out, has to say about requirements. */
+export interface Witness {
+  readonly id: string;
+  readonly status: ItemStatus;
+  readonly covers: readonly string[];
+  readonly cases: readonly Pick<Case, "name" | "passed" | "title" | "requirements">[];
+  readonly table: readonly Requirement[];
+  /** It has scenarios that did not run, so nobody knows what they name. */
+  readonly hasUnseenCases: boolean;
+}
+
+/** A requirement is verified only if all that names it, or may name it, ran and passed. */
+export function requirementMatrix(witnesses: readonly Witness[]): RequirementRow[] {
+  const table = witnesses.flatMap((each) => each.table);
+  const named = witnesses
+    .flatMap(({ cases, covers }): { id: string; text?: string }[] => [
+      ...cases.flatMap(({ requirements, title }) => requirements.map((id) => ({ id, text: title }))),
+      ...covers.map((id) => ({ id })),
+    ])
+    .sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }) || Number(!a.text) - Number(!b.text));
+  const rows = new Map<string, Pick<RequirementRow, "id" | "text" | "file" | "line">>();
+  const listedCases = new Map<string, string[]>();
+  for (const { id, text, file, line, cases } of table) {
+    const key = requirementKey(id);
+    if (!rows.has(key)) rows.set(key, { id, text, file, line });
+    listedCases.set(key, [...new Set([...(listedCases.get(key) ?? []), ...cases])]);
+  }
+  for (const row of named) if (!rows.has(requirementKey(row.id))) rows.set(requirementKey(row.id), row);
+  return [...rows].map(([key, row]) => {
+    const evidence = evidenceFor(key, listedCases.get(key), witnesses);
+    return {
+      ...row,
+      unlisted: table.length > 0 && !listedCases.has(key),
+      status: statusOf(evidence),
+      evidence,
+    };
+  });
+}
+
+function evidenceFor(
+  key: string,
+  listedCases: readonly string[] | undefined,
+  witnesses: readonly Witness[],
+): RequirementEvidence[] {
+  const isIt = (id: string): boolean => requirementKey(id) === key;
+  const evidence = witnesses.flatMap((witness): RequirementEvidence[] => {
+    const { id: check, covers, cases } = witness;
+    const naming = cases.filter(
+      ({ name, requirements }) => requirements.some(isIt) || listedCases?.includes(name),
+    );
+    // A check that failed for no fault of any case leaves them all in doubt.
+    const isBlamed = !hasPassed(witness.status) && naming.length > 0 && cases.every(({ passed }) => passed);
+    const own = naming.map(({ name, passed }): RequirementEvidence => ({
+      check,
+      case: name,
+      result: passed ? "passed" : "failed",
+    }));
+    if (covers.some(isIt) || isBlamed) return [...own, { check, result: resultOf(witness.status) }];
+    return witness.hasUnseenCases && listedCases?.length !== 0 ? [...own, { check, result: "unknown" }] : own;
+  });
+  const unrun = listedCases?.filter((name) => !evidence.some((each) => each.case === name)) ?? [];
+  return [...evidence, ...unrun.map((name): RequirementEvidence => ({ case: name, result: "not run" }))];
+}
+
+function resultOf(status: ItemStatus): RequirementEvidence["result"] {
+  if (hasPassed(status)) return "passed";
+  return status === "failed" || status === "tolerated" ? "failed" : "not run";
+}
+
+function statusOf(evidence: readonly RequirementEvidence[]): RequirementRow["status"] {
+  if (evidence.length === 0) return "uncovered";
+  if (evidence.some(({ result }) => result === "failed")) return "failed";
+  return evidence.every(({ result }) => result === "passed") ? "verified" : "incomplete";
+}
