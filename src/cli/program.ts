@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../api/installation.js";
 import type { WorkflowFlags } from "./flags.js";
-import { addReportCommand } from "./report-program.js";
 import { addWaveCommands } from "./wave-program.js";
+import { addReportCommand } from "./report-program.js";
 
 /** The command line. Each command loads its code only when it is chosen, and gives its exit code to `finish`. */
 export function createProgram(finish: (exitCode: number) => void): Command {
@@ -92,8 +92,8 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
-  addReportCommand(program, define);
   addWaveCommands(program, define);
+  addReportCommand(program, define);
   define(
     program
       .command("scenario")

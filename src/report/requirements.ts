@@ -61,8 +61,10 @@ function evidenceFor(
       result: passed ? "passed" : "failed",
     }));
     if (covers.some(isIt) || isBlamed) return [...own, { check, result: resultOf(witness.status) }];
-    return witness.hasUnseenCases && listedCases?.length !== 0 ? [...own, { check, result: "unknown" }] : own;
+    return witness.hasUnseenCases ? [...own, { check, result: "unknown" }] : own;
   });
+  // What a table knows to be named by nothing stays so.
+  if (listedCases?.length === 0 && evidence.every(({ result }) => result === "unknown")) return [];
   const unrun = listedCases?.filter((name) => !evidence.some((each) => each.case === name)) ?? [];
   return [...evidence, ...unrun.map((name): RequirementEvidence => ({ case: name, result: "not run" }))];
 }

@@ -98,14 +98,18 @@ export function explainRun(report: Report): string {
   const idsOf = (steps: readonly StepReport[]): string => listed(steps.map(({ id }) => id));
   const opened = gates.filter(({ status }) => hasPassed(status));
   const closed = gates.filter(({ status }) => !hasPassed(status));
+  const cutOff = report.steps.filter(({ status, command }) => status === "waiting" && command !== undefined);
   const tolerated = report.steps
     .flatMap(({ checks }) => checks)
     .filter(({ status }) => status === "tolerated");
   return [
     explainStatus(report),
+    cutOff.length > 0 && `${idsOf(cutOff)} was started, and its outcome is unknown.`,
     opened.length > 0 && `It opened ${idsOf(opened)}.`,
     closed.length > 0 &&
-      (opened.length > 0 ? `It did not open ${idsOf(closed)}.` : "It opened no gate: nothing was released."),
+      (opened.length > 0
+        ? `It did not open ${idsOf(closed)}.`
+        : "It left no gate open, so it is no release."),
     tolerated.length > 0 && `${counted(tolerated.length, "check")} failed without blocking it.`,
   ]
     .filter(Boolean)

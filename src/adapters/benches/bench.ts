@@ -31,6 +31,8 @@ export interface Bench {
   readonly dumpBytes: number | undefined;
   readonly parameters: ValueRecord;
   readonly defines: ValueRecord;
+  /** The ids of the requirements that it shows to hold. */
+  readonly covers: readonly string[];
 }
 
 const DEFAULT_TIMEOUT_MS = 10 * MINUTE_MS;
@@ -83,6 +85,7 @@ function readBench(record: ValueRecord, name: string): Bench {
     dumpBytes: positive("dump_mb", (given) => Number(given) * 1e6),
     parameters: toRecord(record["parameters"]),
     defines: toRecord(record["defines"]),
+    covers: toWords(record["covers"] ?? []),
   };
 }
 

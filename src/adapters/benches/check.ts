@@ -42,7 +42,7 @@ export function runBenches(args: ValueRecord, host: AdapterHost): Promise<Adapte
       const described = {
         name: bench.top,
         title: bench.name === bench.top ? undefined : bench.name,
-        requirements: [],
+        requirements: bench.covers,
       };
       try {
         const build = await builds.of(bench);

@@ -30,12 +30,18 @@ export function stepsOf({ status, summary }: Standing, files: RunFiles): StepRep
 }
 
 class StepReader {
+  private readonly unfinished = new Set<string>();
   private readonly lines = new Map<string, string[] | undefined>();
 
   constructor(
     private readonly files: RunFiles,
     private readonly isCancelled: boolean,
-  ) {}
+  ) {
+    for (const record of files.run.records) {
+      if (record.type === "check.started") this.unfinished.add(record.id);
+      if (record.type === "check.finished") this.unfinished.delete(record.id);
+    }
+  }
 
   step(step: Step, summary: StepSummary | undefined): StepReport {
     const { id, kind, needs, onFailure, handler } = step;
@@ -48,7 +54,8 @@ class StepReader {
     return {
       id,
       kind,
-      status: this.statusOf(summary),
+      // Cancelling a run does not tell what became of an action that it had started.
+      status: summary && action && !action.result ? "waiting" : this.statusOf(summary),
       summary: summary ? summary.reason : omission,
       needs,
       onFailure,
@@ -74,7 +81,8 @@ class StepReader {
     return {
       id,
       status: result?.verdict === "fail" && !blocking ? "tolerated" : this.statusOf(summary),
-      summary: result?.summary || undefined,
+      summary:
+        result?.summary || (this.unfinished.has(id) ? "it was started, and gave no result" : undefined),
       command: result?.basis?.command ?? stated,
       durationMs: result?.durationMs,
       cached: result?.cached ?? false,

@@ -1,6 +1,6 @@
 import type { Interval, Recording } from "../../waveform/recording.js";
 import { viewText } from "../waves/axis.js";
-import { drawChart, plotOf } from "../waves/chart.js";
+import { drawChart, NARROW_WIDTH, plotOf } from "../waves/chart.js";
 import { openingView, panned, startView, zoomed } from "../waves/view.js";
 
 /** The keys, and the buttons' `data-move`. */
@@ -44,6 +44,7 @@ class Viewer {
     private readonly status: HTMLElement,
   ) {
     this.view = openingView(recording);
+    if (innerWidth < NARROW_WIDTH && recording.difference) this.view = this.viewAfter("in") ?? this.view;
     new ResizeObserver(() => {
       if (canvas.clientWidth !== this.width) requestAnimationFrame(() => this.show(this.view));
     }).observe(canvas);

@@ -21,7 +21,7 @@ export function drawCases(checks: readonly CheckReport[], shownAbove: CaseReport
     .toSorted((a, b) => Number(a.passed) - Number(b.passed))) {
     if (each === shownAbove)
       figures.set(each, markup`<p class="note">Drawn under <a href="#failure">First failure</a>.</p>`);
-    else if (!each.waves) figures.set(each, note(each.wavesMissing ?? "No waveforms were recorded."));
+    else if (!each.waves) figures.set(each, note(each.wavesMissing ?? "No waveforms were kept."));
     else if (spent > MAX_CHARACTERS)
       figures.set(
         each,

@@ -7,7 +7,7 @@ import { CHARACTER_WIDTH, drawLane, LANE_HEIGHT, rounded } from "./lane.js";
 const ROW_HEIGHT = 26;
 const LINE_HEIGHT = 15;
 const TICK_WIDTH = 84;
-const NARROW_WIDTH = 560;
+export const NARROW_WIDTH = 560;
 const RIGHT_MARGIN = 6;
 
 interface Frame {

@@ -28,11 +28,13 @@ export function drawLane(lane: Lane, role: Role, isBit: boolean, place: LanePlac
   const [middle, bottom] = [top + LANE_HEIGHT / 2, top + LANE_HEIGHT];
   const shapes: Markup[] = [];
   let line = "";
+  let high = "";
   let pen: number | undefined;
   for (const { left, right, value, isDense } of piecesOf(lane, place)) {
     const box = (kind: string): Markup =>
       markup`<rect class="${kind}" x="${left}" y="${top}" width="${rounded(right - left)}" height="${LANE_HEIGHT}"/>`;
     const level = isBit && !isDense ? { "0": bottom, "1": top }[value ?? ""] : undefined;
+    if (level === top) high += `M${left} ${top}H${right}V${bottom}H${left}Z`;
     if (typeof level === "number") line += pen === left ? `V${level}H${right}` : `M${left} ${level}H${right}`;
     else if (isDense) shapes.push(box("dense"));
     else if (value === null) {
@@ -47,7 +49,7 @@ export function drawLane(lane: Lane, role: Role, isBit: boolean, place: LanePlac
     }
     pen = typeof level === "number" ? right : undefined;
   }
-  return markup`<g class="lane ${role}"><path d="${line}"/>${shapes}</g>`;
+  return markup`<g class="lane ${role}">${high && markup`<path class="high" d="${high}"/>`}<path d="${line}"/>${shapes}</g>`;
 }
 
 function piecesOf(lane: Lane, { shown, xOf }: LanePlace): Piece[] {
