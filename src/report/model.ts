@@ -97,7 +97,7 @@ export interface CaseReport {
   readonly wavesMissing?: string;
 }
 
-export interface FindingReport extends Omit<Finding, "candidate"> {
+export interface FindingReport extends Finding {
   /** Lines around the finding's, as the run saw them. */
   readonly source?: { readonly firstLine: number; readonly lines: readonly string[] };
   /** Why there is no `source`, though the finding has a line. */

@@ -91,7 +91,9 @@ function resultsOf({ id, status, summary, findings, output }: Item, origin = "ch
     level: severity === "error" && blocks ? "error" : "warning",
     message,
     check: id,
-    ...{ file, line, column },
+    file,
+    line,
+    column,
   }));
   const isUntold = !hasPassed(status) && !findings.some(({ severity }) => severity === "error");
   if (!isUntold || (blocks && !hasFailed(status))) return results;

@@ -1,21 +1,39 @@
 import { type Interval, MAX_CHANGES } from "./recording.js";
-import { entryAt } from "./steps.js";
 
-/** The first and the latest changes of one signal, in memory that does not grow. */
-export class ChangeLog<Value> {
-  readonly changes: { readonly step: number; readonly value: Value }[] = [];
+/** With room for the changes that follow a difference before the run is stopped. */
+const LATEST = 2 * MAX_CHANGES;
+
+export interface History<Value> {
+  readonly changes: readonly { readonly step: number; readonly value: Value }[];
   /** The steps whose changes were dropped: one interval, or none. */
-  lost: Interval[] = [];
+  readonly lost: readonly Interval[];
+}
 
-  /** Steps must rise. With `keepsAll` nothing more is dropped: the caller soon stops. */
-  add(step: number, value: Value, keepsAll: boolean): void {
-    const { changes } = this;
-    if (changes.push({ step, value }) < 3 * MAX_CHANGES || keepsAll) return;
-    const [first] = changes.splice(MAX_CHANGES, MAX_CHANGES);
-    this.lost = [[this.lost[0]?.[0] ?? first?.step ?? 0, changes[MAX_CHANGES]?.step ?? step]];
+/** The first and the latest changes of one signal. A change allocates nothing, since every scan may bring one. */
+export class ChangeLog<Value> {
+  private readonly steps: number[] = [];
+  private readonly values: Value[] = [];
+  private next = 0;
+  private firstLost: number | undefined;
+
+  /** Steps must rise. */
+  add(step: number, value: Value): void {
+    if (this.next === MAX_CHANGES + LATEST) {
+      this.next = MAX_CHANGES;
+      this.firstLost ??= this.steps[MAX_CHANGES];
+    }
+    this.steps[this.next] = step;
+    this.values[this.next++] = value;
   }
 
-  valueAt(step: number): Value | undefined {
-    return entryAt(this.changes, step)?.value;
+  history(): History<Value> {
+    const { steps, firstLost } = this;
+    const changes = this.values
+      .map((value, at) => ({ step: steps[at] ?? 0, value }))
+      .sort((a, b) => a.step - b.step);
+    return {
+      changes,
+      lost: firstLost === undefined ? [] : [[firstLost, changes[MAX_CHANGES]?.step ?? Infinity]],
+    };
   }
 }

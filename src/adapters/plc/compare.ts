@@ -42,7 +42,7 @@ export async function compare(
   trace: Trace,
   slack: number,
   signal: AbortSignal,
-  recorder: { take(stretch: Stretch, isPastMismatch: boolean): void },
+  recorder: { take(stretch: Stretch): void },
 ): Promise<Comparison> {
   const end = scenario.lastStep + 1;
   const matchers = scenario.checked.map(({ expectations }) => new EdgeMatcher(expectations, slack, fits));
@@ -51,7 +51,7 @@ export async function compare(
   const visit = (stretch: Stretch): boolean => {
     if (recent.push(stretch) > STEPS_BEFORE + 1 && !miss) recent.shift();
     miss ??= firstMiss(matchers, stretch, end);
-    recorder.take(stretch, miss !== undefined);
+    recorder.take(stretch);
     return miss
       ? stretch.to > miss.step + SCANS_RECORDED_AFTER
       : stretch.to >= end && matchers.every(({ isComplete }) => isComplete);

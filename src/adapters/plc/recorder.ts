@@ -1,7 +1,7 @@
 /** Keeps enough of a trace to draw it. */
 import type { Finding } from "../../plan/adapter.js";
 import { isOf, type Scalar, type Signal, type Stretch } from "../../softplc/index.js";
-import { ChangeLog } from "../../waveform/change-log.js";
+import { ChangeLog, type History } from "../../waveform/change-log.js";
 import { entryAt } from "../../waveform/index.js";
 import type { Recording, SignalSource } from "../../waveform/recording.js";
 import { recordScenario } from "../cases.js";
@@ -24,36 +24,41 @@ export class Recorder {
   }
 
   /** The stretch starts with the scenario's checked signals. */
-  take({ from, to, values }: Stretch, isPastMismatch: boolean): void {
+  take({ from, to, values }: Stretch): void {
     const { logs, last } = this;
     this.reached = to;
     if (values === last) return;
     for (let column = 0; column < logs.length; column++)
-      if (!Object.is(values[column], last[column])) logs[column]?.add(from, values[column], isPastMismatch);
+      if (!Object.is(values[column], last[column])) logs[column]?.add(from, values[column]);
     this.last = values;
   }
 
   recording(findings: readonly Finding[]): Recording {
     const { scenario, slack, reached, logs } = this;
-    const outputs = scenario.checked.map((checked, column) => this.output(checked, column));
+    const histories = logs.map((log) => log.history());
+    const outputs = scenario.checked.map((checked, column) =>
+      this.output(checked, histories[column]?.changes ?? []),
+    );
     return recordScenario(scenario, {
       noun: "scan",
       reached,
       findings,
       signals: [...scenario.driven.map(input), ...outputs],
-      unknown: logs.flatMap(({ lost }) => lost),
+      unknown: histories.flatMap(({ lost }) => lost),
       notes: slack > 0 ? [`An edge may be up to ${counted(slack, "scan")} early or late.`] : [],
     });
   }
 
-  private output({ signal, expectations }: Checked, column: number): SignalSource {
-    const log = this.logs[column];
+  private output(
+    { signal, expectations }: Checked,
+    changes: History<Scalar | undefined>["changes"],
+  ): SignalSource {
     const seenAt = (step: number): Scalar | undefined =>
-      step < this.reached ? log?.valueAt(step) : undefined;
+      step < this.reached ? entryAt(changes, step)?.value : undefined;
     return {
       name: signal.name,
       isBit: isOf(signal.type, "bool"),
-      changes: [expectations, log?.changes ?? [], [{ step: this.reached }]],
+      changes: [expectations, changes, [{ step: this.reached }]],
       expectedAt: (step) => {
         const expectation = entryAt(expectations, step);
         return expectation?.band ? describeExpectation(expectation, signal) : null;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { execaSync } from "execa";
 import { TrellisError } from "../../runtime/problem.js";
-import { MAX_ARCHIVED_BYTES } from "../../runtime/store/archive.js";
+import { MAX_READ_BYTES } from "./run-files.js";
 
 const MAX_LISTING_BYTES = 500e6;
 
@@ -61,7 +61,7 @@ export class Repository {
   }
 
   content(object: string): Buffer | undefined {
-    return git(this.root, ["cat-file", "blob", object], MAX_ARCHIVED_BYTES);
+    return git(this.root, ["cat-file", "blob", object], MAX_READ_BYTES);
   }
 
   private fromRoot(path: string): string {

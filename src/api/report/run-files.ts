@@ -5,10 +5,12 @@ import type { HashedFile } from "../../report/model.js";
 import { digestOfText } from "../../runtime/files/digest.js";
 import { absolute, statOf } from "../../runtime/files/walk.js";
 import { isSystemError } from "../../runtime/problem.js";
-import { MAX_ARCHIVED_BYTES } from "../../runtime/store/archive.js";
 import { STATE_FOLDER } from "../../runtime/store/layout.js";
 import type { RunRecord } from "../../runtime/store/run-record.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
+
+/** More than any scenario has. */
+export const MAX_READ_BYTES = 64 * 1024 * 1024;
 
 export function isProjectFile(path: string): boolean {
   return !path.startsWith(`${STATE_FOLDER}/`);
@@ -81,7 +83,7 @@ export class RunFiles {
     try {
       const file = absolute(this.workspace.root, path);
       const stats = statOf(file);
-      return stats?.isFile() && stats.size <= MAX_ARCHIVED_BYTES
+      return stats?.isFile() && stats.size <= MAX_READ_BYTES
         ? this.ifHarmless(readFileSync(file))
         : undefined;
     } catch (error) {

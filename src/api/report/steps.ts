@@ -108,7 +108,7 @@ class StepReader {
       : { ...described, wavesMissing: "Its waveforms are in a form that this Trellis cannot draw." };
   }
 
-  private finding(check: string, { candidate: _, ...finding }: Finding): FindingReport {
+  private finding(check: string, finding: Finding): FindingReport {
     const { file, line } = finding;
     if (file === undefined || line === undefined) return finding;
     const digest = this.files.digestFor(check, file);
@@ -128,7 +128,7 @@ class StepReader {
       );
     }
     const lines = this.lines.get(digest);
-    if (!lines) return { ...finding, sourceMissing: "The file as the run saw it is no longer at hand." };
+    if (!lines) return { ...finding, sourceMissing: "The file as the run saw it is not at hand." };
     if (lines[line - 1] === undefined) return finding;
     const firstLine = Math.max(line - LINES_AROUND, 1);
     return {

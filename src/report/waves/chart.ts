@@ -20,7 +20,7 @@ interface Frame {
 
 /** Where the lanes start and end in a chart of this width. */
 export function plotOf({ signals }: Recording, width: number): Interval {
-  const longest = Math.max(4, ...signals.map(({ name }) => name.length));
+  const longest = Math.max(width < NARROW_WIDTH ? 4 : 8, ...signals.map(({ name }) => name.length));
   return [
     Math.round(Math.min(longest * CHARACTER_WIDTH + roleWidth(width) + 12, width * 0.36)),
     width - RIGHT_MARGIN,

@@ -1,7 +1,9 @@
 /** Which steps of a recording are shown. */
 import type { Interval, Recording } from "../../waveform/recording.js";
 
-const CHANGES = { before: 12, after: 8, fromStart: 32 };
+/** About what a lane holds on a desktop's screen. */
+const LANE_CHARACTERS = 120;
+const CHANGES = { least: 5, most: 24 };
 /** The first difference takes at least this share of the view. */
 const LEAST_SHARE = 1 / 80;
 const LEAST_STEPS = 4;
@@ -16,8 +18,12 @@ export function openingView(recording: Recording): Interval {
   const wrong = signals.find(({ name, expected }) => expected && name === difference.signal)?.wrong;
   const [, end = step + 1] = wrong?.find(([from, to]) => from <= step && step < to) ?? [];
   const reach = (end - step) / LEAST_SHARE / 2;
-  const later = changes.filter((each) => each > step).slice(0, CHANGES.after);
-  const before = Math.min(step - (changes.filter((each) => each < step).at(-CHANGES.before) ?? first), reach);
+  const count = readableChanges(recording, step);
+  const later = changes.filter((each) => each > step).slice(0, Math.ceil(count * 0.25));
+  const before = Math.min(
+    step - (changes.filter((each) => each < step).at(-Math.ceil(count * 0.55)) ?? first),
+    reach,
+  );
   const after = Math.min((later.at(-1) ?? step) - step, reach, Math.max(before * 3, 8));
   return clamped(recording, [
     step - before,
@@ -26,7 +32,7 @@ export function openingView(recording: Recording): Interval {
 }
 
 export function startView(recording: Recording): Interval {
-  const changes = changeSteps(recording).slice(0, CHANGES.fromStart);
+  const changes = changeSteps(recording).slice(0, readableChanges(recording, 0));
   const [first = 0] = changes;
   const last = changes.at(-1) ?? 0;
   return clamped(recording, [
@@ -51,6 +57,23 @@ function clamped({ steps }: Recording, [from, to]: Interval): Interval {
   const length = Math.min(Math.max(to - from, LEAST_STEPS), steps);
   const start = Math.max(Math.min(from, steps - length), 0);
   return [start, start + length];
+}
+
+/** How many changes fit side by side, with values as long as those near a step. */
+function readableChanges({ signals }: Recording, step: number): number {
+  const lengths = signals.flatMap(({ actual }) => {
+    const at = Math.max(
+      actual.findLastIndex(([each]) => each <= step),
+      0,
+    );
+    // A value that seldom changes has room anyway.
+    const near = actual.length > CHANGES.least ? actual.slice(at, at + CHANGES.least) : [];
+    return near.map(([, value]) => value?.length ?? 0);
+  });
+  return Math.max(
+    Math.min(Math.floor(LANE_CHARACTERS / (Math.max(0, ...lengths) + 1)), CHANGES.most),
+    CHANGES.least,
+  );
 }
 
 function changeSteps({ signals }: Recording): number[] {

@@ -1,5 +1,6 @@
-import { ChangeLog } from "../change-log.js";
+import { ChangeLog, type History } from "../change-log.js";
 import { record, type Recording, type SignalSource } from "../recording.js";
+import { entryAt } from "../steps.js";
 import { formatBits } from "../value.js";
 import type { Time } from "../vcd/time.js";
 import { isSame, isUnknown, type Value, valueText } from "../vcd/value.js";
@@ -37,10 +38,11 @@ export async function recordPair(
   const [first] = mismatches;
   const focus = first?.cycle ?? Number(firstTime ?? taker.lastStep);
   const start = clock ? 0 : Number(span.start);
-  const signals = taker.logs.map((log, check): SignalSource => {
+  const histories = taker.logs.map((log) => log.history());
+  const signals = histories.map((history, check): SignalSource => {
     const aliases = pass.checker.checks[check]?.labels ?? [];
     const name = aliases.find((label) => label === first?.signal) ?? aliases[0] ?? "";
-    return signalOf(name, log, (step, [expected, actual]) => {
+    return signalOf(name, history, (step, [expected, actual]) => {
       // With a tolerance for edges, values may differ and still match.
       const counts = span.slack === 0 || (name === first?.signal && step === focus);
       return counts && !fits(expected, actual, analog);
@@ -58,7 +60,7 @@ export async function recordPair(
     focus,
     signals,
     signalCount: labels.length - chosen.size + signals.length,
-    unknown: taker.logs.flatMap(({ lost }) => lost),
+    unknown: histories.flatMap(({ lost }) => lost),
     difference,
     notes,
   });
@@ -67,6 +69,7 @@ export async function recordPair(
 class Taker implements Observer {
   readonly logs: ChangeLog<Values>[];
   lastStep = 0;
+  private readonly latest: Values[] = [];
   private looksLeft: number;
   private hasLooked = false;
 
@@ -84,11 +87,10 @@ class Taker implements Observer {
     const touched = checker.touched.subarray(0, checker.findTouched());
     this.lastStep = cycle ?? Number(time);
     for (const check of this.hasLooked ? touched : this.logs.keys()) {
-      const log = this.logs[check];
       const [expected, actual] = [checker.expectedValue(check), checker.actualValue(check)];
-      const last = log?.changes.at(-1)?.value;
+      const last = this.latest[check];
       if (!last || !isSame(last[0], expected) || !isSame(last[1], actual))
-        log?.add(this.lastStep, [expected, actual], isPast);
+        this.logs[check]?.add(this.lastStep, (this.latest[check] = [expected, actual]));
     }
     this.hasLooked = true;
     if (isPast && (touched.length > 0 || cycle !== undefined)) this.looksLeft--;
@@ -98,25 +100,23 @@ class Taker implements Observer {
 
 function signalOf(
   name: string,
-  log: ChangeLog<Values>,
+  { changes }: History<Values>,
   isWrong: (step: number, values: Values) => boolean,
 ): SignalSource {
   return {
     name,
-    isBit: log.changes.every(({ value }) =>
-      value.every((each) => typeof each === "string" && each.length === 1),
-    ),
-    changes: [log.changes],
+    isBit: changes.every(({ value }) => value.every((each) => typeof each === "string" && each.length === 1)),
+    changes: [changes],
     expectedAt: (step) => {
-      const expected = log.valueAt(step)?.[0];
+      const expected = entryAt(changes, step)?.value[0];
       return expected === undefined || isUnknown(expected) ? null : spell(expected);
     },
     actualAt: (step) => {
-      const actual = log.valueAt(step)?.[1];
+      const actual = entryAt(changes, step)?.value[1];
       return actual === undefined ? null : spell(actual);
     },
     isWrongAt: (step) => {
-      const values = log.valueAt(step);
+      const values = entryAt(changes, step)?.value;
       return values !== undefined && isWrong(step, values);
     },
   };
