@@ -2,8 +2,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Case, Finding } from "../plan/adapter.js";
-import { parseDuration } from "../plan/duration.js";
-import { type Axis, record, type Recording, type RecordingSource } from "../waveform/recording.js";
+import { record, type Recording, type RecordingSource } from "../waveform/recording.js";
 import { isError } from "./outcome.js";
 import { requirementIdsOf, type Titled } from "./scenario-files.js";
 
@@ -29,8 +28,7 @@ export class CaseList {
   }
 }
 
-export interface ScenarioRun extends Pick<RecordingSource, "signals" | "unknown" | "notes"> {
-  readonly noun: Axis["noun"];
+export interface ScenarioRun extends Pick<RecordingSource, "axis" | "signals" | "unknown" | "notes"> {
   /** How many steps were run. */
   readonly reached: number;
   readonly findings: readonly Finding[];
@@ -39,15 +37,14 @@ export interface ScenarioRun extends Pick<RecordingSource, "signals" | "unknown"
 /** Keeps the start, and the steps around the first mismatch or else where the run ended. */
 export function recordScenario(
   { lastStep, timeOf }: Titled & { readonly lastStep: number },
-  { noun, reached, findings, notes, ...lanes }: ScenarioRun,
+  { reached, findings, notes, ...lanes }: ScenarioRun,
 ): Recording {
   const mismatch = findings.find((finding) => finding.mismatch)?.mismatch;
   const step = Number(mismatch?.time ?? Math.max(Math.min(reached - 1, lastStep), 0));
-  const stepMs = timeOf && parseDuration(timeOf(1));
+  const { noun } = lanes.axis;
   const cutShort = reached > 0 ? `after ${noun} ${reached - 1}` : "at all";
   return record({
     ...lanes,
-    axis: { noun, stepSeconds: stepMs && stepMs / 1000 },
     steps: Math.max(lastStep, step) + 1,
     focus: step,
     difference: mismatch && {

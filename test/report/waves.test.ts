@@ -54,7 +54,7 @@ test("a bench has its golden waveform beside its own, and both of its files are 
   project.write(
     "main.trellis",
     `workflow w { phase p { check c: rtl.benches { sources = ["rtl/*.v"], top = "pwm"
-      benches = [{ top = "pwm_tb", files = ["tb/pwm_tb.v"], golden = "tb/pwm.vcd" }] } } }`,
+      benches = [{ top = "pwm_tb", files = ["tb/pwm_tb.v"], fail = "WRONG", golden = "tb/pwm.vcd" }] } } }`,
   );
   const [passed] = await casesOf(project, "p.c");
   expect(passed).toMatchObject({ name: "pwm_tb", passed: true, waves: { axis: { noun: "tick" } } });

@@ -12,7 +12,7 @@ import { DUMP_FILE, type PowerUp } from "../simulation/simulation.js";
 import { alsoRunsFromOnes, FROM_ONES_NOTE, fromOnes } from "../simulation/simulators.js";
 import { type Bench, readBenches } from "./bench.js";
 import { type Build, Builds } from "./build.js";
-import { dumpLimit, matchGolden } from "./golden.js";
+import { dumpLimit, matchGolden, recordAgainstGolden } from "./golden.js";
 import { BenchLog } from "./log.js";
 import { judgeRun } from "./verdict.js";
 
@@ -130,6 +130,7 @@ class BenchRunner {
       return {
         findings: logged.map((each) => (each === first ? { ...each, attachments } : each)),
         compared: 0,
+        recording: await recordAgainstGolden(bench, kept, host, files),
       };
     }
     if (!hasGolden) return { findings: logged, compared: 0 };

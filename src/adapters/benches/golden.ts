@@ -99,6 +99,30 @@ export async function matchGolden(
   return { findings: [await offer(first), ...rest], compared };
 }
 
+/** For a bench that has failed already. Its dump may be cut anywhere, and no verdict rests on it. */
+export async function recordAgainstGolden(
+  { golden, compare }: Bench,
+  dump: string,
+  host: AdapterHost,
+  files: FileSearch,
+): Promise<Recording | undefined> {
+  const expected = golden && files.find(golden);
+  if (!expected || !statOf(dump)) return undefined;
+  let recording: Recording | undefined;
+  try {
+    await compareWaveFiles(
+      expected,
+      dump,
+      { ...compare, excerpt: false },
+      host,
+      (made) => (recording = made),
+    );
+  } catch (error) {
+    if (!(error instanceof WaveError)) throw error;
+  }
+  return recording;
+}
+
 function refuse(error: unknown, expected: string, file: string): never {
   if (!(error instanceof WaveError)) throw error;
   const isGoldens = error.file === undefined || path.resolve(error.file) === expected;

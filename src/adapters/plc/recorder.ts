@@ -19,6 +19,8 @@ export class Recorder {
   constructor(
     private readonly scenario: NamedScenario,
     private readonly slack: number,
+    /** In nanoseconds. */
+    private readonly period: bigint,
   ) {
     this.logs = scenario.checked.map(() => new ChangeLog());
   }
@@ -40,7 +42,7 @@ export class Recorder {
       this.output(checked, histories[column]?.changes ?? []),
     );
     return recordScenario(scenario, {
-      noun: "scan",
+      axis: { noun: "scan", stepSeconds: Number(this.period) / 1e9 },
       reached,
       findings,
       signals: [...scenario.driven.map(input), ...outputs],

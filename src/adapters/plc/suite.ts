@@ -20,6 +20,7 @@ export interface Case extends Trial {
 export interface Suite {
   readonly cases: readonly Case[];
   readonly outputs: readonly Signal[];
+  readonly period: bigint;
 }
 
 /** Outputs that no scenario names are watched too, up to this many values. */
@@ -45,7 +46,7 @@ export async function loadSuite(design: Design, args: ValueRecord, root: string)
     watched: distinct([...scenario.checked.map(({ signal }) => signal), ...outputs]),
     stimulus: stimulusOf(scenario, scenario.lastStep + 1 + slack),
   }));
-  return { cases, outputs };
+  return { cases, outputs, period };
 }
 
 /** The first of each value, in the given order. */
@@ -62,7 +63,7 @@ export function untilItsEnd(trial: Case): Trial {
 
 /** A program that stops fails its scenario, and the others still run. */
 export async function runSuite(
-  { cases, outputs }: Suite,
+  { cases, outputs, period }: Suite,
   workDir: string,
   verify: (trial: Case, recorder: Recorder) => Promise<{ compared: number; findings: Finding[] }>,
 ): Promise<Judgement> {
@@ -70,7 +71,7 @@ export async function runSuite(
   let compared = 0;
   const list = new CaseList(workDir);
   for (const trial of cases) {
-    const recorder = new Recorder(trial.scenario, trial.slack);
+    const recorder = new Recorder(trial.scenario, trial.slack, period);
     const result = await verify(trial, recorder).catch((error: unknown) => {
       if (!(error instanceof ScanFault)) throw error;
       return { compared: 0, findings: [remarkFinding(error.remark, "error", trial.scenario)] };

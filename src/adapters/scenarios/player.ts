@@ -76,9 +76,13 @@ export class Player {
         requirement: requirementOf(scenario),
       });
     }
+    const { pace } = this.harness.clocking;
     const shown = closeUp?.trace ? closeUp : { trace, from: Infinity };
     const recording = recordScenario(scenario, {
-      noun: "cycle",
+      axis: {
+        noun: "cycle",
+        stepSeconds: scenario.timeOf && typeof pace === "number" ? pace / 1e9 : undefined,
+      },
       reached: shown.trace?.steps ?? 0,
       findings,
       signals: signalsOfTrace(scenario, shown.trace, { from: STEPS_IN_FULL, to: shown.from }),

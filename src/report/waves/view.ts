@@ -77,6 +77,9 @@ function readableChanges({ signals }: Recording, step: number): number {
 }
 
 function changeSteps({ signals }: Recording): number[] {
-  const changes = signals.flatMap(({ expected = [], actual }) => [...expected, ...actual]);
+  const changes = signals.flatMap(({ expected = [], actual }) => [
+    ...expected,
+    ...actual.filter(([, value]) => value !== null),
+  ]);
   return [...new Set(changes.map(([step]) => step))].sort((a, b) => a - b);
 }
