@@ -2,20 +2,25 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { withLock } from "../../src/runtime/store/lock.js";
 import { Project } from "../support/project.js";
-import { lateStarter } from "./support.js";
+
+async function failedProject(): Promise<Project> {
+  const project = new Project(`workflow w { phase p { check c { run = "false" } } }`, { "spec/a": "" });
+  await project.run();
+  return project;
+}
 
 test("it writes a failed run's page beside its journal, while another command holds the lock", async () => {
-  const project = await lateStarter();
+  const project = await failedProject();
   const before = readdirSync(project.root);
   const { exitCode, stdout } = await withLock(project.root, () => project.cli("report"));
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/^\.trellis\/runs\/[\w-]+\/report\.html$/);
-  expect(project.read(stdout)).toContain("<title>Failed: starter");
+  expect(project.read(stdout)).toContain("<title>Failed: w");
   expect(readdirSync(project.root)).toEqual(before);
 });
 
 test("other formats are printed, or written where -o says", async () => {
-  const project = await lateStarter();
+  const project = await failedProject();
   expect((await project.cli("--format junit report")).stdout).toMatch(/^<\?xml[^]*<\/testsuites>$/);
   const written = await project.json("report -o ../out/report.json");
   expect(written).toMatchObject({ exitCode: 0, status: "failed", file: project.path("../out/report.json") });
