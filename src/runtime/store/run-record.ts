@@ -1,16 +1,22 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { JOURNAL_FORMAT, type Digest, type JournalRecord, type RunEvent } from "../../plan/journal.js";
+import {
+  JOURNAL_FORMAT,
+  type Digest,
+  type JournalRecord,
+  type Request,
+  type RunEvent,
+} from "../../plan/journal.js";
 import type { Plan } from "../../plan/plan.js";
 import { digestOf, digestOfText } from "../files/digest.js";
 import { PlanIndex } from "../interpreter/plan-index.js";
 import { RunState } from "../interpreter/state.js";
 import { TrellisError, unlessMissing } from "../problem.js";
-import { appendAudit, gistOf, readAudit } from "./audit.js";
+import { appendAudit, auditEntryOf, readAudit, type AuditEntry } from "./audit.js";
 import { readChain } from "./chain.js";
 import { JournalFile } from "./journal-file.js";
-import { parseJson, PATHS, readText, STATE_FOLDER, syncToDisk, writeAtomically } from "./layout.js";
+import { namesIn, parseJson, PATHS, readText, STATE_FOLDER, syncToDisk, writeAtomically } from "./layout.js";
 
 /** Losing one of these to a power cut could repeat an action, forget that one ran, or let one run that a person refused. */
 const SYNCED: ReadonlySet<RunEvent["type"]> = new Set([
@@ -27,8 +33,10 @@ type Start = Extract<RunEvent, { type: "run.started" }>;
 export class RunRecord {
   readonly state: RunState;
   readonly records: JournalRecord[] = [];
-  /** What a crash left to be written. The state already holds it, and the next append records it. */
-  private repairs: (() => void)[] = [];
+  /** What a crash left to be recorded. The state already holds it, and the next append writes it. */
+  private readonly repairs: RunEvent[] = [];
+  /** How many of the records the audit log has seen; looked up when first needed. */
+  private audited: number | undefined;
 
   private constructor(
     private readonly root: string,
@@ -54,6 +62,7 @@ export class RunRecord {
     if (readText(planFile) !== planText) writeAtomically(planFile, planText);
     mkdirSync(dirname(run.journal.path), { recursive: true });
     const { workflow } = plan;
+    run.audited = 0;
     run.append({
       type: "run.started",
       format: JOURNAL_FORMAT,
@@ -89,8 +98,9 @@ export class RunRecord {
     const start = parseJson<Start>(content.toString("utf8", 0, content.indexOf("\n")));
     if (start && start.format > JOURNAL_FORMAT)
       throw new TrellisError("broken", `${path} was written by a newer Trellis. Upgrade Trellis.`);
-    if (!start || damage !== undefined)
-      throw damaged(`${path} is damaged at line ${records.length + 1}: ${damage ?? "it is empty"}`);
+    if (damage !== undefined) throw damaged(`${path} is damaged at line ${records.length + 1}: ${damage}`);
+    // It was cut off in its first record, so it never began.
+    if (!start) return undefined;
     const plan = parseJson<Plan>(readText(join(root, PATHS.plan(start.plan))));
     if (!plan || digestOf(plan) !== start.plan)
       throw damaged(`${PATHS.plan(start.plan)} is missing or damaged`);
@@ -100,15 +110,19 @@ export class RunRecord {
       run.records.push(record);
       run.state.apply(record);
     }
-    if (onlyOpen && !run.state.isOpen) return undefined;
-    if (run.state.isOpen) run.planRepairs(tornBytes);
-    return run;
+    if (tornBytes > 0) run.repairs.push({ type: "journal.mended", bytes: tornBytes });
+    if (run.state.isOpen) run.recoverLostEnd();
+    return onlyOpen && !run.state.isOpen ? undefined : run;
+  }
+
+  /** The runs that can go on: at most one for each workflow. */
+  static openRuns(root: string, workflow?: string): RunRecord[] {
+    const workflows = workflow === undefined ? RunRecord.workflowsWithRuns(root) : [workflow];
+    return workflows.flatMap((name) => RunRecord.latest(root, name, true) ?? []);
   }
 
   static workflowsWithRuns(root: string): string[] {
-    return (unlessMissing(() => readdirSync(join(root, PATHS.latestRuns))) ?? []).filter(
-      (name) => !name.endsWith(".partial"),
-    );
+    return namesIn(join(root, PATHS.latestRuns)).filter((name) => !name.endsWith(".partial"));
   }
 
   get start(): Start & { readonly at: string } {
@@ -117,12 +131,31 @@ export class RunRecord {
     return first;
   }
 
+  /** Whether the last command that drove it was `verify`. */
+  get verifyOnly(): boolean {
+    return this.commands.at(-1)?.verifyOnly === true;
+  }
+
+  /** The record that began each command that drove it. */
+  get commands(): Extract<JournalRecord, { type: "run.started" | "run.resumed" }>[] {
+    return this.records.filter((record) => record.type === "run.started" || record.type === "run.resumed");
+  }
+
+  /** What a person was last asked about a step or an item. */
+  lastRequest(id: string): Request | undefined {
+    return this.records
+      .filter((record) => record.type === "approval.requested")
+      .findLast(({ request }) => request.id === id)?.request;
+  }
+
   /** The caller holds the project's lock. */
   append(event: RunEvent): void {
-    for (const repair of this.repairs.splice(0)) repair();
-    const record = this.write(event);
+    for (let repair; (repair = this.repairs[0]); this.repairs.shift())
+      this.records.push(this.journal.append(repair));
+    const record = this.journal.append(event);
+    this.records.push(record);
     this.state.apply(record);
-    this.audit(record);
+    this.audit();
     if (SYNCED.has(event.type)) this.sync();
   }
 
@@ -131,37 +164,48 @@ export class RunRecord {
     return statSync(this.journal.path).ctimeMs;
   }
 
-  close(): void {
-    this.journal.close();
+  /** Lets `work` append, and closes the journal afterwards. */
+  async writing<T>(work: (run: RunRecord) => Promise<T> | T): Promise<T> {
+    try {
+      return await work(this);
+    } finally {
+      this.journal.close();
+    }
   }
 
-  private write(event: RunEvent): JournalRecord {
-    const record = this.journal.append(event);
-    this.records.push(record);
-    return record;
+  /** It also makes up for lines that a kill kept from the audit log. */
+  private audit(): void {
+    this.audited ??= this.compareWithAudit().audited;
+    for (let record; (record = this.records[this.audited]); this.audited++) {
+      const entry = auditEntryOf(record, this.audited + 1, this.start);
+      if (entry) appendAudit(this.root, entry);
+    }
   }
 
-  private audit(record: JournalRecord): void {
-    const gist = gistOf(record);
-    if (!gist) return;
-    const { at, type: event, hash } = record;
-    const line = this.records.lastIndexOf(record) + 1;
-    appendAudit(this.root, { at, workflow: this.plan.workflow, run: this.id, event, ...gist, line, hash });
+  /** How many records the audit log has seen, and the later entries, which the journal has lost. */
+  private compareWithAudit(): { audited: number; lost: AuditEntry[] } {
+    const entries = readAudit(this.root, "run", this.id);
+    const last = entries.findLastIndex(
+      ({ line, at, hash }) => this.records[line - 1]?.at === at && this.records[line - 1]?.hash === hash,
+    );
+    return { audited: entries[last]?.line ?? 0, lost: entries.slice(last + 1) };
   }
 
-  /** The journal and the audit log are written one after the other, so each can make up for the other. */
-  private planRepairs(tornBytes: number): void {
-    const audited = readAudit(this.root, "run", this.id);
-    const last = this.records.at(-1);
-    if (last?.hash !== undefined && !audited.some(({ hash }) => hash === last.hash))
-      this.repairs.push(() => this.audit(last));
-    if (tornBytes > 0) this.repairs.push(() => this.write({ type: "journal.mended", bytes: tornBytes }));
-    for (const { event, id, line } of audited) {
-      if (event !== "action.started" || id === undefined || line <= this.records.length) continue;
-      if (this.records.some((record) => record.type === "action.recovered" && record.id === id)) continue;
-      const recovered = { type: "action.recovered", id } as const;
-      this.state.apply({ ...recovered, at: "" });
-      this.repairs.push(() => this.write(recovered));
+  /** A journal that has lost its end must not give back an approval that was spent or taken away there. */
+  private recoverLostEnd(): void {
+    const { audited, lost } = this.compareWithAudit();
+    this.audited = audited;
+    for (const { event, id = "", by = "", detail: reason } of lost) {
+      const subject = this.state.approvals.get(id)?.[0]?.subject;
+      let repair: RunEvent | undefined;
+      if (event === "action.started" || event === "action.recovered")
+        repair = { type: "action.recovered", id };
+      if (event === "approval.rejected" && subject !== undefined)
+        repair = { type: event, id, subject, by, reason };
+      if (event === "run.cancelled") repair = { type: event, by, reason };
+      if (!repair) continue;
+      this.state.apply(repair);
+      this.repairs.push(repair);
     }
   }
 
