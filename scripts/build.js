@@ -1,5 +1,6 @@
 // Builds dist/: the bundled command, the library, its types and the licences of what is bundled.
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";

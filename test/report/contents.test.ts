@@ -71,10 +71,15 @@ describe("waveforms", () => {
     project.write(
       "main.trellis",
       `workflow w { phase p { check c: rtl.benches { sources = ["rtl/*.v"], top = "pwm"
-      benches = [{ top = "pwm_tb", files = ["tb/pwm_tb.v"], fail = "WRONG", golden = "tb/pwm.vcd" }] } } }`,
+      benches = [{ top = "pwm_tb", files = ["tb/pwm_tb.v"], fail = "WRONG", covers = ["P-1"], golden = "tb/pwm.vcd" }] } } }`,
     );
     const [passed] = await casesOf(project, "p.c");
-    expect(passed).toMatchObject({ name: "pwm_tb", passed: true, waves: { axis: { noun: "tick" } } });
+    expect(passed).toMatchObject({
+      name: "pwm_tb",
+      passed: true,
+      requirements: ["P-1"],
+      waves: { axis: { noun: "tick" } },
+    });
     expect(passed!.waves!.signals.flatMap(({ wrong }) => wrong)).toEqual([]);
 
     project.edit("rtl/pwm.v", " < ", " <= ");
@@ -158,6 +163,16 @@ describe("the requirement matrix", () => {
       text: expect.stringContaining("an overload"),
       evidence: [{ check: "logic.simulate.match", case: "spec/overload.csv", result: "passed" }],
     });
+  });
+
+  test("the built-in table gives the rows, and is an expectation", async () => {
+    const project = Project.copyOf("examples/starter");
+    await project.verify();
+    project.write("requirements.csv", `${project.read("requirements.csv")}REQ-3,It hums\n`);
+    await project.verify();
+    const report = await reportOn(project);
+    expect(statuses(report)).toEqual({ "REQ-1": "verified", "REQ-2": "verified", "REQ-3": "uncovered" });
+    expect(report.comparisons[0]!.files).toMatchObject([{ path: "requirements.csv", isExpectation: true }]);
   });
 
   test("a table's row is verified only if all that names it ran and passed", async () => {
@@ -256,7 +271,7 @@ describe("changed files", () => {
     await project.verify();
     const [comparison] = (await reportOn(project)).comparisons;
     expect(listed(comparison!)).toEqual(["changed src/starter.st"]);
-    expect(comparison!.notes.join()).toContain("2 files could not be compared");
+    expect(comparison!.notes.join()).toContain("3 files could not be compared");
   });
 
   test("against git, with no earlier run, in a folder of the repository", async () => {

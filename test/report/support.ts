@@ -31,9 +31,10 @@ export async function commitAll(cwd: string): Promise<void> {
   await git`git -c user.name=Ann -c user.email=ann@example.com -c commit.gpgsign=false commit --quiet -m files`;
 }
 
-/** The motor starter, whose star contactor opens 20 scans late. */
+/** The motor starter, whose star contactor opens 20 scans late. It has no requirements table. */
 export async function lateStarter(): Promise<Project> {
   const project = Project.copyOf("examples/starter");
+  project.edit("main.trellis", `requirements = "requirements.csv"`, "");
   project.edit("src/starter.st", "T#3s", "T#3s400ms");
   await project.verify();
   return project;

@@ -1,7 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type * as trellis from "../../src/api/index.js";
-import type { RunEvent } from "../../src/plan/journal.js";
-import { openRun } from "../../src/runtime/store/run-list.js";
+import * as trellis from "../../src/api/index.js";
 import { Project } from "../support/project.js";
 import { checkIn, hostileReport, inEveryFormat, lateStarter, reportOn } from "./support.js";
 
@@ -14,12 +12,6 @@ const SHIP = `workflow w {
 }`;
 
 const shipping = () => new Project(SHIP, { "src/a": "1" });
-
-function append(project: Project, event: RunEvent): void {
-  const run = openRun(project.root, {});
-  run.append(event);
-  run.close();
-}
 
 /** Leaves the journal as a kill just before a record would. */
 function cutBefore(project: Project, run: string, type: string): void {
@@ -82,7 +74,7 @@ describe("the verdict", () => {
     await project.approve("ship");
     project.write("src/a", "2");
     await project.run();
-    expect((await reportOn(project)).decisions).toMatchObject([{ what: "approved, now void" }]);
+    expect((await reportOn(project)).decisions[0]).toMatchObject({ what: "approved, now void" });
   });
 
   test("a run that was killed has no verdict, even if every step had passed", async () => {
@@ -99,7 +91,7 @@ describe("the verdict", () => {
   test("a cancelled run says who cancelled it", async () => {
     const project = shipping();
     await project.run();
-    append(project, { type: "run.cancelled", by: "ann", reason: "wrong board" });
+    await trellis.cancel({ cwd: project.root, by: "ann", reason: "wrong board" });
     const report = await reportOn(project);
     await expectNoPass(report, "Cancelled");
     expect(report.decisions).toMatchObject([{ by: "ann", remark: "wrong board" }]);
@@ -190,7 +182,7 @@ describe("source lines", () => {
   test("a run of journal format 1 says what it lacks", async () => {
     const project = await lateStarter();
     const path = `.trellis/runs/${(await reportOn(project)).run.id}/journal.jsonl`;
-    const newer = ["hash", "basis", "cases", "origin", "verifyOnly"];
+    const newer = ["hash", "basis", "cases", "requirements", "origin", "verifyOnly"];
     const asFormat1 = (key: string, value: unknown) =>
       newer.includes(key) ? undefined : key === "format" ? 1 : value;
     project.write(

@@ -58,6 +58,7 @@ export async function buildReport(options: ReportOptions): Promise<Report> {
           ]
         : []),
       ...since.caveats,
+      ...run.records.flatMap((record) => (record.type === "run.warned" ? record.message : [])),
     ],
     steps,
     requirements: requirementMatrix(witnessesOf(run, steps, expectations)),
