@@ -3,6 +3,7 @@ import { version } from "../api/installation.js";
 import { addParam, choosingRun, count, secretOption } from "./arguments.js";
 import { addHistoryCommands } from "./history-program.js";
 import { addWaveCommands } from "./wave-program.js";
+import { addReportCommand } from "./report-program.js";
 
 /** The command line. Each command loads its code only when it is chosen, and gives its exit code to `finish`. */
 export function createProgram(finish: (exitCode: number) => void): Command {
@@ -122,6 +123,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   );
   addHistoryCommands(program, define);
   addWaveCommands(program, define);
+  addReportCommand(program, define);
   define(
     program
       .command("scenario")
