@@ -19,6 +19,8 @@ const FOR_TESTS = [
   "vcd2fst",
   "openFPGALoader",
   "chromium",
+  "git",
+  "ssh-keygen",
 ];
 const PROGRAMS = isForStart ? FOR_START : [...FOR_START, ...FOR_TESTS];
 
@@ -27,6 +29,7 @@ const PACKAGES = {
   iverilog: { brew: "icarus-verilog" },
   "g++": { dnf: "gcc-c++", brew: "gcc" },
   "nextpnr-ice40": { dnf: "nextpnr" },
+  "ssh-keygen": { "apt-get": "openssh-client", dnf: "openssh", brew: "openssh" },
   icepack: { "apt-get": "fpga-icestorm", dnf: "icestorm", brew: "icestorm" },
   vcd2fst: { "apt-get": "gtkwave", dnf: "gtkwave", brew: "gtkwave" },
   openFPGALoader: { "apt-get": "openfpgaloader", brew: "openfpgaloader" },

@@ -1,5 +1,6 @@
 import type { Adapter } from "../plan/adapter.js";
 import { toWords } from "../plan/value.js";
+import { scenarioFiles } from "./expectations.js";
 import { openplcDownload } from "./openplc/download-signature.js";
 import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
 import { requirementsCovered } from "./requirements/signature.js";
@@ -16,6 +17,7 @@ export const builtinAdapters: readonly Adapter[] = [
   {
     signature: plcScenarios,
     tools: [],
+    expectationsOf: scenarioFiles,
     run: async (args, host) => (await import("./plc/scenarios.js")).runScenarios(args, host),
   },
   {
@@ -26,6 +28,7 @@ export const builtinAdapters: readonly Adapter[] = [
   {
     signature: openplcScenarios,
     tools: Object.values(openplcTools),
+    expectationsOf: scenarioFiles,
     run: async (args, host) => (await import("./openplc/scenarios.js")).runScenarios(args, host),
   },
   {

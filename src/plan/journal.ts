@@ -112,6 +112,8 @@ export interface Decision {
   readonly decision: "allow" | "warn" | "ask" | "deny";
   readonly rule: string;
   readonly message: string;
+  /** The person whose approval it voids. */
+  readonly approver?: string;
 }
 
 export type RunEvent =

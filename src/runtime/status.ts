@@ -1,7 +1,7 @@
 import type { Request } from "../plan/journal.js";
 import { describeRejection, tally } from "./approvals/tally.js";
 import { currentQuestion, waitingIds } from "./approvals/waiting.js";
-import { standingOf, type Standing } from "./history/trace.js";
+import { standingOfRun, type Standing } from "./history/trace.js";
 import { TrellisError, WorkProblem } from "./problem.js";
 import { labelOfAction, survivors } from "./process/kill.js";
 import { runUnderWay } from "./store/activity.js";
@@ -34,7 +34,7 @@ export interface RunStatus extends Omit<RunSummary, "requests"> {
 export async function statusOfRun(run: RunRecord, surroundings: Surroundings): Promise<RunStatus> {
   const { root } = surroundings;
   const workspace = new Workspace(run, surroundings);
-  const standing = standingOf(root, run, await runUnderWay(root));
+  const standing = standingOfRun(root, run, await runUnderWay(root));
   // What `verify` left out still waits in a run that it left open.
   const { requests: _asked, ...summary } = summarise(run, run.verifyOnly && !run.state.isOpen, new Set());
   const common = {

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import * as trellis from "../../src/api/index.js";
 import { Project } from "../support/project.js";
@@ -75,6 +76,20 @@ describe("the verdict", () => {
     project.write("src/a", "2");
     await project.run();
     expect((await reportOn(project)).decisions[0]).toMatchObject({ what: "approved, now void" });
+  });
+
+  test("an approval that expired, or whose run ended before it was used, is shown as void", async () => {
+    const source = `workflow w { action a { risk = L2, impact = ["x"], inputs = ["in"], run = "true", approval = { expires = 1ms } } }`;
+    const [expired, ended] = [new Project(source, { in: "" }), new Project(source, { in: "" })];
+    for (const project of [expired, ended]) {
+      await project.run();
+      await project.approve("a");
+    }
+    ended.remove("in");
+    await setTimeout(5);
+    for (const project of [expired, ended]) await project.run();
+    expect((await reportOn(expired)).decisions[0]?.remark).toContain("expired after 1ms");
+    expect((await reportOn(ended)).decisions[0]?.remark).toContain("ended before it was used");
   });
 
   test("a run that was killed has no verdict, even if every step had passed", async () => {

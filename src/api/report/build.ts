@@ -26,7 +26,7 @@ export async function buildReport(options: ReportOptions): Promise<Report> {
   const files = new RunFiles(run, workspace);
   const expectations = new Expectations(adapters, files);
   const repository = Repository.around(root);
-  const since = await findChangesSince(files, workspace, options.file);
+  const since = await findChangesSince(files, workspace, options);
   const standing = standingOf(run);
   const steps = stepsOf(standing, files);
   const latest = RunRecord.latestId(root, plan.workflow);

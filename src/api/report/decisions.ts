@@ -1,4 +1,4 @@
-import type { JournalRecord } from "../../plan/journal.js";
+import type { Approval, JournalRecord } from "../../plan/journal.js";
 import type { DecisionRow } from "../../report/model.js";
 
 export function decisionsOf(records: readonly JournalRecord[]): DecisionRow[] {
@@ -50,10 +50,8 @@ export function decisionsOf(records: readonly JournalRecord[]): DecisionRow[] {
   });
 }
 
-function whyVoid(
-  { id, subject }: { id: string; subject: string },
-  later: readonly JournalRecord[],
-): string | undefined {
+function whyVoid({ id, subject, by }: Approval, later: readonly JournalRecord[]): string | undefined {
+  let wasUsed = false;
   for (const record of later) {
     if (record.type === "action.started" && record.id === id) return undefined;
     if (
@@ -64,6 +62,10 @@ function whyVoid(
       return "What it bound changed afterwards.";
     if (record.type === "approval.rejected" && record.id === id) return "It was rejected afterwards.";
     if (record.type === "run.cancelled") return "The run was cancelled.";
+    if (record.type === "policy.decided" && record.id === id && record.approver === by)
+      return `Later, ${record.message}.`;
+    if (record.type === "run.stopped" && !record.open && !wasUsed) return "The run ended before it was used.";
+    wasUsed ||= (record.type === "gate.finished" || record.type === "check.finished") && record.id === id;
   }
   return undefined;
 }

@@ -1,8 +1,7 @@
-import { scenarioFiles } from "../../adapters/expectations.js";
 import type { Adapter } from "../../plan/adapter.js";
 import type { Expr } from "../../plan/expr.js";
 import type { Work } from "../../plan/plan.js";
-import { mapValues, own, type Value } from "../../plan/value.js";
+import { mapValues, type Value } from "../../plan/value.js";
 import { isAmong, isExclusion } from "../../runtime/files/globs.js";
 import type { RunFiles } from "./run-files.js";
 
@@ -42,10 +41,10 @@ export class Expectations {
   mayHaveCases(work: Work): boolean {
     if (work.kind !== "adapter") return false;
     const adapter = this.adapterOf(work.adapter);
-    return !adapter || adapter.expectationsOf !== undefined || this.statedBy(work).length > 0;
+    return !adapter || adapter.expectationsOf !== undefined;
   }
 
-  /** The globs as the workflow has them. An adapter that does not say is taken to mean its `scenarios`. */
+  /** The globs as the workflow has them. */
   private statedBy(work: Work): readonly string[] {
     if (work.kind !== "adapter") return [];
     const adapter = this.adapterOf(work.adapter);
@@ -54,7 +53,7 @@ export class Expectations {
       ...mapValues(work.args, constantPart),
     };
     try {
-      return adapter?.expectationsOf?.(args) ?? scenarioFiles({ scenarios: own(args, "scenarios") ?? [] });
+      return adapter?.expectationsOf?.(args) ?? [];
     } catch {
       // An adapter may count on an argument that only a run knows.
       return [];

@@ -5,13 +5,13 @@ import type { FileChange } from "../../report/model.js";
 import { counted } from "../../report/words.js";
 import { digestOf } from "../../runtime/files/digest.js";
 import type { IndexedCheck } from "../../runtime/interpreter/plan-index.js";
-import { isSystemError, TrellisError, WorkProblem } from "../../runtime/problem.js";
+import { isSystemError, WorkProblem } from "../../runtime/problem.js";
 import type { RunRecord } from "../../runtime/store/run-record.js";
 import { belongsToWholeTree } from "../../runtime/work/binding.js";
 import { resolveWork } from "../../runtime/work/inputs.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
-import { compileProject } from "../compile.js";
-import { MAIN_FILE } from "../project.js";
+import { compileIfAble } from "../load-run.js";
+import { MAIN_FILE, type ProjectOptions } from "../project.js";
 import { isProjectFile, type RunFiles } from "./run-files.js";
 
 export function sourceOf({ start }: RunRecord, file: string | undefined): string {
@@ -25,7 +25,7 @@ export function kindOf(hadIt: boolean, hasIt: boolean): FileChange["kind"] {
 export async function findChangesSince(
   files: RunFiles,
   workspace: Workspace,
-  file: string | undefined,
+  options: ProjectOptions,
 ): Promise<{ changes: FileChange[]; caveats: string[] }> {
   const { run, state } = workspace;
   const changes = new Map<string, FileChange["kind"]>();
@@ -46,8 +46,8 @@ export async function findChangesSince(
     compare({ ...Object.fromEntries(absent), ...manifest, ...result?.evidence?.written }, isProjectFile);
   }
   for (const { published } of state.gates.values()) compare(published, () => true);
-  const source = sourceOf(run, file);
-  const workflow = compareWorkflow(source, workspace);
+  const source = sourceOf(run, options.file);
+  const workflow = await compareWorkflow(workspace, options);
   if (workflow === "changed") changes.set(source, "changed");
   return {
     changes: [...changes]
@@ -80,24 +80,15 @@ async function inputsToday(
   }
 }
 
-function compareWorkflow(
-  name: string,
-  { run, root, surroundings }: Workspace,
-): "same" | "changed" | "unknown" {
-  const {
-    plan,
-    start: { origin },
-  } = run;
-  if (origin && origin.file === undefined) return "unknown";
-  try {
-    const signatures = surroundings.adapters.map(({ signature }) => signature);
-    const selection = { workflow: plan.workflow, profile: plan.profile.name, params: origin?.params };
-    const today = compileProject({ root, name }, signatures, selection).plan;
-    if (digestOf(today) === run.planDigest) return "same";
-    // With no origin, params that differ may have been given on the command line.
-    return origin || digestOf(today.params) === digestOf(plan.params) ? "changed" : "unknown";
-  } catch (error) {
-    if (error instanceof TrellisError) return "unknown";
-    throw error;
-  }
+async function compareWorkflow(
+  { run, root }: Workspace,
+  options: ProjectOptions,
+): Promise<"same" | "changed" | "unknown"> {
+  const { origin } = run.start;
+  const today =
+    origin && origin.file === undefined ? undefined : (await compileIfAble(root, run, options))?.plan;
+  if (!today) return "unknown";
+  if (digestOf(today) === run.planDigest) return "same";
+  // With no origin, params that differ may have been given on the command line.
+  return origin || digestOf(today.params) === digestOf(run.plan.params) ? "changed" : "unknown";
 }

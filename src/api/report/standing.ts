@@ -13,13 +13,12 @@ export function standingOf(run: RunRecord): Standing {
   const begun = records.findLastIndex(({ type }) => type === "run.started" || type === "run.resumed");
   const stop = records.slice(begun).findLast((record) => record.type === "run.stopped");
   const whole = summarise(run, false, new Set());
-  const beginning = records[begun];
-  const stated = beginning && "verifyOnly" in beginning ? beginning.verifyOnly : undefined;
   // Format 1 does not tell, but only `verify` passes with actions left to do.
-  const verifyOnly = stated ?? (stop?.status === "passed" && whole.status !== "passed");
+  const verifyOnly =
+    run.commands.at(-1)?.verifyOnly ?? (stop?.status === "passed" && whole.status !== "passed");
   const summary = verifyOnly ? summarise(run, true, new Set()) : whole;
 
-  if (records.some(({ type }) => type === "run.cancelled")) return { status: "cancelled", summary };
+  if (run.state.cancelled) return { status: "cancelled", summary };
   if (!stop) return { status: "unfinished", summary };
   if (summary.status === "failed" || summary.status === "error") return { status: summary.status, summary };
   if (stop.status === "failed" || stop.status === "error") return { status: stop.status, summary };

@@ -34,7 +34,13 @@ export async function tally({ id, subject }: Asked, workspace: Workspace): Promi
   const lapsed: Decision[] = [];
   for (const approval of state.approvals.get(id) ?? []) {
     const lapse = (rule: string, why: string): number =>
-      lapsed.push({ id, decision: "ask", rule, message: `the approval by ${approval.by} ${why}` });
+      lapsed.push({
+        id,
+        decision: "ask",
+        rule,
+        approver: approval.by,
+        message: `the approval by ${approval.by} ${why}`,
+      });
     const identity = takesSignatures(approvers) ? await signingKey(approval, workspace) : approval.by;
     if (approval.subject !== subject) lapse("approval", "was for other files");
     else if (hasExpired(approval, approvers))

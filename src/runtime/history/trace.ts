@@ -41,7 +41,7 @@ export async function traceOf(root: string, run: RunRecord): Promise<Trace> {
   return { ...entryOf(root, run, await runUnderWay(root)), failureLine, records: run.records };
 }
 
-export function standingOf(
+export function standingOfRun(
   root: string,
   { id, plan, records, state }: RunRecord,
   underWay: string | undefined,
@@ -56,7 +56,7 @@ export function standingOf(
 
 function entryOf(root: string, run: RunRecord, underWay: string | undefined): RunEntry {
   const { id, plan, start } = run;
-  const status = standingOf(root, run, underWay);
+  const status = standingOfRun(root, run, underWay);
   return {
     run: id,
     workflow: plan.workflow,
