@@ -5,8 +5,10 @@ export function scenarioFiles({ scenarios = [] }: ValueRecord): string[] {
   return toWords(scenarios);
 }
 
-export function benchFiles({ benches }: ValueRecord): string[] {
-  return (isList(benches) ? benches : [])
+/** A bench often takes its vectors from a data file, which cannot be told from a design's memory image. */
+export function benchFiles({ benches }: ValueRecord, read: readonly string[]): string[] {
+  const stated = (isList(benches) ? benches : [])
     .filter(isRecord)
     .flatMap(({ files = [], golden = null }) => toWords([files, golden]));
+  return [...stated, ...read.filter((path) => !/\.(?:s?vh?|vhdl?|f)$/i.test(path))];
 }

@@ -91,7 +91,7 @@ export type Verdict = "pass" | "warn" | "fail" | "invalid" | "error";
 
 /** One scenario or bench of a check. One that did not run is left out. */
 export interface Case {
-  /** A scenario's file, or a bench's top. */
+  /** A scenario's file, or a bench's top with its place in the list if another has the same. */
   readonly name: string;
   readonly passed: boolean;
   readonly title?: string;
@@ -163,8 +163,8 @@ export interface Adapter {
   readonly tools: readonly Tool[];
   /** Further tools that these arguments call for. Files in them are relative to `root`. */
   toolsFor?(args: ValueRecord, root: string): Promise<readonly Tool[]>;
-  /** The files among these arguments that say what is right: to change one changes what a pass means. */
-  expectationsOf?(args: ValueRecord): readonly string[];
+  /** Of these arguments' files and those that a run `read`, the ones that say what is right. */
+  expectationsOf?(args: ValueRecord, read: readonly string[]): readonly string[];
   /**
    * `args` has every argument of the signature, defaults filled in. A `list<glob>` arrives as the
    * files it matched, relative to the root, with no glob that matched nothing.

@@ -118,7 +118,10 @@ function testOf({ id, status, summary, findings, output, durationMs }: Item): Te
 }
 
 function caseTest({ id, status, findings }: CheckReport, { name, title, passed }: CaseReport): Test {
-  const own = findings.filter(({ file, message }) => file === name || message.includes(name));
+  const own = findings.filter(
+    ({ file, message }) =>
+      file === name || [`${name}: `, `While running ${name}: `].some((start) => message.startsWith(start)),
+  );
   return {
     name: `${id}: ${name}${title ? ` (${title})` : ""}`,
     outcome: passed ? undefined : (OUTCOMES[status] ?? "failure"),

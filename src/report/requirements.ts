@@ -23,23 +23,18 @@ export function requirementMatrix(witnesses: readonly Witness[]): RequirementRow
       ...covers.map((id) => ({ id })),
     ])
     .sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }) || Number(!a.text) - Number(!b.text));
-  const rows = new Map<string, Pick<RequirementRow, "id" | "text" | "file" | "line">>();
-  const listedCases = new Map<string, string[]>();
-  for (const { id, text, file, line, cases } of table) {
-    const key = requirementKey(id);
-    if (!rows.has(key)) rows.set(key, { id, text, file, line });
-    listedCases.set(key, [...new Set([...(listedCases.get(key) ?? []), ...cases])]);
-  }
-  for (const row of named) if (!rows.has(requirementKey(row.id))) rows.set(requirementKey(row.id), row);
-  return [...rows].map(([key, row]) => {
-    const evidence = evidenceFor(key, listedCases.get(key), witnesses);
-    return {
-      ...row,
-      unlisted: table.length > 0 && !listedCases.has(key),
-      status: statusOf(evidence),
-      evidence,
-    };
-  });
+  // Two tables may each have an id, and two checks may find different scenarios for one row.
+  const listed = [...new Map(table.map((row) => [JSON.stringify(row), row])).values()];
+  const seen = new Set(table.map(({ id }) => requirementKey(id)));
+  const others = named.filter(({ id }) => !seen.has(requirementKey(id)) && seen.add(requirementKey(id)));
+  const rowOf = (
+    row: Pick<RequirementRow, "id" | "text" | "file" | "line">,
+    cases?: readonly string[],
+  ): RequirementRow => {
+    const evidence = evidenceFor(requirementKey(row.id), cases, witnesses);
+    return { ...row, unlisted: table.length > 0 && !cases, status: statusOf(evidence), evidence };
+  };
+  return [...listed.map(({ cases, ...row }) => rowOf(row, cases)), ...others.map((row) => rowOf(row))];
 }
 
 function evidenceFor(
@@ -50,8 +45,10 @@ function evidenceFor(
   const isIt = (id: string): boolean => requirementKey(id) === key;
   const evidence = witnesses.flatMap((witness): RequirementEvidence[] => {
     const { id: check, covers, cases } = witness;
+    // A case that the table's own check does not know can fail the row, but not verify it.
     const naming = cases.filter(
-      ({ name, requirements }) => requirements.some(isIt) || listedCases?.includes(name),
+      ({ name, passed, requirements }) =>
+        requirements.some(isIt) && (!passed || listedCases?.includes(name) !== false),
     );
     // A check that failed for no fault of any case leaves them all in doubt.
     const isBlamed = !hasPassed(witness.status) && naming.length > 0 && cases.every(({ passed }) => passed);

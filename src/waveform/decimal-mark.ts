@@ -2,7 +2,9 @@
 import { type Cell, type DecimalMark, type Place, quoted, refuse } from "./scenario.js";
 
 const DOUBTFUL = /^[-+]?[1-9]\d{0,2}([.,])\d{3}(?!\d)/;
-const FRACTION = /^[-+]?\d+([.,])\d+(?:e[-+]?\d+|\s*[a-zµ]{1,3})?$/i;
+/** A number, a band or a time. */
+const NUMERIC = /^(?:t#|time#)?[-+]?\d/i;
+const NUMBER = /\d+([.,])\d+/g;
 
 export function mayGroupThousands(text: string): boolean {
   return text.length > 4 && /\d[.,]\d{3}(?!\d)/.test(text);
@@ -12,7 +14,8 @@ export function mayGroupThousands(text: string): boolean {
 export function decimalMarkOf(forEachText: (visit: (text: string) => void) => void): DecimalMark | undefined {
   const marks = new Set<string | undefined>();
   forEachText((text) => {
-    if (!DOUBTFUL.test(text)) marks.add(FRACTION.exec(text)?.[1]);
+    for (const [number, mark] of NUMERIC.test(text) ? text.matchAll(NUMBER) : [])
+      if (!DOUBTFUL.test(number) && (mark === "," || !text.includes("#"))) marks.add(mark);
   });
   if (marks.has(",") === marks.has(".")) return undefined;
   return marks.has(",") ? "," : ".";

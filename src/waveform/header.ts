@@ -25,8 +25,10 @@ export function findHeader<Candidate extends { readonly fields: readonly Field[]
     const garbled = first?.doubt !== undefined && isAxisName(first.text.replace("\ufffd", "u"));
     if (garbled) refuse(first, first.doubt);
     if (!first || !axis) continue;
+    // No signal's name starts with a digit, so `Scan, 100 ms` is a title.
+    const isTitle = fields.length === 2 && /^\d/.test(fields[1]?.text ?? "");
     if (axis !== first) misplaced = { axis, first };
-    else if (axis === fields.at(-1)) bare ??= { ...candidate, axis };
+    else if (axis === fields.at(-1) || isTitle) bare ??= { ...candidate, axis };
     else return { ...candidate, axis };
   }
   if (misplaced) {

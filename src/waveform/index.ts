@@ -25,6 +25,7 @@ export {
   NOT_UTF8,
   type TableRow,
   singleSpaced,
+  MAYBE_ERROR,
   SPREADSHEET_ERROR,
   trusted,
 } from "./rows.js";

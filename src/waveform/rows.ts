@@ -9,6 +9,8 @@ export interface Field extends Place {
   readonly doubt?: string;
   /** What a spreadsheet holds, where that is not text. */
   readonly kind?: "number" | "date";
+  /** A number with the zeros that its format adds after the point. As an id, 1.10 is not 1.1. */
+  readonly shown?: string;
   /** The last of the cells that are merged with it. */
   readonly end?: Place;
   /** In text, what a quoted cell holds below its first line. */
@@ -22,7 +24,10 @@ export const NOT_UTF8 = "This is not UTF-8 text. Save the file as UTF-8.";
 
 /** As Excel writes them in English, German, French, Spanish, Italian, Dutch and Portuguese. */
 export const SPREADSHEET_ERROR =
-  /^#(?:[¡¿]?(?:REF|VALUE|NAME|NUM|DIV\/0|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR|NOM|NOMBRE|VALORE?|NOME|RIF|VERW|WAARDE|NAAM)[!?]|N\/[ADB]\b|NV\b)/;
+  /^#(?:[¡¿]?(?:REF|VALUE|NAME|NUM|DIV\/0|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR|NOM|NOMBRE|VALORE?|NOME|RIF|VERW|WAARDE|NAAM)[!?]|(?:N\/[ADB]|NV)(?=\s*(?:[,;\t]|$)))/;
+
+/** An error in any language, or what stands for a number too wide for its column. A comment may look the same. */
+export const MAYBE_ERROR = /^(?:#{3,}|#[¡¿]?[\p{Lu}/0]{2,}[!?]|#\p{Lu}\/\p{Lu})$/u;
 
 export function isRow(fields: readonly Field[]): fields is TableRow {
   return fields.length > 0;

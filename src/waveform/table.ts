@@ -6,6 +6,7 @@ import {
   cellName,
   type Field,
   fieldAt,
+  MAYBE_ERROR,
   type TableRow,
   singleSpaced,
   SPREADSHEET_ERROR,
@@ -25,17 +26,24 @@ import { requirementIn } from "./title.js";
 /** Visits the rows below the header. It may be called again. */
 type Body = (visit: (row: TableRow) => void) => void;
 
-/** A spreadsheet shows these in place of a number that is too wide for its column. */
-const OVERFLOW = /^#{4,}(?=[,;\t]+\w)/;
+/** Unlike a comment's words. */
+const VALUE = /^[-+]?\d|^\w+$/;
 
+/** For a cell, or a whole line of text. */
 export function isRemark(text: string): boolean {
-  return text.startsWith("#") && !SPREADSHEET_ERROR.test(text) && !OVERFLOW.test(text);
+  const [first = "", second] = text.split(/[,;\t]+/, 2).map((cell) => cell.trim());
+  return text.startsWith("#") && !SPREADSHEET_ERROR.test(text) && !standsForStep(first, second);
+}
+
+function standsForStep(cell: string, next = ""): boolean {
+  return MAYBE_ERROR.test(cell) && VALUE.test(next);
 }
 
 /** The text of a row above the header. */
 export function titleOf(fields: readonly Field[], separator: string): string {
   const [first, second] = fields;
-  if (first && second && /^(?:t#)?\d[\d.,]*\s*(?:[num]?s)?$/i.test(first.text))
+  const isStep = /^(?:t#)?\d[\d.,]*\s*(?:[num]?s)?$/i.test(first?.text ?? "");
+  if (first && second && isStep && (!/\s/.test(first.text) || VALUE.test(second.text)))
     refuse(first, "This row stands above the header, where it would not be checked.");
   return fields.map(({ text }) => text).join(separator);
 }
@@ -105,8 +113,10 @@ class Columns {
     const values = row.filter(({ column }) => !this.comments.has(column));
     const [first, second] = values;
     if (!first || first.column > this.axis || !isRemark(first.text)) return values;
-    const hidesStep = first.column < this.axis ? second?.column === this.axis : /^#{4,}$/.test(first.text);
-    return hidesStep && second && /^\w/.test(second.text) ? values : [];
+    const isBesideStep = first.column < this.axis && second?.column === this.axis && /^\w/.test(second.text);
+    return isBesideStep || (first.column === this.axis && standsForStep(first.text, second?.text))
+      ? values
+      : [];
   }
 
   /** A value that is merged downwards holds, as it would anyway. Sideways, it may be meant for one signal or for all. */

@@ -52,6 +52,8 @@ test.each([
   ["ID,Text\nR-1,a\n,# of retries is 3", /^A3 .*has no id/],
   ["ID,Text\nR-1,a\nThe motor stops,", /^A3 .*is not an id/],
   ["ID,Text\nR-1,a\n#REF!,b", /^A3 .*the error #REF!/],
+  ["ID,Text\nR-1,a\n########,it stops", /^A3 .*the error ####/],
+  ["R-1,a\n####\n#ССЫЛКА!,it stops", /^A3 .*the error #ССЫЛКА!/],
   ["ID,Key,Text\n1,R-1,a", /^B1 Both "ID" and "Key"/],
   ["R-1,a\nID,Text\nR-2,b", /^A1 .*above the header/],
   ["SAFETY,a\nR-2,b", /^A1 .*a heading or a requirement/],
@@ -73,6 +75,10 @@ test("a sheet's ids are taken as it shows them, and its merged cells as they are
   const rows = [HEADER, ["The motor"], [formatted(1, '"R-"000'), "runs"], ["", "and rests"], [2, "stops"]];
   expect(await read(sheet(rows, ["A2:C2", "A3:A4"]))).toBe("R-001=runs and rests|2=stops");
   expect(await read(sheet([HEADER, ["R-1", "a"], ["", "it stops"]], ["B3:C3"]))).toMatch(/^A3 .*has no id/);
+  expect(await read(sheet([HEADER, [formatted(1.1, "0.00"), "a"]]))).toBe("1.10=a");
+  expect(await read(sheet([HEADER, ["R-1", "a"], ["R-2 It stops"]], ["A3:C3"]))).toMatch(
+    /^A3 .*is not an id/,
+  );
   expect(await read(sheet([HEADER, [formatted(45_292, "d-mmm"), "a"]]))).toMatch(/^A2 .*as the date/);
   expect(await read(sheet([HEADER, [{ xml: "<f>A1</f>" }, "a"]]))).toMatch(/^A2 .*no saved result/);
   expect(await read(sheet([HEADER, ["R-1: a\nR-2: b"]]))).toMatch(/^A2 .*several requirements/);

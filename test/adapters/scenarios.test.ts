@@ -172,3 +172,13 @@ test.each<[string, Files, ValueRecord, RegExp]>([
   expect(report).toMatch(/^invalid/);
   expect(report).toMatch(message);
 });
+
+test("a mismatch is told also if the design hangs some cycles after it", async () => {
+  const hangs = "reg [7:0] n = 0; always @(posedge clk) n <= n + 1; wire o; assign o = n == 30 ? ~o : 0;";
+  const design = register(hangs, "always @(posedge clk) q <= n >= 5;");
+  const { findings } = await simulate({
+    "rtl/top.v": design,
+    "spec/a.csv": "cycle,d,q\n0,0,x\n1,,0\n60,,\n",
+  });
+  expect(findings).toMatchObject([{ mismatch: { time: "6" }, detail: expect.stringContaining("q actual") }]);
+});

@@ -45,3 +45,13 @@ test.each([
   });
   expect(project.has(".trellis")).toBe(false);
 });
+
+test("-o does not overwrite a file that the run read", async () => {
+  const project = new Project('workflow w { phase p { check c { run = "true" } } }', {
+    "reqs.csv": "kept",
+    "junit.xml": "",
+  });
+  await project.run();
+  expect([(await project.cli("report -o reqs.csv")).exitCode, project.read("reqs.csv")]).toEqual([2, "kept"]);
+  expect((await project.cli("report --format junit -o junit.xml")).exitCode).toBe(0);
+});

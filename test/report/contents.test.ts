@@ -179,7 +179,8 @@ describe("the requirement matrix", () => {
     const row = (id: string, ...cases: string[]) => ({ id, text: id, file: "reqs.csv", line: 2, cases });
     const requirements = [
       row("OK", "a"),
-      row("Spelt"),
+      row("Spelt", "a"),
+      row("UNKNOWN TO THE TABLE"),
       row("HALF", "a", "never"),
       row("BAD", "a"),
       row("LATER", "a"),
@@ -187,7 +188,11 @@ describe("the requirement matrix", () => {
       row("NONE"),
     ];
     const cases = [
-      { name: "a", passed: true, requirements: [" sPELT", "EXTRA"] },
+      {
+        name: "a",
+        passed: true,
+        requirements: ["OK", " sPELT", "HALF", "BAD", "LATER", "UNKNOWN TO THE TABLE", "EXTRA"],
+      },
       { name: "b", passed: false, requirements: ["bad"] },
     ];
     const report = await matrixOf(
@@ -203,6 +208,7 @@ describe("the requirement matrix", () => {
     expect(statuses(report)).toEqual({
       OK: "verified",
       Spelt: "verified",
+      "UNKNOWN TO THE TABLE": "uncovered",
       HALF: "incomplete",
       BAD: "failed",
       LATER: "incomplete",

@@ -145,3 +145,12 @@ test.each([
 ])("%s compiles", (command) => {
   expect(diagnose(w("param x: string", `phase p { check c { run = ${command} } }`))).toEqual([]);
 });
+
+test("the start of a secret is masked where a message cuts it short", async () => {
+  const project = new Project(
+    'workflow w { param token: secret, phase p { check c { run = "printf %.12s... ${token}; false" } } }',
+  );
+  expect(checkOf(await project.run({ params: { token: "sk_live_0123456789" } }), "p.c").output).toBe(
+    "***...",
+  );
+});

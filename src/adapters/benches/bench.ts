@@ -40,11 +40,13 @@ const DEFAULT_TIMEOUT_MS = 10 * MINUTE_MS;
 export function readBenches(value: Value | undefined): Bench[] {
   const records = (isList(value) ? value : []).filter(isRecord);
   if (records.length === 0) throw invalidCall("There are no benches, so nothing would be compared.");
-  return records.map((record, index) => {
-    const top = toText(record["top"] ?? "");
-    const isShared = records.some((other) => other !== record && other["top"] === top);
-    return readBench(record, isShared ? `${top} (bench ${index + 1})` : top);
-  });
+  return records.map((record) => readBench(record, benchName(record, records)));
+}
+
+export function benchName(record: ValueRecord, all: readonly ValueRecord[]): string {
+  const top = toText(record["top"] ?? "");
+  const isShared = all.some((other) => other !== record && other["top"] === top);
+  return isShared ? `${top} (bench ${all.indexOf(record) + 1})` : top;
 }
 
 function readBench(record: ValueRecord, name: string): Bench {

@@ -39,11 +39,7 @@ export function runBenches(args: ValueRecord, host: AdapterHost): Promise<Adapte
         ...finding,
         message: `${bench.name}: ${finding.message}`,
       });
-      const described = {
-        name: bench.top,
-        title: bench.name === bench.top ? undefined : bench.name,
-        requirements: bench.covers,
-      };
+      const described = { name: bench.name, requirements: bench.covers };
       try {
         const build = await builds.of(bench);
         const result = await new BenchRunner(

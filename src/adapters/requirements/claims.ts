@@ -1,11 +1,12 @@
 /** All that names a requirement. */
 import { isList, toRecord, toText, toWords, type ValueRecord } from "../../plan/value.js";
+import { benchName } from "../benches/bench.js";
 import { loadScenarios, requirementIdsOf } from "../scenario-files.js";
 
 export interface Claim {
   readonly id: string;
   readonly kind: "scenario" | "bench" | "check";
-  /** A scenario's file, a bench's top or a check's id. */
+  /** A scenario's file, a bench's name or a check's id. */
   readonly by: string;
   /** Whether the release waits for it to pass. */
   readonly blocking: boolean;
@@ -16,8 +17,13 @@ export async function claimsIn(args: ValueRecord, root: string): Promise<Claim[]
     const list = args[name];
     return isList(list) ? list.map(toRecord) : [];
   };
-  const ofBenches = records("benches").flatMap(({ top = "", covers = [] }) =>
-    toWords(covers).map((id): Claim => ({ id, kind: "bench", by: toText(top), blocking: true })),
+  const ofBenches = records("benches").flatMap((bench, _index, all) =>
+    toWords(bench["covers"] ?? []).map((id): Claim => ({
+      id,
+      kind: "bench",
+      by: benchName(bench, all),
+      blocking: true,
+    })),
   );
   const ofChecks = records("covers").map(({ requirement = "", check = "", blocking }): Claim => ({
     id: toText(requirement),

@@ -2,6 +2,7 @@ import {
   type Field,
   isNumberedId,
   isRequirementId,
+  MAYBE_ERROR,
   singleSpaced,
   SPREADSHEET_ERROR,
 } from "../../waveform/index.js";
@@ -22,7 +23,11 @@ export function holdsNumberedId(field: Pick<Field, "text"> | undefined): boolean
 
 /** `#12` is an id, and `#REF!` was one. */
 export function isComment({ text }: Field): boolean {
-  return text.startsWith("#") && !/^#[^\s#:]*\d/.test(text) && !SPREADSHEET_ERROR.test(text);
+  return text.startsWith("#") && !/^#[^\s#:]*\d/.test(text) && !showsError(text);
+}
+
+export function showsError(text: string): boolean {
+  return SPREADSHEET_ERROR.test(text) || MAYBE_ERROR.test(text);
 }
 
 /** What a table's ids have in common: `REQ-12` and `req-3: text` both give `req-0`. */

@@ -22,7 +22,8 @@ export interface Layout {
 
 const HEAD_IT = `Put a header above the requirements, and call the column of ids "ID".`;
 
-export function layoutOf(rows: readonly TableRow[]): Layout {
+export function layoutOf(all: readonly TableRow[]): Layout {
+  const rows = all.filter(([first, second]) => second !== undefined || !/^#+$/.test(first.text));
   const header = headerIn(rows);
   return header ? belowHeader(header, rows) : withNoHeader(rows.filter(([first]) => !isComment(first)));
 }

@@ -16,12 +16,11 @@ import {
   type Result,
   type TableRow,
   singleSpaced,
-  SPREADSHEET_ERROR,
   textOf,
   trusted,
 } from "../../waveform/index.js";
 import { surelyHeadsIds } from "./headings.js";
-import { holdsId, holdsNumberedId, isComment, splitId, startsLike } from "./id-cell.js";
+import { holdsId, holdsNumberedId, isComment, showsError, splitId, startsLike } from "./id-cell.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { rowsOfText } from "./text-rows.js";
 
@@ -96,13 +95,12 @@ function isAside(row: TableRow, { header, body, idColumn, groupColumns }: Layout
   const id = fieldAt(row, idColumn);
   const startsAtId = first.column <= idColumn;
   if (startsAtId && isComment(first) && (first === id || !holdsId(id))) return true;
-  if (row.every(({ column }) => groupColumns.includes(column)))
+  const isBanner = row.length === 1 && startsAtId && (first.end?.column ?? 0) > idColumn && !holdsId(first);
+  if (isBanner || row.every(({ column }) => groupColumns.includes(column)))
     return !startsLike(
       first,
       body.map((other) => fieldAt(other, idColumn)),
     );
-  const isBanner = row.length === 1 && startsAtId && (first.end?.column ?? 0) > idColumn;
-  if (isBanner && !holdsId(first)) return true;
   return header?.length === row.length && header.every(({ text }, index) => row[index]?.text === text);
 }
 
@@ -116,10 +114,10 @@ function textIn(row: TableRow, { header, idColumn, textColumn }: Layout, separat
 
 function entryOf(cell: Field, beside: string, separator: string): Entry {
   const { line, column, kind } = cell;
-  const { id, text } = splitId(cell.text);
+  const { id, text } = splitId(cell.shown ?? cell.text);
   // A garbled text after the id is only warned of.
   if (cell.text === id || id.includes("\ufffd") || !cell.text.includes("\ufffd")) trusted(cell);
-  if (SPREADSHEET_ERROR.test(id)) refuse(cell, `This cell shows the error ${id}`);
+  if (showsError(id)) refuse(cell, `This cell shows the error ${id}`);
   if (kind === "date")
     refuse(
       cell,

@@ -17,7 +17,7 @@ import { recordScenario } from "../cases.js";
 import { isError, toolBroke } from "../outcome.js";
 import type { Stage } from "../rtl/stage.js";
 import { mismatchFinding, requirementOf } from "../scenario-files.js";
-import { runSimulation } from "../simulation/run.js";
+import { type Limits, runSimulation } from "../simulation/run.js";
 import { DUMP_FILE, type PowerUp, type RunOptions, type Simulation } from "../simulation/simulation.js";
 import { FROM_ONES_NOTE, fromOnes } from "../simulation/simulators.js";
 import { FILES, type Harness, MAX_DUMP_BYTES, STEPS_IN_FULL } from "./harness.js";
@@ -35,6 +35,7 @@ export interface Played {
 const STEPS_DUMPED_BEFORE = 200;
 /** Enough to show an edge that came late. */
 const STEPS_DUMPED_AFTER = 40;
+const LEAST_PATIENCE_MS = 1000;
 
 /** Runs scenarios on a compiled bench, each in a process of its own and so from a fresh state. */
 export class Player {
@@ -62,10 +63,12 @@ export class Player {
 
   private async verifyFrom(powerUp: PowerUp, scenario: NamedScenario): Promise<Played> {
     const options = { powerUp, settings: this.harness.settings(scenario) };
+    const started = performance.now();
     const { trace, findings } = await this.simulate(scenario, options);
+    const patienceMs = LEAST_PATIENCE_MS + 5 * (performance.now() - started);
     const comparison = trace && compareTrace(scenario, trace);
     const difference = comparison?.differences[0];
-    const closeUp = difference && (await this.runAround(difference.step, scenario, options));
+    const closeUp = difference && (await this.runAround(difference.step, scenario, options, patienceMs));
     if (difference) findings.unshift(this.explain(scenario, difference, closeUp?.trace));
     if (!comparison?.matches && !findings.some(isError)) {
       findings.push({
@@ -97,7 +100,7 @@ export class Player {
 
   private async simulate(
     scenario: NamedScenario,
-    options: RunOptions,
+    options: RunOptions & Limits,
   ): Promise<{ trace?: Trace; findings: Finding[] }> {
     const file = this.pathOf(FILES.trace);
     rmSync(file, { force: true });
@@ -141,13 +144,23 @@ export class Player {
     step: number,
     scenario: NamedScenario,
     options: RunOptions,
+    patienceMs: number,
   ): Promise<{ trace?: Trace; from: number }> {
     const from = Math.max(step - STEPS_DUMPED_BEFORE, 0);
-    const runTo = async (to: number): Promise<Trace | undefined> =>
-      (await this.simulate(scenario, { ...options, settings: { ...options.settings, from, to }, dump: true }))
-        .trace;
-    // A design that has gone wrong may soon stop itself, which leaves no trace.
-    return { from, trace: (await runTo(step + STEPS_DUMPED_AFTER)) ?? (await runTo(step + STEPS_AFTER)) };
+    const runTo = async (to: number, timeoutMs?: number): Promise<Trace | undefined> =>
+      (
+        await this.simulate(scenario, {
+          ...options,
+          settings: { ...options.settings, from, to },
+          dump: true,
+          timeoutMs,
+        })
+      ).trace;
+    // A design that has gone wrong may soon stop itself or hang, which leaves no trace.
+    return {
+      from,
+      trace: (await runTo(step + STEPS_DUMPED_AFTER, patienceMs)) ?? (await runTo(step + STEPS_AFTER)),
+    };
   }
 
   private explain(scenario: NamedScenario, difference: Difference, trace: Trace | undefined): Finding {

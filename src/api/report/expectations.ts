@@ -53,7 +53,7 @@ export class Expectations {
       ...mapValues(work.args, constantPart),
     };
     try {
-      return adapter?.expectationsOf?.(args) ?? [];
+      return adapter?.expectationsOf?.(args, []) ?? [];
     } catch {
       // An adapter may count on an argument that only a run knows.
       return [];

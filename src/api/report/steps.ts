@@ -145,7 +145,7 @@ export function witnessesOf(
 ): Witness[] {
   const statuses = new Map(steps.flatMap(({ checks }) => checks).map(({ id, status }) => [id, status]));
   return plan.steps.flatMap((step): Witness[] => {
-    if (step.kind !== "phase") return [];
+    if (step.kind !== "phase" || step.handler) return [];
     const checks = step.checks.map(({ id, covers, work }): Witness => {
       const status = statuses.get(id) ?? "blocked";
       const { cases, requirements } = state.checks.get(id) ?? {};

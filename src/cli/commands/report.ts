@@ -18,6 +18,9 @@ interface ReportFlags extends Omit<GlobalFlags, "format"> {
   readonly base?: string;
 }
 
+/** An earlier report in the work tree is an input of every check that has no `inputs`. */
+const REPORT_ENDING = /\.(?:html?|xml|sarif|md|json)$/i;
+
 export async function reportCommand(flags: ReportFlags): Promise<number> {
   const { run, workflow, base, output } = flags;
   const project = projectOf({ ...flags, format: "text" });
@@ -33,6 +36,9 @@ export async function reportCommand(flags: ReportFlags): Promise<number> {
     output === undefined
       ? join(findStateRoot(project), PATHS.run(model.run.id), "report.html")
       : resolve(startFolder(project), output);
+  const own = [model.run.source, ...model.inputs.map(({ path }) => path)];
+  if (own.some((path) => resolve(findStateRoot(project), path) === file) && !REPORT_ENDING.test(file))
+    throw new TrellisError("invalid", `${output} is one of the run's own files, so it is not overwritten.`);
   write(file, text);
   if (format === "json") printJson({ status: model.status, run: model.run.id, file });
   else out.write(shownPath("/", file));

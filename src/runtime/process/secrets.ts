@@ -2,6 +2,7 @@ import { own } from "../../plan/value.js";
 import { WorkProblem } from "../problem.js";
 
 export const MASK = "***";
+const SHORTEST_PART = 6;
 export const SECRET_PREFIX = "TRELLIS_SECRET_";
 
 export function secretVariable(name: string): string {
@@ -46,6 +47,18 @@ export class Secrets {
   }
 
   mask(text: string): string {
-    return this.fragments.reduce((masked, fragment) => masked.replaceAll(fragment, MASK), text);
+    const masked = this.fragments.reduce((rest, fragment) => rest.replaceAll(fragment, MASK), text);
+    if (this.fragments.length === 0) return masked;
+    const parts = masked.split(/(?=\.{3}|…)/);
+    return parts.map((part, index) => (index < parts.length - 1 ? this.maskEnd(part) : part)).join("");
+  }
+
+  /** A message that quotes a long text cuts it short, perhaps in the middle of a secret. */
+  private maskEnd(text: string): string {
+    for (const fragment of this.fragments) {
+      for (let length = Math.min(fragment.length, text.length); length >= SHORTEST_PART; length--)
+        if (text.endsWith(fragment.slice(0, length))) return text.slice(0, -length) + MASK;
+    }
+    return text;
   }
 }

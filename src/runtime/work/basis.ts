@@ -16,6 +16,7 @@ export function keepBasis(
   { archive, tree, surroundings }: Workspace,
 ): Basis {
   const discovered = tree.manifest(read);
+  const found = read.filter((path) => discovered[path] !== null);
   archive.keepFiles(discovered, surroundings.secrets);
   return {
     command: surroundings.secrets.mask(commandOf(call)),
@@ -25,6 +26,6 @@ export function keepBasis(
         : archive.keepManifest({ ...inputs, ...discovered }),
     tools,
     expectations:
-      call.kind === "adapter" ? call.adapter.expectationsOf?.(call.args).map(normalise) : undefined,
+      call.kind === "adapter" ? call.adapter.expectationsOf?.(call.args, found).map(normalise) : undefined,
   };
 }

@@ -3,10 +3,16 @@ import type { Package } from "./package.js";
 
 export type Format =
   | { readonly kind: "percent" | "scaled" | "date" | "time" | "date and time" }
-  /** `digits` is the least that are shown before the point. The texts around it are a unit, or a prefix such as `REQ-`. */
-  | { readonly kind: "number"; readonly digits: number; readonly before: string; readonly after: string };
+  /** `digits` is the least that are shown before the point, and `places` after it. The texts around it are a unit, or a prefix such as `REQ-`. */
+  | {
+      readonly kind: "number";
+      readonly digits: number;
+      readonly places: number;
+      readonly before: string;
+      readonly after: string;
+    };
 
-export const GENERAL: Format = { kind: "number", digits: 1, before: "", after: "" };
+export const GENERAL: Format = { kind: "number", digits: 1, places: 0, before: "", after: "" };
 
 /** The formats that a workbook names by number alone, where they are not plain. */
 const BUILT_IN: readonly (readonly [from: number, to: number, kind: Exclude<Format["kind"], "number">])[] = [
@@ -39,7 +45,7 @@ export function readFormats(files: Package, path: string): Format[] {
   });
   return styles.map((id) => {
     const kind = BUILT_IN.find(([from, to]) => id >= from && id <= to)?.[2];
-    return stated.get(id) ?? (kind ? { kind } : GENERAL);
+    return stated.get(id) ?? (kind ? { kind } : [2, 4].includes(id) ? parseFormat("0.00") : GENERAL);
   });
 }
 
@@ -60,6 +66,7 @@ function parseFormat(code: string): Format {
     digits: tokens.some((token) => /^e[-+]$/i.test(token))
       ? 1
       : (symbols.split(".")[0] ?? "").replace(/[^0]/g, "").length,
+    places: /\.(0*)/.exec(symbols)?.[1]?.length ?? 0,
     before: wordsIn(tokens.slice(0, tokens.findIndex(isDigit))),
     after: wordsIn(tokens.slice(tokens.findLastIndex(isDigit) + 1)),
   };

@@ -2,7 +2,7 @@
 import type { Field } from "../rows.js";
 import type { Format } from "./formats.js";
 
-export type Content = Pick<Field, "text" | "kind" | "doubt">;
+export type Content = Pick<Field, "text" | "kind" | "doubt" | "shown">;
 
 /** All that a spreadsheet keeps of what is typed. Further digits are the noise of binary fractions. */
 const DIGITS = 15;
@@ -19,7 +19,11 @@ export function numberContent(value: number, format: Format, dates: DateSystem):
       const padded = text.includes("E")
         ? text
         : text.replace(/\d+/, (whole) => whole.padStart(format.digits, "0"));
-      return { text: `${format.before}${padded}${format.after}`.trim(), kind: "number" };
+      const [whole, fraction = ""] = padded.split(".");
+      const framed = (number: string): string => `${format.before}${number}${format.after}`.trim();
+      const isShort = !text.includes("E") && fraction.length < format.places;
+      const shown = isShort ? { shown: framed(`${whole}.${fraction.padEnd(format.places, "0")}`) } : {};
+      return { text: framed(padded), kind: "number", ...shown };
     }
     case "percent": {
       const doubt = `This cell shows ${spell(value * 100)}% and holds ${text}. Format it as a number, and write the one that is meant.`;
