@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { execaSync } from "execa";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { toText, type ValueRecord } from "../../src/plan/value.js";
+import { scratchFolder } from "../support/project.js";
 import { type Files, Project, told } from "./project.js";
 
 const BLINKS = `module top(input clk, output led); reg [7:0] n = 0;
@@ -117,4 +118,15 @@ test.each<[ValueRecord, RegExp]>([
   [{ seed: 1.5 }, /whole number/],
 ])("%j is invalid", async (args, message) => {
   expect(told(await place(args))).toMatch(new RegExp(`^invalid.*${message.source}`, "s"));
+});
+
+test("a bitstream that icepack could write only in part is no pass, though it exits with 0", async () => {
+  const real = execaSync("sh", ["-c", "command -v icepack"]).stdout;
+  const folder = scratchFolder();
+  writeFileSync(`${folder}/icepack`, `#!/bin/sh\ntrap '' XFSZ; ulimit -f 16; '${real}' "$@"; exit 0\n`, {
+    mode: 0o755,
+  });
+  vi.stubEnv("PATH", `${folder}:${process.env["PATH"]}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(told(await place())).toMatch(/^error.*icepack/s);
 });

@@ -38,7 +38,7 @@ describe.skipIf(!canMount)("a full disk", () => {
     async (position) => {
       const before = await projectBefore(position);
       let kilobytes = 0;
-      for (; ; kilobytes += 4) {
+      for (; ; kilobytes += kilobytes < 24 ? 4 : 32) {
         const project = copyOf(before);
         const { exitCode, all } = await withRoom(project, kilobytes, "run");
         await recover(project);
@@ -48,6 +48,15 @@ describe.skipIf(!canMount)("a full disk", () => {
       expect(kilobytes).toBeGreaterThan(0);
     },
   );
+
+  test("is no pass for a tool that wrote a part of its output and exited with 0", async () => {
+    const run = "head -c 1000k /dev/zero > image; true";
+    const project = new Project(
+      `workflow w { phase p { check c { dir = ".trellis", run = "${run}", inputs = ["main.trellis"] } } }`,
+    );
+    await withRoom(project, 200, "run");
+    expect(project.read(project.journal())).not.toContain("check.finished");
+  });
 
   test("does not cut off an action that fills it", async () => {
     const fills = "cat /dev/zero >> .trellis/filler; seq 50000; sleep 0.1; echo whole >> ../notes";

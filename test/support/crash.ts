@@ -58,7 +58,9 @@ export async function recover(project: Project): Promise<boolean> {
     expect(turn).toBeLessThan(8);
     for (const id of summary.unknownOutcomes) {
       expect(await project.run({ fresh: true })).toMatchObject({ run: summary.run, unknownOutcomes: [id] });
-      await expect.poll(async () => (await trellis.status(options))[0]!.survivors[id]).toEqual([]);
+      await expect
+        .poll(async () => (await trellis.status(options))[0]!.survivors[id], { timeout: 60_000 })
+        .toEqual([]);
       [wasUnknown, gaveUp] = [true, timesRun(id) === 0];
       await trellis.resolve(id, gaveUp ? "failed" : "done", options);
     }

@@ -72,8 +72,13 @@ async function pack(stage: Stage): Promise<string> {
     isWarning: /^Warning/,
   });
   const file = stage.pathOf(stage.own(FILES.bitstream));
-  if (run.exitCode !== 0 || run.errors.length > 0 || !statOf(file)?.size)
+  if (run.exitCode !== 0 || run.errors.length > 0 || !isWhole(file))
     throw toolBroke("icepack", run.exitCode, run.output);
   rmSync(stage.pathOf(stage.own(FILES.layout)));
   return file;
+}
+
+/** icepack does not notice a write that fails. It ends every image with the wake-up command and a byte of padding. */
+function isWhole(file: string): boolean {
+  return statOf(file) !== undefined && readFileSync(file).subarray(-3).toString("hex") === "010600";
 }

@@ -1,4 +1,5 @@
 import type { AdapterHost } from "../../plan/adapter.js";
+import { requireRoom } from "../files/room.js";
 import { CappedText } from "./capped-text.js";
 import { spawn, type Supervision } from "./spawn.js";
 
@@ -25,6 +26,7 @@ export function adapterHost(root: string, workDir: string, supervision: Supervis
           throw error;
         },
       );
+      if (!supervision.isAction) requireRoom(workDir);
       return { exitCode, output: output.toString() };
     },
   };

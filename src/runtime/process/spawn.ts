@@ -20,7 +20,7 @@ export interface Supervision {
   /** Gets whole lines, several at a time. */
   readonly onOutput: (lines: string, stream: "stdout" | "stderr") => void;
   /** An action may start a server. What a check leaves behind is ended with it. */
-  readonly mayLeaveChildren?: boolean;
+  readonly isAction?: boolean;
   /** What a later command can find its processes by, should this one be killed. */
   readonly label?: string;
 }
@@ -36,7 +36,7 @@ const LONGEST_LINE = 1 << 20;
 /** Runs a program in a process group of its own, with standard input closed. */
 export async function spawn(
   { program, args, cwd, env }: Invocation,
-  { signal, onOutput, mayLeaveChildren, label = "" }: Supervision,
+  { signal, onOutput, isAction, label = "" }: Supervision,
 ): Promise<Exit> {
   const { execa } = await import("execa");
   signal.throwIfAborted();
@@ -86,7 +86,7 @@ export async function spawn(
   child.once("exit", () => {
     // A child that lives on holds the pipes open. It gets a moment to finish writing, as `tee` needs.
     const release = (): void => {
-      if (!mayLeaveChildren) signalTree(leader, marker, "SIGKILL");
+      if (!isAction) signalTree(leader, marker, "SIGKILL");
       setImmediate(closeStreams);
     };
     timers.push(setTimeout(release, GRACE_MS));
@@ -95,7 +95,7 @@ export async function spawn(
   signal.removeEventListener("abort", stop);
   for (const timer of timers) clearTimeout(timer);
   if (signal.aborted) signalTree(leader, marker, "SIGKILL");
-  else if (!mayLeaveChildren) signalGroup(leader, "SIGKILL");
+  else if (!isAction) signalGroup(leader, "SIGKILL");
   signal.throwIfAborted();
   if (failure !== undefined) throw failure;
   return { exitCode: result.exitCode ?? null, signal: result.signal };

@@ -3,8 +3,9 @@ import { join, resolve } from "node:path";
 import { errorsFirst, type AdapterOutcome, type Finding } from "../../plan/adapter.js";
 import { formatDuration } from "../../plan/duration.js";
 import type { WorkResult } from "../../plan/journal.js";
+import { requireRoom } from "../files/room.js";
 import { succeeded } from "../interpreter/verdicts.js";
-import { isDiskFull, isSystemError, WorkProblem } from "../problem.js";
+import { isDiskFull, isSystemError, unlessMissing, WorkProblem } from "../problem.js";
 import { adapterHost } from "../process/adapter-host.js";
 import { CappedText } from "../process/capped-text.js";
 import { SHELL_NAME } from "../process/command.js";
@@ -60,7 +61,7 @@ export async function execute(
   const outcome = await withTimeout(timeoutMs, cancelled, timeUp, async (signal) => {
     const supervision: Supervision = {
       signal,
-      mayLeaveChildren: options.isAction,
+      isAction: options.isAction,
       label: options.isAction ? labelOfAction(root, workspace.run.id, id) : labelOfChecks(root),
       onOutput: (lines) => log.write(lines),
     };
@@ -153,6 +154,7 @@ async function runCommand(
       recent[stream] = text.slice(-expect.length);
     },
   });
+  if (!supervision.isAction && exitCode === 0) unlessMissing(() => requireRoom(invocation.cwd));
   if (missingProgram !== undefined)
     throw new WorkProblem("error", `\`${missingProgram}\` was not found. Install it, or put it on PATH`);
   if (exitCode === 126 || exitCode === 127)
