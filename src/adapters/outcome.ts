@@ -1,13 +1,10 @@
 import { errorsFirst, type AdapterOutcome, type Finding, type Verdict } from "../plan/adapter.js";
+import { counted } from "../plan/counted.js";
 
 /** An outcome before the files that were read are added to it. */
 export type Judgement = Omit<AdapterOutcome, "read">;
 
 const MAX_FINDINGS = 100;
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function isError({ severity }: Finding): boolean {
   return severity === "error";

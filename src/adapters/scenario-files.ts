@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Finding } from "../plan/adapter.js";
+import { counted } from "../plan/counted.js";
 import {
   cellName,
   describeRequirement,
@@ -17,7 +18,7 @@ import {
   type Result,
   type Scenario,
 } from "../waveform/index.js";
-import { counted, Halt, invalidCall } from "./outcome.js";
+import { Halt, invalidCall } from "./outcome.js";
 
 export interface Titled extends Pick<Scenario, "requirement" | "timeOf"> {
   readonly file: string;

@@ -1,4 +1,5 @@
 /** The words that all formats share, so that none can be kinder to a run than another. */
+import { counted } from "../plan/counted.js";
 import type {
   Comparison,
   FindingReport,
@@ -166,10 +167,6 @@ export function comparisonTitle({ against, base }: Comparison): string {
 
 export function placeOf({ file, line, column }: Pick<FindingReport, "file" | "line" | "column">): string {
   return file === undefined ? "" : [file, line, line && column].filter(Boolean).join(":");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 const MAX_LISTED = 5;

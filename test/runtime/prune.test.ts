@@ -101,3 +101,17 @@ test("with no settings a run prunes nothing, and a damaged journal is never prun
     spared: [{ run: first }],
   });
 });
+
+test("the golden waveform that `wave accept` replaced is not pruned", async () => {
+  const project = Project.copyOf("examples/pwm");
+  const golden = project.read("tb/pwm.vcd");
+  project.write("tb/pwm.vcd", golden.replace(/^1(\S+)$/m, "z$1"));
+  await project.run();
+  const previous = await trellis.acceptWave(trellis.proposeWaves({ cwd: project.root })[0]!);
+  await project.run();
+  expect(await trellis.prune({ cwd: project.root, retention: { runs: 1 } })).toMatchObject({
+    removed: [],
+    trimmed: [],
+  });
+  expect(project.has(previous!)).toBe(true);
+});

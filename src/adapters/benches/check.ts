@@ -1,10 +1,11 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { toText, type ValueRecord } from "../../plan/value.js";
 import type { Recording } from "../../waveform/recording.js";
 import { CaseList } from "../cases.js";
-import { counted, Halt, isError, judge, type Judgement, outcomeOf } from "../outcome.js";
+import { Halt, isError, judge, type Judgement, outcomeOf } from "../outcome.js";
 import { FileSearch } from "../rtl/file-search.js";
 import { MAX_DUMP_BYTES } from "../scenarios/harness.js";
 import { type Limits, type RunReport, runSimulation } from "../simulation/run.js";

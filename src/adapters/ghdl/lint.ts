@@ -1,4 +1,5 @@
-import { counted, judge, type Judgement } from "../outcome.js";
+import { counted } from "../../plan/counted.js";
+import { judge, type Judgement } from "../outcome.js";
 import type { Design } from "../rtl/design.js";
 import type { Stage } from "../rtl/stage.js";
 import { GhdlProject } from "./project.js";

@@ -1,7 +1,7 @@
 /** Holds nextpnr's report to the workflow's frequency and budget. */
 import type { Finding } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { toRecord, type Value } from "../../plan/value.js";
-import { counted } from "../outcome.js";
 import type { Cell } from "../yosys/netlist.js";
 
 export interface Report {

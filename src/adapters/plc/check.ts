@@ -1,7 +1,8 @@
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { review } from "../../softplc/index.js";
-import { counted, judge, outcomeOf } from "../outcome.js";
+import { judge, outcomeOf } from "../outcome.js";
 import { loadProgram, toFinding } from "./program.js";
 
 export function check(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {

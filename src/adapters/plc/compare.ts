@@ -1,5 +1,6 @@
 /** Holds a trace against a scenario as it is made, so that a long run needs no more memory than a short one. */
 import type { Finding } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { isOf, ScanFault, type Scalar, type Signal, type Stretch, type Trace } from "../../softplc/index.js";
 import {
   EdgeMatcher,
@@ -10,7 +11,6 @@ import {
   stepsAround,
   type Row,
 } from "../../waveform/index.js";
-import { counted } from "../outcome.js";
 import { mismatchFinding, type Titled } from "../scenario-files.js";
 import type { BoundScenario, Checked, Expectation } from "./bind.js";
 import { isWithin } from "./expectation.js";

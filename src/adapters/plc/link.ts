@@ -1,9 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import type { ValueRecord } from "../../plan/value.js";
 import { release } from "../../softplc/index.js";
-import { counted, judge, outcomeOf } from "../outcome.js";
+import { judge, outcomeOf } from "../outcome.js";
 import { failure, loadProgram, type Program } from "./program.js";
 
 const FILE = "program.st";

@@ -1,6 +1,7 @@
 /** From a check's arguments to a compiled design. */
 import path from "node:path";
 import type { Finding } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { parseDuration, toNanoseconds } from "../../plan/duration.js";
 import { toWords, type Value, type ValueRecord } from "../../plan/value.js";
 import {
@@ -13,7 +14,7 @@ import {
   type Source,
   type Span,
 } from "../../softplc/index.js";
-import { counted, Halt, invalidCall, judge } from "../outcome.js";
+import { Halt, invalidCall, judge } from "../outcome.js";
 import { readUpTo } from "../scenario-files.js";
 
 export interface Program {

@@ -1,11 +1,11 @@
 /** Keeps enough of a trace to draw it. */
 import type { Finding } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { isOf, type Scalar, type Signal, type Stretch } from "../../softplc/index.js";
 import { ChangeLog, type History } from "../../waveform/change-log.js";
 import { entryAt } from "../../waveform/index.js";
 import type { Recording, SignalSource } from "../../waveform/recording.js";
 import { recordScenario } from "../cases.js";
-import { counted } from "../outcome.js";
 import type { Checked, Driven } from "./bind.js";
 import { describeExpectation, type NamedScenario } from "./compare.js";
 import { isWithin } from "./expectation.js";

@@ -1,7 +1,8 @@
 import { type AdapterHost, type AdapterOutcome, errorsFirst } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import { MAX_FILE_BYTES, namingCell } from "../../waveform/index.js";
-import { counted, Halt, invalidCall, judge, type Judgement, outcomeOf } from "../outcome.js";
+import { Halt, invalidCall, judge, type Judgement, outcomeOf } from "../outcome.js";
 import { readUpTo } from "../scenario-files.js";
 import { claimsIn } from "./claims.js";
 import { Coverage } from "./coverage.js";

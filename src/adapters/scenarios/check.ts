@@ -1,8 +1,9 @@
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import { bindScenario, type Port } from "../../waveform/index.js";
 import { CaseList } from "../cases.js";
-import { counted, invalidCall, judge, type Judgement } from "../outcome.js";
+import { invalidCall, judge, type Judgement } from "../outcome.js";
 import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
 import { describeComparison, loadScenarios } from "../scenario-files.js";

@@ -1,5 +1,6 @@
 import type { Finding } from "../../plan/adapter.js";
-import { counted, judge, type Judgement } from "../outcome.js";
+import { counted } from "../../plan/counted.js";
+import { judge, type Judgement } from "../outcome.js";
 import type { Design } from "../rtl/design.js";
 import { reduceToPorts } from "../rtl/libraries.js";
 import type { Stage } from "../rtl/stage.js";

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import type { AdapterHost, AdapterOutcome, Finding } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import type { ValueRecord } from "../../plan/value.js";
-import { counted, judge, type Judgement } from "../outcome.js";
+import { judge, type Judgement } from "../outcome.js";
 import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
 import type { StagedDesign } from "../rtl/staged-design.js";

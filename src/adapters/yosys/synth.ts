@@ -1,8 +1,9 @@
 import { renameSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import type { ValueRecord } from "../../plan/value.js";
-import { counted, isError, judge } from "../outcome.js";
+import { isError, judge } from "../outcome.js";
 import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
 import { checkStructure } from "./check.js";

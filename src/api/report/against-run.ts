@@ -1,6 +1,6 @@
+import { counted } from "../../plan/counted.js";
 import { own } from "../../plan/value.js";
 import { type Comparison, PLAN_PATH } from "../../report/model.js";
-import { counted } from "../../report/words.js";
 import { succeeded } from "../../runtime/interpreter/verdicts.js";
 import { TrellisError } from "../../runtime/problem.js";
 import { listRuns } from "../../runtime/store/run-list.js";

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { execaSync } from "execa";
 import { TrellisError } from "../../runtime/problem.js";
+import { OUTSIDE_GIT_HOOKS } from "../../runtime/process/utility.js";
 import { MAX_READ_BYTES } from "./run-files.js";
 
 const MAX_LISTING_BYTES = 500e6;
@@ -76,13 +77,7 @@ export class Repository {
 }
 
 function git(cwd: string, args: readonly string[], maxBuffer = MAX_LISTING_BYTES): Buffer | undefined {
-  // A git hook sets the first three for its own repository, and relative to its own folder.
-  const env = {
-    GIT_DIR: undefined,
-    GIT_WORK_TREE: undefined,
-    GIT_INDEX_FILE: undefined,
-    GIT_OPTIONAL_LOCKS: "0",
-  };
+  const env = { ...OUTSIDE_GIT_HOOKS, GIT_OPTIONAL_LOCKS: "0" };
   const options = {
     cwd,
     env,

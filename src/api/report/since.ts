@@ -1,8 +1,8 @@
 /** What has changed since a run. It only reads files: no tool is asked for its version. */
 import { basename } from "node:path";
+import { counted } from "../../plan/counted.js";
 import type { Digest, Manifest } from "../../plan/journal.js";
 import type { FileChange } from "../../report/model.js";
-import { counted } from "../../report/words.js";
 import { digestOf } from "../../runtime/files/digest.js";
 import type { IndexedCheck } from "../../runtime/interpreter/plan-index.js";
 import { isSystemError, WorkProblem } from "../../runtime/problem.js";

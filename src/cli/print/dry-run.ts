@@ -1,4 +1,5 @@
-import type { DryRun, Forecast } from "../../runtime/dry-run.js";
+import type { DryRun } from "../../runtime/dry-run.js";
+import type { Forecast } from "../../runtime/forecaster.js";
 import { oneLine, quoted, type Style } from "./output.js";
 
 const VERB_WIDTH = "would reuse".length;

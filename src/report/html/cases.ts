@@ -1,11 +1,12 @@
 /** Scenarios and benches, with their waveforms. */
+import { counted } from "../../plan/counted.js";
 import type { Recording } from "../../waveform/recording.js";
 import { type Content, Markup, markup } from "../markup.js";
 import type { CaseReport, CheckReport } from "../model.js";
 import { gapsOf, intervalText, viewText } from "../waves/axis.js";
 import { drawChart } from "../waves/chart.js";
 import { openingView } from "../waves/view.js";
-import { counted, ITEM_LABELS } from "../words.js";
+import { ITEM_LABELS } from "../words.js";
 import { badge, code, linkTo, note } from "./parts.js";
 
 const CHART_WIDTH = 1000;

@@ -1,9 +1,9 @@
 import { errorsFirst } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { SCRIPT, STYLES } from "../generated/assets.js";
 import { type Content, Markup, markup } from "../markup.js";
 import type { CaseReport, Item, Report } from "../model.js";
 import {
-  counted,
   explainExpectations,
   explainRun,
   explainStale,

@@ -1,7 +1,8 @@
 /** The sections that an auditor looks things up in. */
+import { counted } from "../../plan/counted.js";
 import { type Content, markup } from "../markup.js";
 import type { ChangedFile, Comparison, HashedFile, Report, RequirementRow } from "../model.js";
-import { comparisonTitle, counted, EVIDENCE_LABELS, placeOf, REQUIREMENT_LABELS } from "../words.js";
+import { comparisonTitle, EVIDENCE_LABELS, placeOf, REQUIREMENT_LABELS } from "../words.js";
 import { badge, code, linkTo, note, table, timeOf } from "./parts.js";
 
 const MAX_HASHES = 2000;

@@ -1,8 +1,9 @@
 /** Each verdict, with its findings at their source lines. */
 import { errorsFirst } from "../../plan/adapter.js";
+import { counted } from "../../plan/counted.js";
 import { type Content, type Markup, markup } from "../markup.js";
 import type { CheckReport, FindingReport, Item, StepReport } from "../model.js";
-import { counted, hasPassed, ITEM_LABELS, placeOf, stepLabel } from "../words.js";
+import { hasPassed, ITEM_LABELS, placeOf, stepLabel } from "../words.js";
 import { kindOf } from "./graph.js";
 import { anchorOf, badge, code, linkTo, note } from "./parts.js";
 

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { JournalRecord } from "../../plan/journal.js";
 import type { Plan, Retention } from "../../plan/plan.js";
 import { digestOf } from "../files/digest.js";
+import { walk } from "../files/walk.js";
 import { isSystemError, TrellisError, unlessBroken } from "../problem.js";
 import { appendAudit } from "../store/audit.js";
 import { namesIn, PATHS } from "../store/layout.js";
@@ -61,7 +62,7 @@ export async function prune(root: string, options: PruneOptions): Promise<Prunin
         kept++;
         continue;
       }
-      const reason = run ? whySpared(run) : "its journal is damaged, so nobody can tell what it holds";
+      const reason = run ? whySpared(root, run) : "its journal is damaged, so nobody can tell what it holds";
       if (reason !== undefined) spared.push({ run: id, reason });
       else if (!run || !madeRelease(root, run)) removed.push(id);
       else if (logsOf(root, id).length > 0) trimmed.push(id);
@@ -102,7 +103,9 @@ function dueBy(settings: Plan["settings"]): (run: RunRecord, newer: number) => b
   };
 }
 
-function whySpared({ records, state }: RunRecord): string | undefined {
+function whySpared(root: string, { id, records, state }: RunRecord): string | undefined {
+  if (walk(root, PATHS.run(id)).some((path) => /\.previous(?:\.\w+)?$/.test(path)))
+    return "it holds a golden waveform that `wave accept` replaced";
   if (unknownOutcomes(state).length > 0) return "an outcome in it is unknown";
   return records.map(({ type }) => PRECIOUS[type]).find((reason) => reason !== undefined);
 }

@@ -27,8 +27,9 @@ export async function runUtility(
   return { stdout, isMissing, problem: failed ? problem : undefined };
 }
 
+/** A git hook sets these for its own repository, and relative to its own folder. */
+export const OUTSIDE_GIT_HOOKS = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
 export function git(args: readonly string[], options: UtilityOptions): Promise<Answer> {
-  // A git hook sets these for its own repository, and relative to its own folder.
-  const unset = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-  return runUtility("git", args, { ...options, env: { ...unset, ...options.env } });
+  return runUtility("git", args, { ...options, env: { ...OUTSIDE_GIT_HOOKS, ...options.env } });
 }

@@ -6,7 +6,7 @@ import { isSystemError, unlessMissing } from "../problem.js";
 import type { Secrets } from "../process/secrets.js";
 import { parseJson, PATHS, readText, writeAtomically } from "./layout.js";
 
-export const MAX_ARCHIVED_BYTES = 16 * 1024 * 1024;
+const MAX_ARCHIVED_BYTES = 16 * 1024 * 1024;
 
 /** What journals name by digest: manifests, and the files that checks ran on. Damage reads as missing. */
 export class Archive {
