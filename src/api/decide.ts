@@ -5,7 +5,7 @@ import { cancelRun, type CancelOptions } from "../runtime/cancel.js";
 import { digestOf } from "../runtime/files/digest.js";
 import { TrellisError } from "../runtime/problem.js";
 import { Secrets } from "../runtime/process/secrets.js";
-import { openRun } from "../runtime/store/run-list.js";
+import { openKnownRun } from "../runtime/store/run-list.js";
 import type { Surroundings } from "../runtime/work/workspace.js";
 import { accountName } from "./account.js";
 import { compileIfAble } from "./load-run.js";
@@ -28,7 +28,7 @@ export interface DecisionOptions extends ProjectOptions {
 export async function propose(id: string, options: DecisionOptions = {}): Promise<proposals.Proposal> {
   const around = surroundings(options);
   const proposal = await proposals.propose({ id, workflow: options.workflow }, around);
-  const run = openRun(around.root, proposal);
+  const run = openKnownRun(around.root, proposal.run);
   const today = run.start.origin && (await compileIfAble(around.root, run, options));
   if (today && digestOf(today.plan) !== run.planDigest)
     throw new TrellisError(

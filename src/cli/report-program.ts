@@ -1,13 +1,11 @@
 import type { Command } from "commander";
 import { REPORT_FORMATS } from "../report/formats.js";
+import { choosingRun } from "./arguments.js";
 import type { Define } from "./wave-program.js";
 
 export function addReportCommand(program: Command, define: Define): void {
-  const report = program
-    .command("report")
+  const report = choosingRun(program.command("report"))
     .description("describe a run as HTML, or with --format as junit, sarif, markdown or json")
-    .argument("[run]", "a run's id, or a part of it; the latest if left out")
-    .option("--workflow <name>", "take this workflow's latest run")
     .option("-o, --output <file>", "write this file; - is standard output")
     .option("--base <revision>", "list changed files against this git revision, not HEAD");
   define(report, async () => (await import("./commands/report.js")).reportCommand);

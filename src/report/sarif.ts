@@ -1,7 +1,16 @@
 /** SARIF 2.1.0, in the form that GitHub code scanning takes. */
 import { visible } from "./markup.js";
 import { type FindingReport, type Item, PLAN_PATH, type Report, type RunFacts } from "./model.js";
-import { explainRun, explainStale, hasEnded, hasFailed, hasPassed, ITEM_LABELS, placeOf } from "./words.js";
+import {
+  changedExpectations,
+  explainRun,
+  explainStale,
+  hasEnded,
+  hasFailed,
+  hasPassed,
+  ITEM_LABELS,
+  placeOf,
+} from "./words.js";
 
 interface Result extends Pick<FindingReport, "file" | "line" | "column"> {
   readonly rule: string;
@@ -113,9 +122,8 @@ function resultsOf({ id, status, summary, findings, output }: Item, origin = "ch
   ];
 }
 
-function expectationResults({ comparisons }: Report): Result[] {
-  const files = comparisons.flatMap((each) => each.files).filter(({ isExpectation }) => isExpectation);
-  return [...new Map(files.map((file) => [file.path, file])).values()].map(({ path, kind }) => ({
+function expectationResults(report: Report): Result[] {
+  return changedExpectations(report).map(({ path, kind }) => ({
     rule: "trellis/expectation-changed",
     description: "A file that says what is right was changed.",
     level: "note",

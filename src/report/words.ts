@@ -1,6 +1,7 @@
 /** The words that all formats share, so that none can be kinder to a run than another. */
 import { counted } from "../plan/counted.js";
 import type {
+  ChangedFile,
   Comparison,
   FindingReport,
   Item,
@@ -151,9 +152,14 @@ export function explainStale({ changedSince }: Report): string | undefined {
   return `Files have changed since this run, so it says nothing of today's: ${changes}.`;
 }
 
-export function explainExpectations({ comparisons }: Report): string | undefined {
+/** Each once, though both comparisons may have it. */
+export function changedExpectations({ comparisons }: Report): ChangedFile[] {
   const files = comparisons.flatMap((each) => each.files).filter(({ isExpectation }) => isExpectation);
-  const paths = [...new Set(files.map(({ path }) => path))];
+  return [...new Map(files.map((file) => [file.path, file])).values()];
+}
+
+export function explainExpectations(report: Report): string | undefined {
+  const paths = changedExpectations(report).map(({ path }) => path);
   return paths.length === 0
     ? undefined
     : `Expectations were changed, and with them what a pass means: ${listed(paths)}.`;

@@ -6,7 +6,7 @@ import { CANCEL_POLL_MS, driving, runUnderWay, type Cancellation } from "./store
 import { PATHS, writeAtomically } from "./store/layout.js";
 import { Locked, withLock } from "./store/lock.js";
 import { withdrawAllBut } from "./store/release.js";
-import { findRunId, openRun, type RunChoice } from "./store/run-list.js";
+import { findRunId, openKnownRun, type RunChoice } from "./store/run-list.js";
 import { RunRecord } from "./store/run-record.js";
 import { unknownOutcomes } from "./summary.js";
 
@@ -25,14 +25,14 @@ export async function cancelRun(root: string, event: Cancellation, options: Canc
   try {
     for (;;) {
       try {
-        await withLock(root, () => close(root, openRun(root, { run: id }), event));
+        await withLock(root, () => close(root, openKnownRun(root, id), event));
         return id;
       } catch (error) {
         if (!(error instanceof Locked) || (!asked && (await runUnderWay(root)) !== id)) throw error;
       }
       if (!asked) writeAtomically(requestFile, JSON.stringify({ run: id, event }));
       asked = true;
-      const [action] = told ? [] : unknownOutcomes(openRun(root, { run: id }).state);
+      const [action] = told ? [] : unknownOutcomes(openKnownRun(root, id).state);
       if (action !== undefined) onWait?.(action);
       told ||= action !== undefined;
       await setTimeout(CANCEL_POLL_MS);

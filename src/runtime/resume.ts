@@ -8,7 +8,7 @@ import { secretVariable } from "./process/secrets.js";
 import { asItStands, goOn } from "./runner.js";
 import { withLock } from "./store/lock.js";
 import { RunRecord } from "./store/run-record.js";
-import { summarise, unknownOutcomes, type RunSummary } from "./summary.js";
+import { unknownOutcomes, type RunSummary } from "./summary.js";
 import { findOutdated } from "./work/freshness.js";
 import { Workspace, type Surroundings } from "./work/workspace.js";
 
@@ -34,7 +34,7 @@ export function resumeRun(
         "stale",
         `${id} cannot go on: ${obstacle}. \`trellis run\` starts a new run, and reuses what is cached.`,
       );
-    if (hasPassed(run)) return summarise(run, run.verifyOnly, new Set(run.state.checks.keys()));
+    if (hasPassed(run)) return asItStands(run, run.verifyOnly);
     const verifyOnly = run.commands.every((command) => command.verifyOnly);
     if (!verifyOnly) requireSecrets(run, surroundings);
     return goOn(run, true, { ...options, verifyOnly }, surroundings);

@@ -49,8 +49,8 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
   });
 }
 
-export function asItStands(run: RunRecord): RunSummary {
-  return summarise(run, false, new Set(run.state.checks.keys()));
+export function asItStands(run: RunRecord, verifyOnly = false): RunSummary {
+  return summarise(run, verifyOnly, new Set(run.state.checks.keys()));
 }
 
 export function goOn(

@@ -3,7 +3,7 @@ import { describeRejection, tally } from "./approvals/tally.js";
 import { currentQuestion, waitingIds } from "./approvals/waiting.js";
 import { standingOfRun, type Standing } from "./history/trace.js";
 import { TrellisError, WorkProblem } from "./problem.js";
-import { labelOfAction, survivors } from "./process/kill.js";
+import { survivorsOfAction } from "./process/kill.js";
 import { runUnderWay } from "./store/activity.js";
 import type { RunRecord } from "./store/run-record.js";
 import { summarise, type RunSummary } from "./summary.js";
@@ -60,7 +60,7 @@ function survivorsOf(
   root: string,
   { run, unknownOutcomes }: Pick<RunSummary, "run" | "unknownOutcomes">,
 ): RunStatus["survivors"] {
-  return Object.fromEntries(unknownOutcomes.map((id) => [id, survivors(labelOfAction(root, run, id))]));
+  return Object.fromEntries(unknownOutcomes.map((id) => [id, survivorsOfAction(root, run, id)]));
 }
 
 function atWork({ records, commands }: RunRecord): string[] {

@@ -1,10 +1,11 @@
 import type { Comparison, FileChange } from "../../report/model.js";
 import { digestOfText } from "../../runtime/files/digest.js";
 import { TrellisError } from "../../runtime/problem.js";
+import { isProjectFile } from "../../runtime/store/layout.js";
 import { type Change, describeChanges } from "./changed-files.js";
 import type { Expectations } from "./expectations.js";
 import type { Repository } from "./repository.js";
-import { isProjectFile, type RunFiles } from "./run-files.js";
+import type { RunFiles } from "./run-files.js";
 import { kindOf } from "./since.js";
 
 interface Subject {

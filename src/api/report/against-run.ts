@@ -2,13 +2,14 @@ import { counted } from "../../plan/counted.js";
 import { own } from "../../plan/value.js";
 import { type Comparison, PLAN_PATH } from "../../report/model.js";
 import { succeeded } from "../../runtime/interpreter/verdicts.js";
-import { TrellisError } from "../../runtime/problem.js";
+import { unlessBroken } from "../../runtime/problem.js";
+import { isProjectFile } from "../../runtime/store/layout.js";
 import { listRuns } from "../../runtime/store/run-list.js";
 import { RunRecord } from "../../runtime/store/run-record.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
 import { type Change, describeChanges } from "./changed-files.js";
 import type { Expectations } from "./expectations.js";
-import { isProjectFile, RunFiles } from "./run-files.js";
+import { RunFiles } from "./run-files.js";
 import { kindOf } from "./since.js";
 import { standingOf } from "./standing.js";
 
@@ -89,13 +90,9 @@ function hasDropped(files: RunFiles, other: RunFiles, path: string, isDeclared: 
 function previousPass({ id, plan }: RunRecord, root: string): RunRecord | undefined {
   const runs = listRuns(root).filter(({ workflow }) => workflow === plan.workflow);
   for (const earlier of runs.slice(runs.findIndex((each) => each.id === id) + 1)) {
-    try {
-      const run = RunRecord.open(root, earlier.id);
-      if (run && ["passed", "verified"].includes(standingOf(run).status)) return run;
-    } catch (error) {
-      // A damaged run proves no pass.
-      if (!(error instanceof TrellisError)) throw error;
-    }
+    // A damaged run proves no pass.
+    const run = unlessBroken(() => RunRecord.open(root, earlier.id));
+    if (run && ["passed", "verified"].includes(standingOf(run).status)) return run;
   }
   return undefined;
 }

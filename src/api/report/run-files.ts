@@ -5,16 +5,11 @@ import type { HashedFile } from "../../report/model.js";
 import { digestOfText } from "../../runtime/files/digest.js";
 import { absolute, statOf } from "../../runtime/files/walk.js";
 import { isSystemError } from "../../runtime/problem.js";
-import { STATE_FOLDER } from "../../runtime/store/layout.js";
 import type { RunRecord } from "../../runtime/store/run-record.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
 
 /** More than any scenario has. */
 export const MAX_READ_BYTES = 64 * 1024 * 1024;
-
-export function isProjectFile(path: string): boolean {
-  return !path.startsWith(`${STATE_FOLDER}/`);
-}
 
 /** The files that a run's checks read, as they were then. */
 export class RunFiles {

@@ -6,13 +6,14 @@ import type { FileChange } from "../../report/model.js";
 import { digestOf } from "../../runtime/files/digest.js";
 import type { IndexedCheck } from "../../runtime/interpreter/plan-index.js";
 import { isSystemError, WorkProblem } from "../../runtime/problem.js";
+import { isProjectFile } from "../../runtime/store/layout.js";
 import type { RunRecord } from "../../runtime/store/run-record.js";
 import { belongsToWholeTree } from "../../runtime/work/binding.js";
 import { resolveWork } from "../../runtime/work/inputs.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
 import { compileIfAble } from "../load-run.js";
 import { MAIN_FILE, type ProjectOptions } from "../project.js";
-import { isProjectFile, type RunFiles } from "./run-files.js";
+import type { RunFiles } from "./run-files.js";
 
 export function sourceOf({ start }: RunRecord, file: string | undefined): string {
   return start.origin?.file ?? basename(file ?? MAIN_FILE);

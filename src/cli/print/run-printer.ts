@@ -1,6 +1,6 @@
 import type { Workflow } from "../../api/workflow.js";
 import type { CheckResult, GateResult, Request, RunEvent, WorkResult } from "../../plan/journal.js";
-import { labelOfAction, survivors } from "../../runtime/process/kill.js";
+import { survivorsOfAction } from "../../runtime/process/kill.js";
 import type { RunSummary, StepSummary } from "../../runtime/summary.js";
 import type { CommandWording } from "../flags.js";
 import { describeUnknown, questionAfterFailure } from "./advice.js";
@@ -115,11 +115,7 @@ export class RunPrinter {
       this.line("warning", check.id, check.summary, resultDetails(check, this.workflow.root, style));
     }
     if (summary.unknownOutcomes.includes(id)) {
-      this.line(
-        "unknown",
-        id,
-        describeUnknown(survivors(labelOfAction(this.workflow.root, summary.run, id))),
-      );
+      this.line("unknown", id, describeUnknown(survivorsOfAction(this.workflow.root, summary.run, id)));
     } else if (status === "blocked") this.line("blocked", id, reason);
     else if (verdict && !this.printed.has(id) && (kind === "action" || (kind === "phase" && reason))) {
       this.line(verdict === "pass" ? "done" : LABELS[verdict], id, reason ?? "earlier in this run");

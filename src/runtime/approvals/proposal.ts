@@ -3,7 +3,7 @@ import { takesSignatures, type Action, type Approvers } from "../../plan/plan.js
 import { succeeded } from "../interpreter/verdicts.js";
 import { asCommandError, TrellisError, unlessBroken, WorkProblem } from "../problem.js";
 import { CappedText } from "../process/capped-text.js";
-import { labelOfAction, survivors } from "../process/kill.js";
+import { survivorsOfAction } from "../process/kill.js";
 import { spawn } from "../process/spawn.js";
 import { withTimeout } from "../process/timeout.js";
 import { readAudit } from "../store/audit.js";
@@ -91,7 +91,7 @@ function requireEnded({ id: run, records }: RunRecord, id: string, root: string)
   const wasCutOff = records.some(
     (record) => record.type === "action.finished" && record.id === id && record.by !== undefined,
   );
-  const alive = wasCutOff ? survivors(labelOfAction(root, run, id)) : [];
+  const alive = wasCutOff ? survivorsOfAction(root, run, id) : [];
   if (alive.length > 0)
     throw new TrellisError(
       "stale",

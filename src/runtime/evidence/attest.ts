@@ -7,7 +7,7 @@ import { digestOfText } from "../files/digest.js";
 import type { GivenApproval } from "../interpreter/state.js";
 import { effectiveVerdict } from "../interpreter/verdicts.js";
 import { unlessMissing } from "../problem.js";
-import { fileName, PATHS, readText, STATE_FOLDER, writeAtomically } from "../store/layout.js";
+import { fileName, isProjectFile, PATHS, readText, writeAtomically } from "../store/layout.js";
 import type { ReleasedFile } from "../store/release.js";
 import type { Workspace } from "../work/workspace.js";
 import {
@@ -62,7 +62,7 @@ function claimsOf(
     });
   const expected = new Set(checks.flatMap(({ basis }) => basis?.expectations ?? []));
   const built = new Set(checks.flatMap(({ evidence }) => Object.keys(evidence?.written ?? {})));
-  const read = [...verified].filter(([path]) => !built.has(path) && !path.startsWith(`${STATE_FOLDER}/`));
+  const read = [...verified].filter(([path]) => !built.has(path) && isProjectFile(path));
   return {
     format: EVIDENCE_FORMAT,
     workflow: plan.workflow,

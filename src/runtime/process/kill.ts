@@ -14,10 +14,14 @@ export function labelOfAction(root: string, run: string, id: string): string {
 }
 
 /** The processes that were started under a label and live on. Only `/proc` tells. */
-export function survivors(label: string): number[] {
+function survivors(label: string): number[] {
   return allProcesses().filter(
     (pid) => pid !== process.pid && readProc(pid, "environ").includes(`${MARKER_VARIABLE}=${label}`),
   );
+}
+
+export function survivorsOfAction(root: string, run: string, id: string): number[] {
+  return survivors(labelOfAction(root, run, id));
 }
 
 /** It goes on until none is left, since one may have started another meanwhile. */

@@ -51,6 +51,10 @@ export const PATHS = {
   spareGit: `${STATE_FOLDER}/cache/git`,
 } as const;
 
+export function isProjectFile(path: string): boolean {
+  return !path.startsWith(`${STATE_FOLDER}/`);
+}
+
 /** A name as one part of a path: a loop value in an id may hold anything. */
 export function fileName(name: string): string {
   const escaped = name.replace(

@@ -55,7 +55,11 @@ export function findRunId(root: string, { run = "latest", workflow }: RunChoice)
 }
 
 export function openRun(root: string, choice: RunChoice): RunRecord {
-  const id = findRunId(root, choice);
+  return openKnownRun(root, findRunId(root, choice));
+}
+
+/** For a whole id. A search would read every journal. */
+export function openKnownRun(root: string, id: string): RunRecord {
   const run = RunRecord.open(root, id);
   if (run) return run;
   throw new TrellisError("invalid", `The run ${id} is gone.`);
