@@ -4,6 +4,7 @@ import { execaSync } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as trellis from "../../src/api/index.js";
+import { writeStatement } from "../../src/runtime/evidence/statement.js";
 import { Project } from "../support/project.js";
 import { addKeys } from "../support/ssh.js";
 
@@ -105,6 +106,14 @@ test.each<[string, (laptop: Project) => void]>([
   laptop.write("copy/.DS_Store", "");
   damage(laptop);
   expect(await problems()).toEqual([expect.objectContaining({ message: expect.stringContaining(message) })]);
+});
+
+test("a whole statement that names no file verifies nothing", async () => {
+  const { laptop, problems } = await released();
+  const { predicate } = JSON.parse(laptop.read(`copy/${STATEMENT}`));
+  laptop.remove("copy/files");
+  laptop.write(`copy/${STATEMENT}`, writeStatement({ subject: [], predicate }));
+  expect(await problems()).toMatchObject([{ message: "it names no file" }]);
 });
 
 test("--sources compares a checkout", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { types, type Adapter } from "../../src/api/index.js";
+import { telling } from "../report/support.js";
 import { workflow } from "../support/compile.js";
 import { Project } from "../support/project.js";
 
@@ -36,4 +37,12 @@ describe("an adapter of the caller's own", () => {
     const loading = new Project(source, {}, [recording("yosys.check", "check")]).load();
     await expect(loading).rejects.toHaveProperty("diagnostics");
   });
+});
+
+test("an adapter that says pass of a case that failed has failed", async () => {
+  const cases = [{ name: "a", passed: false, requirements: [] }];
+  const project = new Project(workflow("phase p { check c: own.run {} }"), {}, [
+    telling("own.run", { cases }),
+  ]);
+  expect((await project.run()).status).toBe("failed");
 });

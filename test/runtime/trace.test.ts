@@ -34,6 +34,10 @@ describe("trace verify", () => {
     );
   });
 
+  test("of no run is no pass", () => {
+    expect(() => problemsOf(new Project(""))).toThrow("nothing to verify");
+  });
+
   test("a failure that is edited into a pass opens no gate", async () => {
     const project = new Project(
       'workflow w { phase p { check c { run = "false" } }\ngate g { needs = [p] } }',
