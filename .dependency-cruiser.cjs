@@ -2,13 +2,15 @@
 const MAY_IMPORT = {
   plan: [],
   compiler: ["plan"],
-  runtime: ["plan"],
+  guard: ["plan"],
+  runtime: ["plan", "guard"],
   waveform: [],
   softplc: [],
   adapters: ["plan", "waveform", "softplc"],
   report: ["plan", "waveform"],
-  api: ["plan", "compiler", "runtime", "waveform", "adapters", "report"],
-  cli: ["plan", "compiler", "runtime", "waveform", "adapters", "report", "api"],
+  api: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report"],
+  agent: ["plan", "guard", "api"],
+  cli: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report", "api", "agent"],
 };
 const folders = (names) => `^src/(?:${names.join("|")})/`;
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
@@ -25,7 +27,9 @@ module.exports = {
     forbid("unlisted-folder", { path: "^src/", pathNot: folders(Object.keys(MAY_IMPORT)) }, {}),
     forbid(
       "no-io",
-      { path: folders(["plan", "compiler", "waveform", "softplc", "report", "runtime/interpreter"]) },
+      {
+        path: folders(["plan", "compiler", "guard", "waveform", "softplc", "report", "runtime/interpreter"]),
+      },
       { dependencyTypes: ["core"] },
     ),
     forbid(

@@ -20,6 +20,8 @@ const BUNDLE = {
   platform: "node",
   target: "node20",
   legalComments: "none",
+  // It carries a whole TypeScript compiler, which is installed once and not bundled twice.
+  external: ["ts-morph"],
   define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
 };
 const COMPACT = { minifySyntax: true, minifyWhitespace: true, lineLimit: 200 };

@@ -4,6 +4,8 @@ import { scenarioFiles } from "./expectations.js";
 import { openplcDownload } from "./openplc/download-signature.js";
 import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
 import { requirementsCovered } from "./requirements/signature.js";
+import { webAdapters } from "./web/adapters.js";
+import { changeAdapters } from "./change/adapters.js";
 import { rtlAdapters } from "./rtl/adapters.js";
 
 /** Every command loads this list, so an implementation is loaded only when it runs. */
@@ -42,4 +44,6 @@ export const builtinAdapters: readonly Adapter[] = [
     expectationsOf: (args) => toWords(args["table"] ?? null),
     run: async (args, host) => (await import("./requirements/check.js")).checkRequirements(args, host),
   },
+  ...webAdapters,
+  ...changeAdapters,
 ];

@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import type { CompilerHost } from "../compiler/check/program.js";
 import { checkSource, compile, type Selection } from "../compiler/compile.js";
 import { diagnosticData, type DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
@@ -51,6 +51,7 @@ function open(
       if ("text" in read) sources.set(path, read.text);
       return read;
     },
+    match: (glob, importer) => matchGlob(root, join(dirname(importer), glob)),
     stdlibNames,
     stdlibText,
     adapters,

@@ -2,6 +2,9 @@ import { Command, Option } from "commander";
 import { version } from "../api/installation.js";
 import { addParam, choosingRun, count, secretOption } from "./arguments.js";
 import { addHistoryCommands } from "./history-program.js";
+import { addTaskCommands } from "./task-program.js";
+import { addHookCommands } from "./hook-program.js";
+import { addImportCommand } from "./import-program.js";
 import { addWaveCommands } from "./wave-program.js";
 import { addReportCommand } from "./report-program.js";
 
@@ -121,6 +124,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
+  addTaskCommands(program, define);
+  addHookCommands(program, define);
+  addImportCommand(program, define);
   addHistoryCommands(program, define);
   addWaveCommands(program, define);
   addReportCommand(program, define);

@@ -1,11 +1,14 @@
 import { EFFECTS, LEVELS, RISKS, WEBHOOK_EVENTS } from "../plan/plan.js";
 import { types, type Type } from "../plan/type.js";
+import { own } from "../plan/value.js";
 
 export interface AttributeSpec {
   /** A type, or the name of a form that has rules of its own. */
   readonly type: Type | "steps" | "step" | "command" | "outputs" | "files by name" | "approval";
   /** Whether it may read outputs and secrets. The rest take constants. */
   readonly runtime?: true;
+  /** A param or an adapter's argument may have its name. */
+  readonly unreserved?: true;
   readonly doc: string;
 }
 
@@ -60,9 +63,10 @@ export const ATTRIBUTES = {
   sql: { type: strings, doc: "SQL statements." },
   tool: { type: strings, doc: "Names of an agent's tools." },
   message: { type: types.string, doc: "What the agent is told." },
+  rules: { type: strings, unreserved: true, doc: "Globs of YAML or JSON rule files, loaded as they are." },
   options: {
     type: types.record({}),
-    doc: "A workflow's `signers`, `retention`, `sampling` and `webhook`. Other blocks have no options.",
+    doc: "A workflow's `signers`, `retention`, `sampling`, `webhook`, `memory`, `max_denials` and `worktree`; a rule's or a policy's `priority`, `tags`, `repeats` and `worktree`.",
   },
 } as const satisfies Record<string, AttributeSpec>;
 
@@ -84,13 +88,26 @@ export const WORKFLOW_OPTIONS = types.record({
       events: types.optional(types.list(types.choice(...WEBHOOK_EVENTS))),
     }),
   ),
+  memory: types.optional(
+    types.record({ enabled: types.optional(types.bool), every: types.optional(types.number) }),
+  ),
+  max_denials: types.optional(types.number),
+  worktree: types.optional(types.record({ copy: types.optional(types.list(types.path)) })),
+});
+
+export const RULE_OPTIONS = types.record({
+  priority: types.optional(types.number),
+  tags: types.optional(strings),
+  repeats: types.optional(types.number),
+  worktree: types.optional(types.string),
 });
 
 export type AttributeName = keyof typeof ATTRIBUTES;
 
-/** No param and no adapter argument may take an attribute's name. */
-export function isAttributeName(name: string): name is AttributeName {
-  return Object.hasOwn(ATTRIBUTES, name);
+/** No param and no adapter argument may take such a name. */
+export function isReserved(name: string): boolean {
+  const attribute = own<AttributeSpec>(ATTRIBUTES, name);
+  return attribute !== undefined && !attribute.unreserved;
 }
 
 export interface BlockSpec {
@@ -99,7 +116,7 @@ export interface BlockSpec {
   readonly holds: readonly string[];
   readonly attributes: readonly AttributeName[];
   /** What may follow its colon. Names that are not attributes then go to that target. */
-  readonly target?: "adapter" | "workflow" | "profile";
+  readonly target?: "adapter" | "workflow" | "profile" | "policy";
   readonly loops?: true;
   readonly mayBeMandatory?: true;
 }
@@ -175,9 +192,10 @@ export const BLOCKS = {
     loops: true,
   },
   policy: {
-    doc: "Rules for the file, workflow or phase that it stands in.",
+    doc: "Rules for the file, workflow or phase that it stands in. After a colon, those of `std.safe` too.",
     holds: EFFECTS,
-    attributes: ["options"],
+    attributes: ["rules", "options"],
+    target: "policy",
   },
   allow: rule("Permits what it matches."),
   warn: rule("Permits what it matches, with a warning."),

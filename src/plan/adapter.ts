@@ -28,6 +28,10 @@ export interface AdapterSignature {
   readonly timeoutMs?: number;
   /** Its `args` also get `covers`: a `Cover` for each requirement that a check of the plan names. */
   readonly takesCovers?: boolean;
+  /** Its `args` also get `start`: the commit that a run with tasks began at, or `null`. */
+  readonly takesStart?: boolean;
+  /** Like a command with no `inputs`, its result belongs to the whole work tree, and no later run reuses it. */
+  readonly wholeTree?: boolean;
 }
 
 export interface Packages {
@@ -163,6 +167,11 @@ export interface Adapter {
   readonly tools: readonly Tool[];
   /** Further tools that these arguments call for. Files in them are relative to `root`. */
   toolsFor?(args: ValueRecord, root: string): Promise<readonly Tool[]>;
+  /**
+   * What else a result belongs to, by name, such as a base commit or the version of a project's own compiler.
+   * It is asked wherever inputs are hashed. It must not throw: `run` reports what is missing.
+   */
+  factsOf?(args: ValueRecord, root: string): Promise<Readonly<Record<string, string>>>;
   /** Of these arguments' files and those that a run `read`, the ones that say what is right. */
   expectationsOf?(args: ValueRecord, read: readonly string[]): readonly string[];
   /**

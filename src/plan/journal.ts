@@ -125,6 +125,8 @@ export type RunEvent =
       readonly plan: Digest;
       readonly trellis: string;
       readonly origin?: Origin;
+      /** What git had checked out, for a plan with a task. */
+      readonly commit?: string;
       readonly verifyOnly?: boolean;
     }
   /**

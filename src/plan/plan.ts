@@ -43,6 +43,12 @@ export interface Settings {
    */
   readonly sampling?: number;
   readonly webhook?: { readonly url: Expr; readonly events: readonly WebhookEvent[] };
+  /** `every` is the number of tool calls between two saves. */
+  readonly memory?: { readonly enabled?: boolean; readonly every?: number };
+  /** How many denials in one task hand it over to a person. */
+  readonly maxDenials?: number;
+  /** `copy` names what git ignores and a new work tree needs all the same. */
+  readonly worktree?: { readonly copy?: readonly string[] };
 }
 
 export interface Retention {
@@ -96,6 +102,10 @@ export interface Task {
   readonly attempts: number;
   readonly agent?: readonly string[];
   readonly maxSteps?: number;
+}
+
+export function hasTasks({ steps }: Plan): boolean {
+  return steps.some((step) => step.kind === "phase" && step.task !== undefined);
 }
 
 export interface Gate extends StepLinks {
@@ -159,6 +169,12 @@ export interface AdapterWork {
   readonly args: Readonly<Record<string, Expr>>;
   /** Globs that an action's approval binds, besides the files among its arguments. */
   readonly inputs?: Expr;
+  /** As its adapter's signature says. */
+  readonly wholeTree?: boolean;
+}
+
+export function belongsToWholeTree(work: Work): boolean {
+  return work.kind === "command" ? !work.inputs : work.kind === "adapter" && work.wholeTree === true;
 }
 
 export interface ConfirmWork {
@@ -200,4 +216,11 @@ export interface Rule {
   readonly effect: (typeof EFFECTS)[number];
   readonly match: { readonly [matcher in (typeof MATCHERS)[number]]?: readonly string[] };
   readonly message?: string;
+  /** A higher one comes earlier in a brief. It has no part in a decision. */
+  readonly priority?: number;
+  readonly tags?: readonly string[];
+  /** The rule holds only once the same thing has been done this often. */
+  readonly repeats?: number;
+  /** The rule holds only in the work trees whose name this glob matches. */
+  readonly worktree?: string;
 }

@@ -91,6 +91,7 @@ function* adapterProblems(step: Step, work: Work, adapters: readonly AdapterSign
     yield `${step.id} uses ${work.adapter}, which is no ${kind} adapter of this Trellis`;
     return;
   }
+  if (signature.wholeTree && !work.wholeTree) yield `${step.id} must belong to the whole work tree`;
   for (const [name, argument] of Object.entries(signature.args)) {
     if (argument.default === undefined && !(name in work.args))
       yield `${step.id} gives ${work.adapter} no ${name}`;

@@ -1,9 +1,10 @@
 /** Chooses the run that a command works on. */
 import type { Origin, RunEvent } from "../plan/journal.js";
-import type { Plan } from "../plan/plan.js";
+import { hasTasks, type Plan } from "../plan/plan.js";
 import { drive, type DriveOptions } from "./drive.js";
 import { digestOf } from "./files/digest.js";
 import { unlessBroken } from "./problem.js";
+import { git } from "./process/utility.js";
 import { driving } from "./store/activity.js";
 import { withLock } from "./store/lock.js";
 import { RunRecord } from "./store/run-record.js";
@@ -45,8 +46,16 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
     const { open, isHeld } = chooseRun(root, plan, options);
     if (open && isHeld) return asItStands(open);
     if (open) return goOn(open, false, options, surroundings);
-    return carryOut(RunRecord.create(root, plan, { trellis, origin, verifyOnly }), options, surroundings);
+    const commit = hasTasks(plan) ? await headOf(root) : undefined;
+    const run = RunRecord.create(root, plan, { trellis, origin, verifyOnly, commit });
+    return carryOut(run, options, surroundings);
   });
+}
+
+/** An agent may commit as it goes, so what it changed is measured from here. */
+async function headOf(root: string): Promise<string | undefined> {
+  const { stdout, problem } = await git(["rev-parse", "--verify", "--quiet", "HEAD"], { cwd: root });
+  return problem === undefined ? stdout : undefined;
 }
 
 export function asItStands(run: RunRecord, verifyOnly = false): RunSummary {

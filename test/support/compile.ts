@@ -24,6 +24,7 @@ export function hostWith(files: Record<string, string> = {}): CompilerHost {
   return {
     resolve: (written, importer) => posix.join(posix.dirname(importer), written),
     read: (path) => (path in files ? { text: files[path]! } : { problem: "there is no such file" }),
+    match: () => [],
     stdlibNames,
     stdlibText,
     adapters: signatures,

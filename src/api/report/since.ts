@@ -8,7 +8,7 @@ import type { IndexedCheck } from "../../runtime/interpreter/plan-index.js";
 import { isSystemError, WorkProblem } from "../../runtime/problem.js";
 import { isProjectFile } from "../../runtime/store/layout.js";
 import type { RunRecord } from "../../runtime/store/run-record.js";
-import { belongsToWholeTree } from "../../runtime/work/binding.js";
+import { belongsToWholeTree } from "../../plan/plan.js";
 import { resolveWork } from "../../runtime/work/inputs.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
 import { compileIfAble } from "../load-run.js";

@@ -20,6 +20,8 @@ export interface WorkflowDraft {
   readonly outline: Outline;
   readonly scope: Scope;
   readonly usedBy: UseDraft | undefined;
+  /** The workflows that it uses and that have no steps. */
+  readonly stepless: WorkflowDraft[];
 }
 
 export interface UseDraft extends Draft {

@@ -46,7 +46,7 @@ class Expander {
     const names = new Map<string, Entity | undefined>(blocks.map(({ name }) => [name.text, undefined]));
     const scope = new Scope(undefined, usedBy?.scope.live, names);
     const prefix = usedBy ? `${usedBy.id}.` : "";
-    const within: WorkflowDraft = { outline, scope, usedBy };
+    const within: WorkflowDraft = { outline, scope, usedBy, stepless: [] };
     bindParams(outline.params, prefix, params, { session: this.session, scope });
     this.openWorkflows.push(outline);
     for (const block of blocks) {
@@ -171,7 +171,9 @@ class Expander {
       );
     };
     const members = new Map<string, Entity>();
-    this.workflow(workflow, params, use, members);
+    const stepsBefore = this.steps.length;
+    const used = this.workflow(workflow, params, use, members);
+    if (this.steps.length === stepsBefore && use.threshold !== NEVER) within.stepless.push(used);
     use.members = members;
     this.extend(use, outline, scope);
     return use;

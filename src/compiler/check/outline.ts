@@ -1,5 +1,5 @@
 import { own } from "../../plan/value.js";
-import { BLOCKS, FILE, isAttributeName, type BlockKind, type BlockSpec } from "../blocks.js";
+import { BLOCKS, FILE, isReserved, type BlockKind, type BlockSpec } from "../blocks.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { listed } from "../diagnostics/suggest.js";
 import type { Attribute, Block, Body, Import, Member, Name, Param } from "../syntax/ast.js";
@@ -54,7 +54,7 @@ export class Outliner {
     const accepts = (member: Member): boolean => {
       if (member.kind === "attribute") {
         const { text } = member.name;
-        const isOwn = isAttributeName(text) && spec.attributes.includes(text);
+        const isOwn = spec.attributes.some((each) => each === text);
         if (!isOwn && !this.passesToTarget(member.name, spec, where, owner)) return false;
         if (!this.isFirst(names, `= ${text}`, member.name)) return true;
         (isOwn ? found.attributes : found.arguments).set(text, member);
@@ -102,8 +102,7 @@ export class Outliner {
 
   private param(param: Param): Param {
     const { text: name, span } = param.name;
-    if (isAttributeName(name))
-      this.reporter.report("reserved-name", span, { name, why: "it is an attribute" });
+    if (isReserved(name)) this.reporter.report("reserved-name", span, { name, why: "it is an attribute" });
     this.refuseValueWord(param.name);
     return param;
   }
@@ -120,8 +119,9 @@ export class Outliner {
     where: string,
     owner: Block | undefined,
   ): boolean {
-    const hasTarget = spec.target !== undefined && (owner?.target !== undefined || spec.target !== "adapter");
-    if (hasTarget && !isAttributeName(name)) return true;
+    const takesArguments =
+      spec.target === "adapter" ? owner?.target !== undefined : spec.target && spec.target !== "policy";
+    if (takesArguments && !isReserved(name)) return true;
     if (!owner || spec.doc === "") {
       const help = owner ? ONLY_ADDS : "Put it inside a workflow or one of its steps.";
       this.reporter.report("misplaced", span, { what: `\`${name}\``, where, help });

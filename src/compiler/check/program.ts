@@ -11,6 +11,8 @@ export interface CompilerHost {
   /** The path of the file that `importer` imports as `written`. One file has one path. */
   resolve(written: string, importer: string): string;
   read(path: string): { readonly text: string } | { readonly problem: string };
+  /** The files that a glob matches, which is written in `importer`. */
+  match(glob: string, importer: string): readonly string[];
   /** The names that `std.` can be followed by. */
   stdlibNames(): readonly string[];
   stdlibText(name: string): string;

@@ -1,7 +1,7 @@
 import { parseDuration } from "../../plan/duration.js";
 import type { Expr } from "../../plan/expr.js";
 import { WEBHOOK_EVENTS, type Settings } from "../../plan/plan.js";
-import { isRecord, toText, toWords, type Value } from "../../plan/value.js";
+import { isList, isRecord, toText, toWords, type Value } from "../../plan/value.js";
 import { WORKFLOW_OPTIONS } from "../blocks.js";
 import type { Attributes } from "../check/attributes.js";
 import { check } from "../check/expressions.js";
@@ -16,7 +16,9 @@ export function lowerSettings(attributes: Attributes): Settings | undefined {
   const context = { ...attributes.contextFor("options"), allowsSecrets: true };
   const fields = fieldsOf(check(written, context, WORKFLOW_OPTIONS).expr);
   const refuse: Refuse = (problem, help) => attributes.refuse("options", problem, help);
-  const [signers, sampling] = [given(fields["signers"]), given(fields["sampling"])];
+  const [signers, sampling, worktree] = ["signers", "sampling", "worktree"].map((name) =>
+    given(fields[name]),
+  );
   if (typeof sampling === "number" && (sampling < 0 || sampling > 1))
     refuse("`sampling` must be from 0 to 1", "It is the share of passed runs that are kept.");
   const settings: Settings = {
@@ -24,6 +26,17 @@ export function lowerSettings(attributes: Attributes): Settings | undefined {
     retention: lowerRetention(given(fields["retention"]), refuse),
     sampling: typeof sampling === "number" ? sampling : undefined,
     webhook: lowerWebhook(fields["webhook"], refuse),
+    memory: lowerMemory(given(fields["memory"]), refuse),
+    maxDenials: count(
+      given(fields["max_denials"]),
+      "max_denials",
+      "It is how many denials stop a task.",
+      refuse,
+    ),
+    worktree:
+      isRecord(worktree) && isList(worktree["copy"] ?? null)
+        ? { copy: toWords(worktree["copy"] ?? []) }
+        : undefined,
   };
   return Object.values(settings).some((setting) => setting !== undefined) ? settings : undefined;
 }
@@ -35,12 +48,25 @@ function given(expr: Expr | undefined): Value | undefined {
 function lowerRetention(value: Value | undefined, refuse: Refuse): Settings["retention"] {
   if (!isRecord(value)) return undefined;
   const { runs, age } = value;
-  if (typeof runs === "number" && (!Number.isInteger(runs) || runs < 1))
-    refuse("`runs` must be a whole number from 1", "It says how many runs are kept.");
   return {
-    runs: typeof runs === "number" ? runs : undefined,
+    runs: count(runs, "runs", "It says how many runs are kept.", refuse),
     ageMs: typeof age === "string" ? parseDuration(age) : undefined,
   };
+}
+
+function lowerMemory(value: Value | undefined, refuse: Refuse): Settings["memory"] {
+  if (!isRecord(value)) return undefined;
+  const { enabled, every } = value;
+  return {
+    enabled: typeof enabled === "boolean" ? enabled : undefined,
+    every: count(every, "every", "It is the number of tool calls between two saves.", refuse),
+  };
+}
+
+function count(value: Value | undefined, name: string, help: string, refuse: Refuse): number | undefined {
+  if (typeof value !== "number") return undefined;
+  if (!Number.isInteger(value) || value < 1) refuse(`\`${name}\` must be a whole number from 1`, help);
+  return value;
 }
 
 /** With `url = none` there is no webhook, so that a param can turn it off. */

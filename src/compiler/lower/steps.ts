@@ -55,7 +55,7 @@ export class StepLowering {
       settings = {
         agent: attributes.texts("agent") ?? outer?.agent,
         maxSteps: attributes.count("max_steps") ?? outer?.maxSteps,
-        policies: this.policies(workflow.outline, workflow.scope),
+        policies: this.policiesOf(workflow),
         options: lowerSettings(attributes),
       };
       this.settings.set(workflow, settings);
@@ -63,8 +63,13 @@ export class StepLowering {
     return settings;
   }
 
+  /** A workflow with no step for its policies to go with gives them to the one that uses it. */
+  private policiesOf({ outline, scope, stepless }: WorkflowDraft): Policy[] {
+    return [...stepless.flatMap((used) => this.policiesOf(used)), ...this.policies(outline, scope)];
+  }
+
   private policies(holder: Outline, scope: Scope): Policy[] {
-    return childrenOf(holder, "policy").map((policy) =>
+    return childrenOf(holder, "policy").flatMap((policy) =>
       lowerPolicy(policy, { session: this.session, scope }),
     );
   }

@@ -106,7 +106,7 @@ function lowerAdapter(
   });
   const inputs = isAction ? lowerInputs(attributes) : undefined;
   return {
-    work: { kind: "adapter", adapter: signature.name, args, inputs },
+    work: { kind: "adapter", adapter: signature.name, args, inputs, wholeTree: signature.wholeTree },
     outputs: mapValues(signature.outputs, ({ type }) => type),
   };
 }

@@ -44,7 +44,9 @@ export function lowerWorkflow(
     params: Object.fromEntries(params.map(([name, typed]) => [name, valueOf(typed) ?? null])),
     secrets: secretsOf(steps, settings),
     policies: [
-      ...[...program.policies.values()].map((policy) => lowerPolicy(policy, { session, scope: new Scope() })),
+      ...[...program.policies.values()].flatMap((policy) =>
+        lowerPolicy(policy, { session, scope: new Scope() }),
+      ),
       ...policies,
     ],
     steps,

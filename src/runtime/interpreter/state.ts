@@ -8,7 +8,7 @@ import type {
   RunEvent,
   WorkResult,
 } from "../../plan/journal.js";
-import { isIrreversible, type Step } from "../../plan/plan.js";
+import { belongsToWholeTree, isIrreversible, type Step } from "../../plan/plan.js";
 import type { PlanIndex } from "./plan-index.js";
 import { succeeded } from "./verdicts.js";
 
@@ -115,9 +115,7 @@ export class RunState {
     const checks = this.index.ancestry
       .ancestors(id)
       .flatMap((step) => (step.kind === "phase" ? step.checks : []));
-    const bounded = checks.filter(
-      ({ work }) => work.kind === "adapter" || (work.kind === "command" && work.inputs),
-    );
+    const bounded = checks.filter(({ work }) => work.kind !== "confirm" && !belongsToWholeTree(work));
     const evidence = bounded.map((check) => this.checks.get(check.id)?.evidence);
     return JSON.stringify(evidence.map((each) => [each?.inputs, each?.discovered]));
   }

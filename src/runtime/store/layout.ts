@@ -48,6 +48,8 @@ export const PATHS = {
   statements: (run: string): string => `${STATE_FOLDER}/evidence/${run}`,
   snapshots: `${STATE_FOLDER}/snapshots`,
   scratch: `${STATE_FOLDER}/tmp`,
+  worktreeMark: `${STATE_FOLDER}/worktree.json`,
+  worktreeRules: `${STATE_FOLDER}/worktree.yaml`,
   spareGit: `${STATE_FOLDER}/cache/git`,
 } as const;
 

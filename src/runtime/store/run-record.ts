@@ -52,7 +52,7 @@ export class RunRecord {
   static create(
     root: string,
     plan: Plan,
-    start: Pick<Start, "trellis" | "origin" | "verifyOnly">,
+    start: Pick<Start, "trellis" | "origin" | "verifyOnly" | "commit">,
   ): RunRecord {
     const time = new Date().toISOString().replace(/[-:]|\..*/g, "");
     const id = `${time.replace("T", "-")}-${randomBytes(3).toString("hex")}`;
@@ -129,6 +129,10 @@ export class RunRecord {
     const [first] = this.records;
     if (first?.type !== "run.started") throw new Error(`${this.id} has not started`);
     return first;
+  }
+
+  get startCommit(): string | undefined {
+    return this.records.length > 0 ? this.start.commit : undefined;
   }
 
   /** Whether the last command that drove it was `verify`. */

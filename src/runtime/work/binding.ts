@@ -1,5 +1,5 @@
 import type { Digest, Manifest } from "../../plan/journal.js";
-import type { AdapterWork, Check, CommandWork } from "../../plan/plan.js";
+import { belongsToWholeTree, type AdapterWork, type CommandWork } from "../../plan/plan.js";
 import { digestOf } from "../files/digest.js";
 import { statOf } from "../files/walk.js";
 import { WorkProblem } from "../problem.js";
@@ -20,10 +20,6 @@ export interface Binding {
   readonly tools: Readonly<Record<string, string>>;
   /** With its secrets masked. */
   readonly call: Call;
-}
-
-export function belongsToWholeTree(work: Check["work"]): boolean {
-  return work.kind === "command" && !work.inputs;
 }
 
 export async function bindCheck(
@@ -73,7 +69,10 @@ export async function toolsOf(
     const { adapter, args } = call;
     const tools = [...adapter.tools, ...((await adapter.toolsFor?.(args, workspace.root)) ?? [])];
     const versions = tools.map(async (tool) => [tool.program, await toolbox.toolVersion(tool)] as const);
-    return Object.fromEntries(await Promise.all(versions));
+    return {
+      ...Object.fromEntries(await Promise.all(versions)),
+      ...(await adapter.factsOf?.(args, workspace.root)),
+    };
   }
   if (work.kind !== "command") return {};
   const { cwd, env } = call.invocation;

@@ -27,7 +27,12 @@ export function resolveCall(work: CommandWork | AdapterWork, values: Values, wor
   const given = mapValues(adapter.signature.args, (argument, name) =>
     values.argument(values.of(own(work.args, name) ?? constant(argument.default ?? null)), argument.type),
   );
-  const args = adapter.signature.takesCovers ? { ...given, covers: coversOf(workspace.plan) } : given;
+  const { takesCovers, takesStart } = adapter.signature;
+  const args = {
+    ...given,
+    ...(takesCovers && { covers: coversOf(workspace.plan) }),
+    ...(takesStart && { start: workspace.run.startCommit ?? null }),
+  };
   return { kind: "adapter", adapter, args, text: `${work.adapter} ${JSON.stringify(args)}` };
 }
 

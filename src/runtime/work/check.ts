@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import type { CheckResult, Evidence, Manifest } from "../../plan/journal.js";
-import type { AdapterWork, Check, CommandWork } from "../../plan/plan.js";
+import { belongsToWholeTree, type AdapterWork, type Check, type CommandWork } from "../../plan/plan.js";
 import { secretsRead, workExprs } from "../../plan/uses.js";
 import { changedPaths, describeChanges } from "../files/digest.js";
 import { absolute, statOf } from "../files/walk.js";
 import { succeeded } from "../interpreter/verdicts.js";
 import { WorkProblem } from "../problem.js";
 import { commandOf, keepBasis } from "./basis.js";
-import { belongsToWholeTree, bindCheck, type Binding } from "./binding.js";
+import { bindCheck, type Binding } from "./binding.js";
 import { resolveCall } from "./call.js";
 import { execute, resultOfProblem, type Execution } from "./execute.js";
 import { collectAdapterOutputs, OutputWatch } from "./outputs.js";
@@ -139,9 +139,11 @@ async function requireUnchanged(
   const changed = changedPaths(before.inputs, after.inputs);
   const mayBeOwn = [...before.laterScripts, ...after.laterScripts];
   if (changed.length > 0 && changed.every((path) => mayBeOwn.includes(path))) return after;
-  const advice = belongsToWholeTree(work)
-    ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs` or `outputs`, or have git ignore the file"
-    : "";
+  const remedy =
+    work.kind === "command"
+      ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs` or `outputs`, or have git ignore the file"
+      : ". It belongs to the whole work tree: have git ignore what its tool writes";
+  const advice = belongsToWholeTree(work) ? remedy : "";
   const what = describeChanges(before.inputs, after.inputs) ?? "its tools changed";
   throw new WorkProblem("fail", `its result is void: ${what} while it ran${advice}`);
 }

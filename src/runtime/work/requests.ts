@@ -1,9 +1,16 @@
 import type { Decision, Digest, Manifest, Request } from "../../plan/journal.js";
-import type { Action, Check, ConfirmWork, Gate, Phase, Step } from "../../plan/plan.js";
+import {
+  belongsToWholeTree,
+  type Action,
+  type Check,
+  type ConfirmWork,
+  type Gate,
+  type Phase,
+  type Step,
+} from "../../plan/plan.js";
 import { toText, toWords } from "../../plan/value.js";
 import { digestOf } from "../files/digest.js";
 import { expandGlobs } from "../files/globs.js";
-import { belongsToWholeTree } from "./binding.js";
 import { resolveWork } from "./inputs.js";
 import { Values } from "./values.js";
 import type { Workspace } from "./workspace.js";

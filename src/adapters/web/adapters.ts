@@ -1,0 +1,3 @@
+import type { Adapter } from "../../plan/adapter.js";
+
+export const webAdapters: readonly Adapter[] = [];
