@@ -1,0 +1,1 @@
+export { checkSignatures as checkPlan } from "../ts/checks.js";
