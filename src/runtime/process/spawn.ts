@@ -12,6 +12,8 @@ export interface Invocation {
   readonly args: readonly string[];
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** Its standard input, which is closed if there is none. */
+  readonly stdin?: string;
 }
 
 export interface Supervision {
@@ -33,9 +35,9 @@ export interface Exit {
 const GRACE_MS = 1000;
 const LONGEST_LINE = 1 << 20;
 
-/** Runs a program in a process group of its own, with standard input closed. */
+/** Runs a program in a process group of its own. */
 export async function spawn(
-  { program, args, cwd, env }: Invocation,
+  { program, args, cwd, env, stdin }: Invocation,
   { signal, onOutput, isAction, label = "" }: Supervision,
 ): Promise<Exit> {
   const { execa } = await import("execa");
@@ -50,7 +52,11 @@ export async function spawn(
     env: { ...inheritedEnvironment(), PWD: cwd, ...env, [MARKER_VARIABLE]: marker },
     extendEnv: false,
     // execa takes any descriptor, though its types know only the first few.
-    stdio: ["ignore", pipes[0]?.writer ?? "pipe", pipes[1]?.writer ?? "pipe"] as Options["stdio"],
+    stdio: [
+      stdin === undefined ? "ignore" : Buffer.from(stdin),
+      pipes[0]?.writer ?? "pipe",
+      pipes[1]?.writer ?? "pipe",
+    ] as Options["stdio"],
     detached: true,
     buffer: false,
     reject: false,
