@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import type { CompilerHost } from "../compiler/check/program.js";
 import { checkSource, compile, type Selection } from "../compiler/compile.js";
 import { diagnosticData, type DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
@@ -18,6 +18,10 @@ export interface Compiled {
   readonly secrets: Readonly<Record<string, string>>;
   /** The text of each of the project's files that went into it. */
   readonly sources: ReadonlyMap<string, string>;
+  /** Globs of the rule files that policies load, from the project's root. */
+  readonly ruleFiles: string[];
+  /** What each of them matched. */
+  readonly ruleMatches: ReadonlyMap<string, readonly string[]>;
 }
 
 export function checkProject(entry: Entry, adapters: readonly AdapterSignature[]): DiagnosticData[] {
@@ -32,18 +36,19 @@ export function compileProject(
   adapters: readonly AdapterSignature[],
   selection: Selection,
 ): Compiled {
-  const { source, host, sources } = open(entry, adapters);
+  const { source, host, sources, ruleMatches } = open(entry, adapters);
   const { plan, secrets, selectionProblem, diagnostics } = compile(source, host, selection);
   if (selectionProblem !== undefined) throw new TrellisError("invalid", selectionProblem);
   if (!plan) throw new CompileError(diagnostics.map(diagnosticData));
-  return { plan, warnings: diagnostics.map(diagnosticData), secrets, sources };
+  return { plan, warnings: diagnostics.map(diagnosticData), secrets, sources, ruleFiles: [...ruleMatches.keys()], ruleMatches };
 }
 
 function open(
   { root, name }: Entry,
   adapters: readonly AdapterSignature[],
-): { source: SourceFile; host: CompilerHost; sources: ReadonlyMap<string, string> } {
+): { source: SourceFile; host: CompilerHost } & Pick<Compiled, "sources" | "ruleMatches"> {
   const sources = new Map<string, string>();
+  const ruleMatches = new Map<string, readonly string[]>();
   const host: CompilerHost = {
     resolve: (written, importer) => relative(root, resolve(root, dirname(importer), written)),
     read(path) {
@@ -51,7 +56,12 @@ function open(
       if ("text" in read) sources.set(path, read.text);
       return read;
     },
-    match: (glob, importer) => matchGlob(root, join(dirname(importer), glob)),
+    match(written, importer) {
+      const glob = host.resolve(written, importer) || ".";
+      const paths = ruleMatches.get(glob) ?? matchGlob(root, glob);
+      ruleMatches.set(glob, paths);
+      return paths;
+    },
     stdlibNames,
     stdlibText,
     adapters,
@@ -59,7 +69,7 @@ function open(
   const read = host.read(name);
   if ("problem" in read)
     throw new TrellisError("invalid", `Cannot read ${resolve(root, name)}: ${read.problem}.`);
-  return { source: new SourceFile(name, read.text), host, sources };
+  return { source: new SourceFile(name, read.text), host, sources, ruleMatches };
 }
 
 function matchesToday(root: string, pattern: string): boolean {

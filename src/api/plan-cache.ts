@@ -3,6 +3,7 @@ import type { Selection } from "../compiler/compile.js";
 import type { AdapterSignature } from "../plan/adapter.js";
 import type { Digest } from "../plan/journal.js";
 import { digestOf } from "../runtime/files/digest.js";
+import { matchGlob } from "../runtime/files/globs.js";
 import { isSystemError } from "../runtime/problem.js";
 import { createStateFolder, PATHS, readSealed, writeSealed } from "../runtime/store/layout.js";
 import type { Compiled } from "./compile.js";
@@ -10,10 +11,11 @@ import { buildId, stdlibNames, stdlibText } from "./installation.js";
 import { readUserFile, type Entry } from "./project.js";
 import { secretParams } from "./workflow.js";
 
-type Reusable = Pick<Compiled, "plan" | "warnings" | "secrets">;
+type Reusable = Pick<Compiled, "plan" | "warnings" | "secrets" | "ruleFiles">;
 
 interface Stored extends Omit<Reusable, "secrets"> {
   readonly sources: readonly (readonly [path: string, digest: Digest])[];
+  readonly ruleMatches: readonly (readonly [glob: string, paths: readonly string[]])[];
 }
 
 /** Keeps one selection's plan for as long as all that it was compiled from has the same content. */
@@ -44,15 +46,19 @@ export class PlanCache {
       const read = readUserFile(resolve(this.entry.root, path));
       return "text" in read && digestOf(read.text) === digest;
     });
-    return stored && holds ? { ...stored, secrets: {} } : undefined;
+    const matchesAsBefore = ([glob, paths]: Stored["ruleMatches"][number]): boolean =>
+      digestOf(matchGlob(this.entry.root, glob)) === digestOf(paths);
+    return holds && stored?.ruleMatches.every(matchesAsBefore) ? { ...stored, secrets: {} } : undefined;
   }
 
-  keep({ plan, warnings, secrets, sources }: Compiled): void {
+  keep({ plan, warnings, secrets, sources, ruleFiles, ruleMatches }: Compiled): void {
     // Not even the digest of a secret is stored.
     if (Object.keys({ ...secrets, ...secretParams(plan, this.selection.params) }).length > 0) return;
     const stored: Stored = {
       plan,
       warnings,
+      ruleFiles,
+      ruleMatches: [...ruleMatches],
       sources: [...sources].map(([path, text]) => [path, digestOf(text)]),
     };
     try {

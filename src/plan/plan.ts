@@ -209,6 +209,8 @@ export const MATCHERS = ["write", "delete", "read", "exec", "sql", "tool"] as co
 export interface Policy {
   readonly name: string;
   readonly rules: readonly Rule[];
+  /** Globs of the rule files that it loads, from the project's root. No agent may write them. */
+  readonly files?: readonly string[];
 }
 
 export interface Rule {

@@ -7,6 +7,7 @@ import { diagnosticData } from "../../src/compiler/diagnostics/diagnostic.js";
 import { SourceFile } from "../../src/compiler/source.js";
 import type { AdapterSignature } from "../../src/plan/adapter.js";
 import type { Phase, Plan } from "../../src/plan/plan.js";
+import { covers } from "../../src/runtime/files/globs.js";
 
 /** An action adapter that takes no arguments. */
 const programmer: AdapterSignature = {
@@ -24,7 +25,8 @@ export function hostWith(files: Record<string, string> = {}): CompilerHost {
   return {
     resolve: (written, importer) => posix.join(posix.dirname(importer), written),
     read: (path) => (path in files ? { text: files[path]! } : { problem: "there is no such file" }),
-    match: () => [],
+    match: (glob, importer) =>
+      Object.keys(files).filter((path) => covers(posix.join(posix.dirname(importer), glob), path)),
     stdlibNames,
     stdlibText,
     adapters: signatures,

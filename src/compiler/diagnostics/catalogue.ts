@@ -224,6 +224,12 @@ export const CATALOGUE = {
     "A value would be run as a program or read as code.",
     ({ place, help }: { place: string; help: string }) => [`A value cannot stand ${place}`, help],
   ),
+  "no-rule-files": error("A policy's `rules` matches no rule file.", ({ pattern }: { pattern: string }) => [
+    `\`${pattern}\` matches no YAML or JSON file`,
+    "The path is relative to the file that the policy stands in.",
+  ]),
+  "bad-rule-file": error("A YAML or JSON rule file has a mistake.", asWorded),
+  "rule-meaning": warning("A rule file is not applied just as it is written.", asWorded),
   "no-blocking-check": warning(
     "A mandatory phase can never pass.",
     ({ id, when }: { id: string; when: string }) => [
@@ -246,6 +252,11 @@ export const CATALOGUE = {
 
 export type Code = keyof typeof CATALOGUE;
 export type FactsOf<C extends Code> = Parameters<(typeof CATALOGUE)[C]["word"]>[0];
+
+/** The readers of rule files serve `trellis import` too, so they bring their own words. */
+function asWorded({ message, help }: { message: string; help: string | undefined }): Wording {
+  return [message, help];
+}
 
 function shortened(chain: readonly string[]): string {
   return (chain.length > 12 ? [...chain.slice(0, 6), "…", ...chain.slice(-5)] : chain).join(" → ");

@@ -7,13 +7,16 @@ import { check } from "../check/expressions.js";
 import { iterate } from "../check/loops.js";
 import { childrenOf, type Outline } from "../check/outline.js";
 import { Scope, valueOf } from "../check/scope.js";
+import { loadRules } from "../rule-files/load.js";
+import type { Rules } from "../rule-files/read.js";
 import type { Name } from "../syntax/ast.js";
 
 type RuleOptions = Pick<Rule, "priority" | "tags" | "repeats" | "worktree">;
 
 /** What it takes from elsewhere stays a policy of its own, since each policy's `allow` rules narrow by themselves. */
-export function lowerPolicy(policy: Outline, context: Context): Policy[] {
-  const shared = lowerOptions(new Attributes(policy, context));
+export function lowerPolicy(policy: Outline, context: Context): Rules {
+  const attributes = new Attributes(policy, context);
+  const shared = lowerOptions(attributes);
   const rules = policy.children.flatMap((outline) =>
     iterate(outline, context).flatMap(({ name, scope }) => {
       const rule = lowerRule(name, new Attributes(outline, { ...context, scope }));
@@ -21,10 +24,28 @@ export function lowerPolicy(policy: Outline, context: Context): Policy[] {
     }),
   );
   const included = policy.target ? standardPolicies(policy.target, context) : [];
-  return [...included, { name: policy.name.text, rules }].map((each) => ({
+  const { files, policies: loaded = [], norms = [] } = ruleFiles(attributes, context) ?? {};
+  const own: Policy = { name: policy.name.text, rules, ...(files && { files }) };
+  const policies = [...included, ...loaded, own].map((each) => ({
     ...each,
     rules: each.rules.map((rule) => ({ ...shared, ...rule })),
   }));
+  return { policies, norms };
+}
+
+export function joinRules(parts: readonly Rules[]): Rules {
+  return {
+    policies: parts.flatMap(({ policies }) => policies),
+    norms: [...new Set(parts.flatMap(({ norms }) => norms))],
+  };
+}
+
+function ruleFiles(attributes: Attributes, { session, scope }: Context): (Rules & Pick<Policy, "files">) | undefined {
+  const [globs, span] = [attributes.texts("rules"), attributes.get("rules")?.value.span];
+  if (!globs || !span || !scope.live) return undefined;
+  const { program } = session;
+  const files = globs.filter((glob) => !glob.startsWith("!")).map((glob) => program.host.resolve(glob, span.file.path));
+  return { files, ...loadRules(globs, span, program) };
 }
 
 function standardPolicies(target: Name, { session }: Context): Policy[] {
@@ -32,7 +53,7 @@ function standardPolicies(target: Name, { session }: Context): Policy[] {
   if (!workflow) return [];
   if (target.text.startsWith("std.") && workflow.children.every(({ kind }) => kind === "policy"))
     return childrenOf(workflow, "policy").flatMap((each) =>
-      lowerPolicy(each, { session, scope: new Scope() }),
+      lowerPolicy(each, { session, scope: new Scope() }).policies,
     );
   session.reporter.report("bad-value", target.span, {
     problem: `\`${target.text}\` is no standard policy`,

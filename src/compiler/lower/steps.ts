@@ -2,7 +2,6 @@ import {
   LEVELS,
   type Check,
   type Phase,
-  type Policy,
   type Settings,
   type Step,
   type StepLinks,
@@ -14,16 +13,21 @@ import { NEVER, usesAround, type CheckDraft, type StepDraft, type WorkflowDraft 
 import type { Graph } from "../check/link.js";
 import { childrenOf, type Outline } from "../check/outline.js";
 import type { Scope } from "../check/scope.js";
+import { withNorms, type Demand } from "../rule-files/place-norms.js";
+import type { Rules } from "../rule-files/read.js";
 import { lowerAction } from "./action.js";
 import { lowerGate } from "./gate.js";
-import { lowerPolicy } from "./policy.js";
+import { joinRules, lowerPolicy } from "./policy.js";
 import type { Reads } from "./reads.js";
 import { lowerSettings } from "./settings.js";
 import { lowerCheckWork } from "./work.js";
 
-interface WorkflowSettings extends Pick<Task, "agent" | "maxSteps"> {
-  readonly policies: readonly Policy[];
+interface WorkflowSettings extends Pick<Task, "agent" | "maxSteps">, Rules {
   readonly options: Settings | undefined;
+}
+
+function usedWorkflowsAround(draft: StepDraft): WorkflowDraft[] {
+  return [draft, ...usesAround(draft)].slice(0, -1).map(({ within }) => within);
 }
 
 /** Turns drafts into the plan's steps, with every check in them; the profile is applied later. */
@@ -55,7 +59,7 @@ export class StepLowering {
       settings = {
         agent: attributes.texts("agent") ?? outer?.agent,
         maxSteps: attributes.count("max_steps") ?? outer?.maxSteps,
-        policies: this.policiesOf(workflow),
+        ...this.policiesOf(workflow),
         options: lowerSettings(attributes),
       };
       this.settings.set(workflow, settings);
@@ -63,15 +67,26 @@ export class StepLowering {
     return settings;
   }
 
-  /** A workflow with no step for its policies to go with gives them to the one that uses it. */
-  private policiesOf({ outline, scope, stepless }: WorkflowDraft): Policy[] {
-    return [...stepless.flatMap((used) => this.policiesOf(used)), ...this.policies(outline, scope)];
+  /** The norms of each used workflow, with its steps. */
+  demandsOfUses(): Demand[] {
+    const demands = new Map<WorkflowDraft, Demand & { readonly steps: Set<string> }>();
+    for (const draft of this.graph.steps) {
+      for (const workflow of usedWorkflowsAround(draft)) {
+        const demand = demands.get(workflow) ?? { norms: this.settingsOf(workflow).norms, steps: new Set<string>() };
+        demands.set(workflow, demand);
+        demand.steps.add(draft.id);
+      }
+    }
+    return [...demands.values()];
   }
 
-  private policies(holder: Outline, scope: Scope): Policy[] {
-    return childrenOf(holder, "policy").flatMap((policy) =>
-      lowerPolicy(policy, { session: this.session, scope }),
-    );
+  /** A workflow with no step for its policies to go with gives them to the one that uses it. */
+  private policiesOf({ outline, scope, stepless }: WorkflowDraft): Rules {
+    return joinRules([...stepless.map((used) => this.policiesOf(used)), this.policies(outline, scope)]);
+  }
+
+  private policies(holder: Outline, scope: Scope): Rules {
+    return joinRules(childrenOf(holder, "policy").map((policy) => lowerPolicy(policy, { session: this.session, scope })));
   }
 
   private contextOf(draft: StepDraft | CheckDraft, allowsSecrets: boolean): Context {
@@ -86,7 +101,8 @@ export class StepLowering {
   private phase(draft: StepDraft, links: StepLinks): Phase {
     const { outline, scope } = draft;
     // The plan holds the policies of the workflow itself; a used workflow's go with its steps.
-    const workflows = [draft, ...usesAround(draft)].slice(0, -1).map(({ within }) => within);
+    const workflows = usedWorkflowsAround(draft);
+    const own = this.policies(outline, scope);
     const phase: Phase = {
       kind: "phase",
       ...links,
@@ -96,19 +112,19 @@ export class StepLowering {
       checks: draft.checks.map((each) => this.check(each)),
       policies: [
         ...workflows.flatMap((workflow) => this.settingsOf(workflow).policies),
-        ...this.policies(outline, scope),
+        ...own.policies,
       ],
     };
     const runsFrom = this.reads.runsFrom(draft);
     const blockingFrom = draft.checks.reduce(
       (level, each, index) => (phase.checks[index]?.blocking ? Math.min(level, each.threshold) : level),
-      NEVER,
+      own.norms.some(({ blocking }) => blocking) ? 0 : NEVER,
     );
     if (outline.mandatory && !outline.damaged && runsFrom < blockingFrom) {
       const when = blockingFrom === NEVER ? "at all" : `below \`${LEVELS[blockingFrom]}\``;
       this.session.reporter.report("no-blocking-check", outline.name.span, { id: draft.id, when });
     }
-    return phase;
+    return withNorms(phase, own.norms);
   }
 
   private task(draft: StepDraft): Task | undefined {

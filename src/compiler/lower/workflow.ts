@@ -7,8 +7,9 @@ import type { Outline } from "../check/outline.js";
 import { checkSetting, readParamText, secretNamed, type ParamSource } from "../check/params.js";
 import type { Profile } from "../check/profiles.js";
 import { Scope, valueOf } from "../check/scope.js";
+import { placeNorms } from "../rule-files/place-norms.js";
 import { stepsAtLevel } from "./level.js";
-import { lowerPolicy } from "./policy.js";
+import { joinRules, lowerPolicy } from "./policy.js";
 import { proveNoWayRound } from "./prove.js";
 import { Reads } from "./reads.js";
 import { StepLowering } from "./steps.js";
@@ -29,13 +30,17 @@ export function lowerWorkflow(
   const graph = link(drafts, session, mistakesBefore);
   const reads = new Reads(graph, session);
   const lowering = new StepLowering(graph, reads, session);
-  const { policies, options: settings } = lowering.settingsOf(root);
+  const own = lowering.settingsOf(root);
+  const settings = own.options;
   const lowered = new Map(graph.steps.map((draft) => [draft, lowering.lower(draft)]));
   if (graph.ancestry) proveNoWayRound(lowered, reporter);
   if (!given || reporter.failed) return undefined;
   if (!graph.ancestry || reporter.mistakes > 0) throw new Error("a mistake was found but not reported");
 
-  const steps = stepsAtLevel(lowered, reads, profile.level);
+  const ofFile = [...program.policies.values()].map((policy) => lowerPolicy(policy, { session, scope: new Scope() }));
+  const { policies, norms } = joinRules([...ofFile, own]);
+  // After the profile is applied, so that no norm is left out with the phase that would hold it.
+  const steps = placeNorms(stepsAtLevel(lowered, reads, profile.level), [...lowering.demandsOfUses(), { norms }]);
   const params = [...root.scope.values].filter(([, { type }]) => type.kind !== "secret");
   return {
     format: PLAN_FORMAT,
@@ -43,12 +48,7 @@ export function lowerWorkflow(
     profile: { name: profile.name, level: profile.level },
     params: Object.fromEntries(params.map(([name, typed]) => [name, valueOf(typed) ?? null])),
     secrets: secretsOf(steps, settings),
-    policies: [
-      ...[...program.policies.values()].flatMap((policy) =>
-        lowerPolicy(policy, { session, scope: new Scope() }),
-      ),
-      ...policies,
-    ],
+    policies,
     steps,
     settings,
   };
