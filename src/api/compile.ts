@@ -40,7 +40,14 @@ export function compileProject(
   const { plan, secrets, selectionProblem, diagnostics } = compile(source, host, selection);
   if (selectionProblem !== undefined) throw new TrellisError("invalid", selectionProblem);
   if (!plan) throw new CompileError(diagnostics.map(diagnosticData));
-  return { plan, warnings: diagnostics.map(diagnosticData), secrets, sources, ruleFiles: [...ruleMatches.keys()], ruleMatches };
+  return {
+    plan,
+    warnings: diagnostics.map(diagnosticData),
+    secrets,
+    sources,
+    ruleFiles: [...ruleMatches.keys()],
+    ruleMatches,
+  };
 }
 
 function open(

@@ -35,6 +35,7 @@ const MISTAKES: [Code, source: string, says: string][] = [
     w('options = { webhook = { url = none, events = [§"failure"] } }', `phase p { ${PASSES} }`),
     "task_failure",
   ],
+  ["no-rule-files", 'policy p { rules = §["rules/*.yaml"] }', "matches no YAML or JSON file"],
   ["not-text", "workflow w§\0 {}", "Save the file as UTF-8"],
   ["syntax", check('run§: "true"'), "Set a value with `=`"],
   ["syntax", check("run = §'true'"), "double quotes"],
@@ -240,7 +241,8 @@ test("the compiler stops after 50 errors", () => {
 });
 
 test("every code has an example", () => {
-  const covered = new Set([...MISTAKES.map(([code]) => code), "missing-param", "too-many-errors"]);
+  const elsewhere = ["missing-param", "too-many-errors", "bad-rule-file", "rule-meaning"];
+  const covered = new Set([...MISTAKES.map(([code]) => code), ...elsewhere]);
   expect(Object.keys(CATALOGUE).filter((code) => !covered.has(code))).toEqual([]);
 });
 

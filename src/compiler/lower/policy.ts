@@ -40,11 +40,16 @@ export function joinRules(parts: readonly Rules[]): Rules {
   };
 }
 
-function ruleFiles(attributes: Attributes, { session, scope }: Context): (Rules & Pick<Policy, "files">) | undefined {
+function ruleFiles(
+  attributes: Attributes,
+  { session, scope }: Context,
+): (Rules & Pick<Policy, "files">) | undefined {
   const [globs, span] = [attributes.texts("rules"), attributes.get("rules")?.value.span];
   if (!globs || !span || !scope.live) return undefined;
   const { program } = session;
-  const files = globs.filter((glob) => !glob.startsWith("!")).map((glob) => program.host.resolve(glob, span.file.path));
+  const files = globs
+    .filter((glob) => !glob.startsWith("!"))
+    .map((glob) => program.host.resolve(glob, span.file.path));
   return { files, ...loadRules(globs, span, program) };
 }
 
@@ -52,8 +57,8 @@ function standardPolicies(target: Name, { session }: Context): Policy[] {
   const workflow = session.program.findWorkflow(target);
   if (!workflow) return [];
   if (target.text.startsWith("std.") && workflow.children.every(({ kind }) => kind === "policy"))
-    return childrenOf(workflow, "policy").flatMap((each) =>
-      lowerPolicy(each, { session, scope: new Scope() }).policies,
+    return childrenOf(workflow, "policy").flatMap(
+      (each) => lowerPolicy(each, { session, scope: new Scope() }).policies,
     );
   session.reporter.report("bad-value", target.span, {
     problem: `\`${target.text}\` is no standard policy`,

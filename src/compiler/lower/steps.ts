@@ -72,7 +72,10 @@ export class StepLowering {
     const demands = new Map<WorkflowDraft, Demand & { readonly steps: Set<string> }>();
     for (const draft of this.graph.steps) {
       for (const workflow of usedWorkflowsAround(draft)) {
-        const demand = demands.get(workflow) ?? { norms: this.settingsOf(workflow).norms, steps: new Set<string>() };
+        const demand = demands.get(workflow) ?? {
+          norms: this.settingsOf(workflow).norms,
+          steps: new Set<string>(),
+        };
         demands.set(workflow, demand);
         demand.steps.add(draft.id);
       }
@@ -86,7 +89,9 @@ export class StepLowering {
   }
 
   private policies(holder: Outline, scope: Scope): Rules {
-    return joinRules(childrenOf(holder, "policy").map((policy) => lowerPolicy(policy, { session: this.session, scope })));
+    return joinRules(
+      childrenOf(holder, "policy").map((policy) => lowerPolicy(policy, { session: this.session, scope })),
+    );
   }
 
   private contextOf(draft: StepDraft | CheckDraft, allowsSecrets: boolean): Context {
@@ -110,10 +115,7 @@ export class StepLowering {
       task: this.task(draft),
       retryFrom: this.graph.retryTargets.get(draft)?.id,
       checks: draft.checks.map((each) => this.check(each)),
-      policies: [
-        ...workflows.flatMap((workflow) => this.settingsOf(workflow).policies),
-        ...own.policies,
-      ],
+      policies: [...workflows.flatMap((workflow) => this.settingsOf(workflow).policies), ...own.policies],
     };
     const runsFrom = this.reads.runsFrom(draft);
     const blockingFrom = draft.checks.reduce(

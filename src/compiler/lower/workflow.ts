@@ -37,10 +37,15 @@ export function lowerWorkflow(
   if (!given || reporter.failed) return undefined;
   if (!graph.ancestry || reporter.mistakes > 0) throw new Error("a mistake was found but not reported");
 
-  const ofFile = [...program.policies.values()].map((policy) => lowerPolicy(policy, { session, scope: new Scope() }));
+  const ofFile = [...program.policies.values()].map((policy) =>
+    lowerPolicy(policy, { session, scope: new Scope() }),
+  );
   const { policies, norms } = joinRules([...ofFile, own]);
   // After the profile is applied, so that no norm is left out with the phase that would hold it.
-  const steps = placeNorms(stepsAtLevel(lowered, reads, profile.level), [...lowering.demandsOfUses(), { norms }]);
+  const steps = placeNorms(stepsAtLevel(lowered, reads, profile.level), [
+    ...lowering.demandsOfUses(),
+    { norms },
+  ]);
   const params = [...root.scope.values].filter(([, { type }]) => type.kind !== "secret");
   return {
     format: PLAN_FORMAT,

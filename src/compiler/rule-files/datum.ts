@@ -60,8 +60,13 @@ export class Problems {
     const before = this.errors;
     const stray = file.text.search(/[\0\ufffd]/);
     if (file.text.length > characters)
-      this.error(file.span(0, 0), `This file has more than ${characters.toLocaleString("en-US")} characters`, "Split it.");
-    else if (stray >= 0) this.error(file.span(stray, stray + 1), "This is not UTF-8 text", "Save the file as UTF-8.");
+      this.error(
+        file.span(0, 0),
+        `This file has more than ${characters.toLocaleString("en-US")} characters`,
+        "Split it.",
+      );
+    else if (stray >= 0)
+      this.error(file.span(stray, stray + 1), "This is not UTF-8 text", "Save the file as UTF-8.");
     return this.errors === before;
   }
 }
@@ -71,5 +76,7 @@ export function placeOf({ file, start }: Span): string {
 }
 
 export function fieldOf(datum: Datum, name: string): Datum | undefined {
-  return datum.kind === "table" ? datum.fields.find(({ key }) => key.value.toLowerCase() === name)?.value : undefined;
+  return datum.kind === "table"
+    ? datum.fields.find(({ key }) => key.value.toLowerCase() === name)?.value
+    : undefined;
 }

@@ -2,7 +2,19 @@ import type { Rule } from "../../plan/plan.js";
 import { fieldOf, type Datum, type Located, type Problems } from "./datum.js";
 import { commandOf, type Norm } from "./norms.js";
 import { commandMatch, globOf, globsOfPrefix } from "./patterns.js";
-import { anything, choice, exact, flag, list, number, prose, table, text, valuesOf, type Table } from "./shapes.js";
+import {
+  anything,
+  choice,
+  exact,
+  flag,
+  list,
+  number,
+  prose,
+  table,
+  text,
+  valuesOf,
+  type Table,
+} from "./shapes.js";
 
 /** One entry of `rules`. A norm's rule is its guide. */
 export interface Entry {
@@ -30,7 +42,10 @@ const CONSTRAINT = table(
   { ...COMMON, action, match: table({ files: list(text), operations: list(choice("edit", "delete")) }) },
   ["id", "match"],
 );
-const NORM = table({ ...COMMON, action, check: table({ command: text, expect: exact }, ["command"]) }, ["id", "check"]);
+const NORM = table({ ...COMMON, action, check: table({ command: text, expect: exact }, ["command"]) }, [
+  "id",
+  "check",
+]);
 const PERMISSION = table(
   {
     ...COMMON,
@@ -42,7 +57,15 @@ const PERMISSION = table(
 );
 /** For an entry whose type is not known, so that its other mistakes are told too. */
 const UNTYPED = table(
-  { ...COMMON, type: choice(...TYPES), action: anything, match: anything, check: anything, resource: anything, condition: anything },
+  {
+    ...COMMON,
+    type: choice(...TYPES),
+    action: anything,
+    match: anything,
+    check: anything,
+    resource: anything,
+    condition: anything,
+  },
   ["id", "type"],
 );
 
@@ -56,7 +79,10 @@ export function readEntry(datum: Datum, problems: Problems): Entry | undefined {
   return undefined;
 }
 
-function entryOf(fields: Table<typeof COMMON, "id">, meaning: Pick<Rule, "effect" | "match" | "message">): Entry {
+function entryOf(
+  fields: Table<typeof COMMON, "id">,
+  meaning: Pick<Rule, "effect" | "match" | "message">,
+): Entry {
   const { id, description, message, priority, enabled, tags, scope } = fields;
   const said = message?.value || description?.value;
   const rule: Rule = {
@@ -77,7 +103,11 @@ function readConstraint(datum: Datum, problems: Problems): Entry | undefined {
   const { files, operations } = fields.match.value;
   const empty = [files, operations].find((each) => each?.value.length === 0);
   if (empty || !(files ?? operations))
-    return problems.error((empty ?? fields.match).span, "This constraint matches nothing", "Name its `files` and `operations`.");
+    return problems.error(
+      (empty ?? fields.match).span,
+      "This constraint matches nothing",
+      "Name its `files` and `operations`.",
+    );
   const chosen = valuesOf(operations);
   if (operations && !chosen.includes("delete") && fields.enabled?.value !== false)
     problems.warn(
@@ -99,7 +129,9 @@ function readNorm(datum: Datum, problems: Problems): Entry | undefined {
   const expect = fields.check.value.expect?.value.replace(/\n+$/, "");
   const demand = `\`${script}\` must pass${expect === undefined ? "" : ` and print \`${expect}\``}`;
   const sentences = new Set([fields.description?.value, fields.message?.value, demand].filter(Boolean));
-  const message = [...sentences].reduce((all = "", next) => `${all}${/[.!?。！？]$/.test(all) ? "" : "."} ${next}`);
+  const message = [...sentences].reduce(
+    (all = "", next) => `${all}${/[.!?。！？]$/.test(all) ? "" : "."} ${next}`,
+  );
   const norm = { id: fields.id.value, script, command, expect, blocking: fields.action?.value !== "warn" };
   return { ...entryOf(fields, { effect: "guide", match: {}, message }), norm };
 }
@@ -114,8 +146,10 @@ function readPermission(datum: Datum, effect: "allow" | "deny", problems: Proble
   const help = isShell
     ? "A `shell` rule takes `action: exec` and `command_match`."
     : "A `file` rule takes `action: read` or `write`, and `path_match` or `path_prefix`.";
-  const misfit = isShell !== (operation.value === "exec") ? operation : isShell ? (globs ?? prefixes) : commands;
-  if (misfit) return problems.error(misfit.span, `This does not go with \`resource: ${resource.value}\``, help);
+  const misfit =
+    isShell !== (operation.value === "exec") ? operation : isShell ? (globs ?? prefixes) : commands;
+  if (misfit)
+    return problems.error(misfit.span, `This does not go with \`resource: ${resource.value}\``, help);
   const paths = [
     ...(globs?.value.map((each) => globOf(each, problems)) ?? []),
     ...valuesOf(prefixes).flatMap(globsOfPrefix),
@@ -124,5 +158,8 @@ function readPermission(datum: Datum, effect: "allow" | "deny", problems: Proble
     return problems.error(condition.span, "This condition matches nothing", help);
   for (const { value, span } of commands?.value.filter((each) => !each.value.endsWith("*")) ?? [])
     problems.note(span, `\`${value}\` also matches that command with more arguments`);
-  return entryOf(fields, { effect, match: isShell ? commandMatch(valuesOf(commands)) : { [operation.value]: paths } });
+  return entryOf(fields, {
+    effect,
+    match: isShell ? commandMatch(valuesOf(commands)) : { [operation.value]: paths },
+  });
 }

@@ -19,9 +19,12 @@ export function loadRules(globs: readonly string[], span: Span, program: Program
 
 function findFiles(globs: readonly string[], span: Span, { host, reporter }: Program): string[] {
   const match = (glob: string): readonly string[] => (glob === "" ? [] : host.match(glob, span.file.path));
-  const excluded = new Set(globs.filter((glob) => glob.startsWith("!")).flatMap((glob) => match(glob.slice(1))));
+  const excluded = new Set(
+    globs.filter((glob) => glob.startsWith("!")).flatMap((glob) => match(glob.slice(1))),
+  );
   const included = globs.filter((glob) => !glob.startsWith("!"));
-  if (included.length === 0 && globs[0] !== undefined) reporter.report("no-rule-files", span, { pattern: globs[0] });
+  if (included.length === 0 && globs[0] !== undefined)
+    reporter.report("no-rule-files", span, { pattern: globs[0] });
   const matched = included.flatMap((pattern) => {
     const paths = match(pattern).filter((path) => !excluded.has(path));
     const other = paths.find((path) => !isRuleFile(path));
@@ -49,7 +52,12 @@ function readFiles(paths: readonly string[], at: Span, { host, reporter }: Progr
   warnOfWorktreeNorms(sets, problems);
   for (const { severity, span, related, message, help } of problems.all) {
     if (severity !== "note")
-      reporter.report(severity === "error" ? "bad-rule-file" : "rule-meaning", span, { message, help }, related);
+      reporter.report(
+        severity === "error" ? "bad-rule-file" : "rule-meaning",
+        span,
+        { message, help },
+        related,
+      );
   }
   return rulesOf(sets);
 }

@@ -21,7 +21,8 @@ export function commandOf({ value, span }: Located<string>, problems: Problems):
   if (value.length > LIMITS.commandCharacters / 2)
     return problems.error(span, "This command is too long", "Move it to a script.");
   const { syntaxError, started } = analyseTemplate([value], [], new Map());
-  if (syntaxError !== undefined) return problems.error(span, `This command is not valid shell: ${syntaxError}`);
+  if (syntaxError !== undefined)
+    return problems.error(span, `This command is not valid shell: ${syntaxError}`);
   // Otherwise only the last line would decide whether it passed.
   return { kind: "shell", parts: value.includes("\n") ? ["set -e\n", value] : [value], ...started.names };
 }
@@ -29,5 +30,10 @@ export function commandOf({ value, span }: Located<string>, problems: Problems):
 /** `id` is that of its phase, a dot, and a name. */
 export function checkOf({ command, expect, blocking }: Norm, id: string): Check {
   const expected = expect === undefined ? undefined : constant(expect);
-  return { id, blocking, covers: [], work: { kind: "command", command, outputs: {}, expect: expected, env: {} } };
+  return {
+    id,
+    blocking,
+    covers: [],
+    work: { kind: "command", command, outputs: {}, expect: expected, env: {} },
+  };
 }

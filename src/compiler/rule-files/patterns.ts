@@ -3,7 +3,7 @@ import type { Located, Problems } from "./datum.js";
 
 /** A glob that matches just these characters. */
 export function escapeGlob(path: string): string {
-  return path.replace(/[*?[\]{}()\\]|^!/g, "\\$&");
+  return path.replace(/[*?[\]{}()|+$^"\\]|^!/g, "\\$&");
 }
 
 /** A path as it is typed on Windows. Elsewhere a backslash only escapes a glob's own characters. */

@@ -30,7 +30,9 @@ function place(steps: readonly Step[], demand: Demand): readonly Step[] {
     if (ends.length === 0) bare.add(step);
     for (const end of ends) carriers.add(end);
   }
-  let placed = steps.map((step) => (step.kind === "phase" && carriers.has(step) ? withNorms(step, demand.norms) : step));
+  let placed = steps.map((step) =>
+    step.kind === "phase" && carriers.has(step) ? withNorms(step, demand.norms) : step,
+  );
   // With no phase to hold them, they get one of their own.
   for (const step of bare) placed = withOwnPhase(placed, demand.norms, step);
   return carriers.size + bare.size > 0 ? placed : withOwnPhase(placed, demand.norms, undefined);
@@ -41,7 +43,9 @@ function endsOf(steps: readonly Step[], ancestry: Ancestry<Step>): Phase[] {
   const phases = steps.filter((step) => step.kind === "phase");
   const leftOut = ancestry.maskWhere((step) => step.leftOut !== undefined);
   const tasks = phases.filter(({ task }) => task);
-  const running = phases.filter((phase) => phase.leftOut === undefined && ancestry.ancestors(phase.id, leftOut).length === 0);
+  const running = phases.filter(
+    (phase) => phase.leftOut === undefined && ancestry.ancestors(phase.id, leftOut).length === 0,
+  );
   const candidates = [tasks, running].find(({ length }) => length > 0) ?? phases;
   const earlier = new Set<string>();
   const ids = new Set(candidates.map(({ id }) => id));
@@ -68,5 +72,7 @@ function withOwnPhase(steps: readonly Step[], norms: readonly Norm[], before: St
   const links = { id, needs: before?.needs ?? [], onFailure: [], handler: false };
   const phase = withNorms({ kind: "phase", ...links, mandatory: false, checks: [], policies: [] }, norms);
   if (!before) return [...steps, phase];
-  return steps.flatMap((step) => (step === before ? [phase, { ...step, needs: [...step.needs, id] }] : [step]));
+  return steps.flatMap((step) =>
+    step === before ? [phase, { ...step, needs: [...step.needs, id] }] : [step],
+  );
 }

@@ -33,7 +33,8 @@ export function readRuleSets(files: readonly SourceFile[], problems: Problems): 
   const ids = new Map<string, Span>();
   const sets = files.flatMap((file) => {
     const documents = readYaml(file, problems);
-    if (documents?.length === 0) problems.warn(file.span(0, 0), "This file holds no rules", "Write `rules: []` if none is meant.");
+    if (documents?.length === 0)
+      problems.warn(file.span(0, 0), "This file holds no rules", "Write `rules: []` if none is meant.");
     return documents?.flatMap((document) => readSet(document, ids, problems)) ?? [];
   });
   explainAllowRules(sets, problems);
@@ -70,7 +71,8 @@ function readSet(document: Datum, ids: Map<string, Span>, problems: Problems): R
       else ids.set(id.text.trim(), id.span);
     }
     const entry = readEntry(datum, problems);
-    if (entry?.enabled === false) problems.note(entry.id.span, `\`${entry.id.value}\` is not enabled, so it is left out`);
+    if (entry?.enabled === false)
+      problems.note(entry.id.span, `\`${entry.id.value}\` is not enabled, so it is left out`);
     return entry?.enabled ? [entry] : [];
   });
   const { file } = document.span;
@@ -83,7 +85,10 @@ function explainAllowRules(sets: readonly RuleSet[], problems: Problems): void {
   for (const { entries } of sets) {
     const allowing = entries.filter(({ rule }) => rule.effect === "allow");
     for (const { id } of allowing.filter(({ rule }) => !rule.match.write))
-      problems.note(id.span, `\`${id.value}\` forbids nothing else: reads and commands are allowed unless a rule denies them`);
+      problems.note(
+        id.span,
+        `\`${id.value}\` forbids nothing else: reads and commands are allowed unless a rule denies them`,
+      );
     const span = allowing.find(({ rule }) => rule.match.write)?.id.span;
     if (span && narrowing)
       problems.warn(

@@ -14,7 +14,13 @@ export type Table<S extends Shapes, Required extends keyof S = never> = {
 
 const MAX_SHOWN = 40;
 
-function mismatch(datum: Datum, name: string, expected: string, problems: Problems, help?: string): undefined {
+function mismatch(
+  datum: Datum,
+  name: string,
+  expected: string,
+  problems: Problems,
+  help?: string,
+): undefined {
   const found =
     datum.kind === "scalar"
       ? JSON.stringify(datum.text.length > MAX_SHOWN ? `${datum.text.slice(0, MAX_SHOWN)}…` : datum.text)
@@ -46,7 +52,9 @@ export function choice<const Word extends string>(...words: readonly Word[]): Sh
   return (datum, name, problems) => {
     const written = datum.kind === "scalar" ? datum.text.trim().toLowerCase() : "";
     const help = closest(written, words) === undefined ? undefined : suggest(written, words);
-    return words.find((word) => word === written) ?? mismatch(datum, name, listed(words, "or"), problems, help);
+    return (
+      words.find((word) => word === written) ?? mismatch(datum, name, listed(words, "or"), problems, help)
+    );
   };
 }
 
@@ -82,7 +90,8 @@ export function table<S extends Shapes, const Required extends keyof S & string 
       if (first) problems.repeated(`The key \`${key.value}\``, key.span, first);
       else if (!shape) {
         stated.add(closest(word, known));
-        if (word !== "$schema") problems.error(key.span, `${name} has no key \`${key.value}\``, suggest(word, known));
+        if (word !== "$schema")
+          problems.error(key.span, `${name} has no key \`${key.value}\``, suggest(word, known));
       } else if (written.kind !== "nothing") {
         stated.add(word);
         const value = shape(written, `\`${word}\``, problems);

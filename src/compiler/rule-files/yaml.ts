@@ -1,4 +1,14 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type ErrorCode, type Node, type Pair } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseAllDocuments,
+  type ErrorCode,
+  type Node,
+  type Pair,
+} from "yaml";
 import type { SourceFile, Span } from "../source.js";
 import { SETTINGS_LIMITS, type Datum, type Field, type Problems } from "./datum.js";
 
@@ -17,13 +27,23 @@ export function readYaml(file: SourceFile, problems: Problems): Datum[] | undefi
   if (!problems.accepts(file)) return undefined;
   const format = /\.json$/i.test(file.path) ? "JSON" : "YAML";
   // The parser takes no lone CR for a line's end, and its own search for repeated keys is quadratic.
-  const documents = parseAllDocuments(file.text.replace(/\r(?!\n)/g, "\n"), { prettyErrors: false, uniqueKeys: false });
+  const documents = parseAllDocuments(file.text.replace(/\r(?!\n)/g, "\n"), {
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   const mistake = documents
-    .flatMap(({ errors, warnings }) => [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")])
+    .flatMap(({ errors, warnings }) => [
+      ...errors,
+      ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED"),
+    ])
     .at(0);
   if (mistake) {
     const why = mistake.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : mistake.message;
-    return problems.error(file.span(...mistake.pos), `This is not valid ${format}: ${why}`, HELP[mistake.code]);
+    return problems.error(
+      file.span(...mistake.pos),
+      `This is not valid ${format}: ${why}`,
+      HELP[mistake.code],
+    );
   }
   try {
     const converter = new Converter(file);
@@ -74,7 +94,8 @@ class Converter {
 
   private contents(node: Node, span: Span, depth: number): Datum {
     if (isMap(node)) return { kind: "table", span, fields: this.fields(node.items, span, depth) };
-    if (isSeq(node)) return { kind: "list", span, items: node.items.map((item) => this.convert(item, span, depth)) };
+    if (isSeq(node))
+      return { kind: "list", span, items: node.items.map((item) => this.convert(item, span, depth)) };
     // YAML would drop the `!` of `! grep x`, and so turn the command round.
     if (node.tag === "!") throw new Refusal(span, "a `!` before a text is a tag", QUOTE);
     if (!isScalar(node) || node.value === null) return { kind: "nothing", span };
@@ -104,6 +125,9 @@ class Converter {
   private count(size: number, span: Span): void {
     this.size += size;
     if (this.size > SETTINGS_LIMITS.values)
-      throw new Refusal(span, `it stands for more than ${SETTINGS_LIMITS.values.toLocaleString("en-US")} values`);
+      throw new Refusal(
+        span,
+        `it stands for more than ${SETTINGS_LIMITS.values.toLocaleString("en-US")} values`,
+      );
   }
 }
