@@ -39,7 +39,7 @@ export const ATTRIBUTES = {
   inputs: { type: types.list(types.glob), runtime: true, doc: "The files that it depends on." },
   outputs: {
     type: "outputs",
-    doc: "The files that it writes: a list of globs, or a record that names them.",
+    doc: "The files that it writes: a list of globs, or a record that names them. In an `adapter`, a record of types.",
   },
   version: { type: "command", doc: "A command that prints the tool's version." },
   expect: { type: types.string, runtime: true, doc: "Text that the command must print." },
@@ -208,12 +208,17 @@ export const BLOCKS = {
     attributes: [],
     target: "profile",
   },
+  adapter: {
+    doc: "A check adapter of your own: a command that reads its params and prints its verdict as JSON.",
+    holds: ["param"],
+    attributes: ["run", "version", "inputs", "outputs", "timeout"],
+  },
 } as const satisfies Record<string, BlockSpec>;
 
 export type BlockKind = keyof typeof BLOCKS;
 
 export const FILE: BlockSpec = {
   doc: "A file.",
-  holds: ["import", "workflow", "policy", "profile"],
+  holds: ["import", "workflow", "policy", "profile", "adapter"],
   attributes: [],
 };

@@ -1,4 +1,5 @@
 import type { Expr } from "./expr.js";
+import type { Type } from "./type.js";
 import type { ValueRecord } from "./value.js";
 
 export const PLAN_FORMAT = 1;
@@ -167,10 +168,21 @@ export interface AdapterWork {
   readonly kind: "adapter";
   readonly adapter: string;
   readonly args: Readonly<Record<string, Expr>>;
-  /** Globs that an action's approval binds, besides the files among its arguments. */
+  /** Globs that an action's approval or a declared adapter's result binds, besides the files among its arguments. */
   readonly inputs?: Expr;
   /** As its adapter's signature says. */
   readonly wholeTree?: boolean;
+  /** Set where the workflow itself declares the adapter. */
+  readonly declared?: Declaration;
+}
+
+/** A command that reads its arguments as JSON, and prints its verdict as JSON. */
+export interface Declaration {
+  readonly command: Command;
+  readonly version?: Command;
+  readonly params: Readonly<Record<string, Type>>;
+  readonly outputs: Readonly<Record<string, Type>>;
+  readonly timeoutMs?: Timeout;
 }
 
 export function belongsToWholeTree(work: Work): boolean {

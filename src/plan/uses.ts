@@ -1,10 +1,18 @@
 import { subexpressions, type Expr } from "./expr.js";
-import type { Command, Step, Work } from "./plan.js";
+import type { Command, CommandWork, Step, Work } from "./plan.js";
 
 export function commandExprs(command: Command | undefined): Expr[] {
   if (!command) return [];
   if (command.kind === "argv") return [...command.args];
   return command.parts.flatMap((part) => (typeof part === "string" ? [] : [part.value]));
+}
+
+export type Commands = Pick<CommandWork, "command" | "version" | "dir" | "env">;
+
+/** What the workflow says that a piece of work starts. A built-in adapter knows that itself. */
+export function commandsOf(work: Work): Commands | undefined {
+  if (work.kind === "adapter") return work.declared && { ...work.declared, env: {} };
+  return work.kind === "command" ? work : undefined;
 }
 
 export function workExprs(work: Work): Expr[] {

@@ -1,9 +1,13 @@
 import type { AdapterSignature } from "./adapter.js";
+import { isGivenFiles, mayBeOutput, signatureOf } from "./declared.js";
 import { validate as matchesSchema } from "./generated/validator.js";
 import { Ancestry } from "./graph.js";
-import { isIrreversible, PLAN_FORMAT, RISKS, type Action, type Plan, type Step, type Work } from "./plan.js";
+import { misfit } from "./misfit.js";
+import { isIrreversible, PLAN_FORMAT, RISKS } from "./plan.js";
+import type { Action, AdapterWork, Declaration, Plan, Step, Work } from "./plan.js";
 import { findBypasses } from "./proof.js";
-import { producersRead, stepExprs, workExprs, worksOf } from "./uses.js";
+import { commandExprs, producersRead, stepExprs, workExprs, worksOf } from "./uses.js";
+import { own } from "./value.js";
 
 const MAX_DEPTH = 500;
 
@@ -86,7 +90,9 @@ function* actionProblems({ id, risk, impact, irreversible, assessment }: Action)
 function* adapterProblems(step: Step, work: Work, adapters: readonly AdapterSignature[]): Generator<string> {
   if (work.kind !== "adapter") return;
   const kind = step.kind === "action" ? "action" : "check";
-  const signature = adapters.find((adapter) => adapter.name === work.adapter && adapter.kind === kind);
+  if (work.declared) yield* declarationProblems(step, work, work.declared, adapters);
+  const known = work.declared ? [signatureOf(work.adapter, work.declared)] : adapters;
+  const signature = known.find((adapter) => adapter.name === work.adapter && adapter.kind === kind);
   if (!signature) {
     yield `${step.id} uses ${work.adapter}, which is no ${kind} adapter of this Trellis`;
     return;
@@ -98,5 +104,27 @@ function* adapterProblems(step: Step, work: Work, adapters: readonly AdapterSign
   }
   if (step.kind === "action" && RISKS.indexOf(step.risk) < RISKS.indexOf(signature.riskFloor ?? "L0")) {
     yield `${step.id} states ${step.risk}, and ${work.adapter} is at least ${signature.riskFloor}`;
+  }
+}
+
+function* declarationProblems(
+  { id }: Step,
+  { adapter: name, args, wholeTree }: AdapterWork,
+  declaration: Declaration,
+  adapters: readonly AdapterSignature[],
+): Generator<string> {
+  const { command, version, params, outputs } = declaration;
+  if (name.includes(".") || adapters.some((adapter) => adapter.name === name))
+    yield `${id} declares ${name}, which is a name for built-in adapters`;
+  if ([command, version].flatMap(commandExprs).some(({ op }) => op !== "const"))
+    yield `${id} has a value in the command of ${name}`;
+  if (!Object.values(outputs).every(mayBeOutput))
+    yield `${id} gives ${name} an output of a type that none can have`;
+  if (!wholeTree && !isGivenFiles(args, declaration)) yield `${id} must belong to the whole work tree`;
+  for (const [param, expr] of Object.entries(args)) {
+    const type = own(params, param);
+    if (!type) yield `${id} gives ${name} ${param}, which it does not take`;
+    const wrong = type && expr.op === "const" ? misfit(expr.value, type, param) : undefined;
+    if (wrong !== undefined) yield `in ${id}, ${wrong}`;
   }
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Adapter, Tool } from "../plan/adapter.js";
 import { takesSignatures, type AdapterWork, type Plan } from "../plan/plan.js";
-import { worksOf } from "../plan/uses.js";
+import { commandsOf, worksOf } from "../plan/uses.js";
 import { PlanIndex } from "./interpreter/plan-index.js";
 import { secretVariable } from "./process/secrets.js";
 import { findProgram, Toolbox } from "./process/tools.js";
@@ -32,10 +32,11 @@ export async function surveyNeeds(
       tools.set(tool.program, { tool, usedBy: [...(tools.get(tool.program)?.usedBy ?? []), id] });
     }
     // With a PATH of its own, a program may be what an earlier step builds.
-    if (work.kind !== "command" || "PATH" in work.env) continue;
-    for (const name of new Set([...work.command.programs, ...(work.version?.programs ?? [])])) {
+    const commands = commandsOf(work);
+    if (!commands || "PATH" in commands.env) continue;
+    for (const name of new Set([...commands.command.programs, ...(commands.version?.programs ?? [])])) {
       const found = programs.get(name) ?? {
-        path: findProgram(name, resolve(root, work.dir ?? "")),
+        path: findProgram(name, resolve(root, commands.dir ?? "")),
         usedBy: [],
       };
       found.usedBy.push(id);

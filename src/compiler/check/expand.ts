@@ -242,10 +242,26 @@ export function findAdapter(
   if (!target) return undefined;
   const adapters = program.host.adapters.filter((adapter) => adapter.kind === kind);
   const signature = adapters.find(({ name }) => name === target.text);
-  if (!signature) {
-    const known = adapters.map(({ name }) => name);
+  if (signature) return signature;
+  const { text: name, span } = target;
+  if (program.adapters.has(name) && kind === "action") {
+    reporter.report("bad-value", span, {
+      problem: `\`${name}\` is a declared adapter, and those are for checks`,
+      help: "Remove it, and give the action's command with `run`.",
+    });
+  } else if (program.adapters.has(name)) {
+    const declared = program.adapters.get(name);
+    if (!declared) reporter.mistakes++;
+    return declared?.signature;
+  } else if (!name.includes(".") && (!program.complete || program.lostNames.has(name))) {
+    reporter.mistakes++;
+  } else {
+    const known = [
+      ...adapters.map((each) => each.name),
+      ...(kind === "check" ? program.adapters.keys() : []),
+    ];
     const help = known.length === 0 ? "Remove it, and give the command with `run`." : undefined;
-    reporter.report("unknown-name", target.span, { what: `${kind} adapter`, name: target.text, known, help });
+    reporter.report("unknown-name", span, { what: `${kind} adapter`, name, known, help });
   }
-  return signature;
+  return undefined;
 }

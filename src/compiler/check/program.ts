@@ -1,6 +1,7 @@
 import type { AdapterSignature } from "../../plan/adapter.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { LIMITS } from "../limits.js";
+import { lowerDeclaration, type DeclaredAdapter } from "../lower/declaration.js";
 import { SourceFile } from "../source.js";
 import { plainText, type Import, type Name } from "../syntax/ast.js";
 import { parse } from "../syntax/parser.js";
@@ -19,16 +20,19 @@ export interface CompilerHost {
   readonly adapters: readonly AdapterSignature[];
 }
 
-/** A file with everything that it imports. Their workflows, profiles and policies share one namespace. */
+/** A file with everything that it imports. Their workflows, profiles, policies and adapters share one namespace. */
 export class Program {
   readonly workflows = new Map<string, Outline>();
   readonly profiles = new Map<string, Outline>();
   readonly policies = new Map<string, Outline>();
+  /** One with a mistake is `undefined`. */
+  readonly adapters = new Map<string, DeclaredAdapter | undefined>();
   readonly lostNames = new Set<string>();
   /** False when a file's nesting is a guess, and all further checks would be too. */
   sound = true;
   /** False when an import failed, so that an unknown workflow may be in it. */
   complete = true;
+  private readonly adapterBlocks = new Map<string, Outline>();
   private readonly loaded = new Set<string>();
   private readonly stdlib = new Map<string, Outline | undefined>();
 
@@ -38,6 +42,8 @@ export class Program {
     readonly reporter: Reporter,
   ) {
     this.load(entry, []);
+    for (const [name, block] of this.sound ? this.adapterBlocks : [])
+      this.adapters.set(name, lowerDeclaration(block, { program: this, reporter }));
   }
 
   /** The workflow that follows the colon of a `use`. Reports if there is none. */
@@ -64,12 +70,16 @@ export class Program {
     const contents = this.read(file);
     for (const member of contents.imports) this.import(member, [...importers, file.path]);
     for (const child of contents.children) {
-      const table =
-        child.kind === "workflow" ? this.workflows : child.kind === "profile" ? this.profiles : this.policies;
+      const table = this.tableOf(child);
       const first = table.get(child.name.text);
       if (first) reportDuplicate(this.reporter, child.name, first.name);
       else table.set(child.name.text, child);
     }
+  }
+
+  private tableOf({ kind }: Outline): Map<string, Outline> {
+    if (kind === "adapter") return this.adapterBlocks;
+    return kind === "workflow" ? this.workflows : kind === "profile" ? this.profiles : this.policies;
   }
 
   private read(file: SourceFile): Contents {

@@ -1,4 +1,5 @@
 import type { AdapterSignature } from "../../plan/adapter.js";
+import { isGivenFiles } from "../../plan/declared.js";
 import { constant, type Expr } from "../../plan/expr.js";
 import type { AdapterWork, CommandWork, Work } from "../../plan/plan.js";
 import { types, type Type } from "../../plan/type.js";
@@ -105,10 +106,20 @@ function lowerAdapter(
     return exprOf(checkSetting(given.value, argument.type, `${id}.${name}`, context));
   });
   const inputs = isAction ? lowerInputs(attributes) : undefined;
+  const { name: adapter, wholeTree } = signature;
   return {
-    work: { kind: "adapter", adapter: signature.name, args, inputs, wholeTree: signature.wholeTree },
+    work: withDeclaration({ kind: "adapter", adapter, args, inputs, wholeTree }, context),
     outputs: mapValues(signature.outputs, ({ type }) => type),
   };
+}
+
+/** A plan runs with no source, so each use of a declared adapter carries the declaration. */
+function withDeclaration(work: AdapterWork, { session, scope }: Context): AdapterWork {
+  const adapter = session.program.adapters.get(work.adapter);
+  if (!adapter) return work;
+  const { declaration: declared, inputs, globs } = adapter;
+  if (scope.live) session.globs.read.push(...globs);
+  return { ...work, inputs, wholeTree: isGivenFiles(work.args, declared) ? undefined : true, declared };
 }
 
 /** `[]`, written out, declares nothing. A list that only turns out to be empty fails at run time. */

@@ -1,24 +1,40 @@
-import type { AdapterHost } from "../../plan/adapter.js";
+import type { AdapterHost, ExecOptions } from "../../plan/adapter.js";
 import { requireRoom } from "../files/room.js";
 import { CappedText } from "./capped-text.js";
-import { spawn, type Supervision } from "./spawn.js";
+import { SHELL_NAME } from "./command.js";
+import { spawn, type Invocation, type Supervision } from "./spawn.js";
+
+/** What a declared adapter needs besides. */
+export interface FedOptions extends ExecOptions {
+  readonly stdin?: string;
+  /** Rewrites output before it is logged. */
+  readonly conceal?: (lines: string) => string;
+}
 
 export function adapterHost(root: string, workDir: string, supervision: Supervision): AdapterHost {
   return {
     root,
     workDir,
     signal: supervision.signal,
-    async exec(program, args, { cwd = root, env = {}, onLine, onStdout, stop } = {}) {
+    async exec(
+      program,
+      args,
+      { cwd = root, env = {}, onLine, onStdout, stop, stdin, conceal }: FedOptions = {},
+    ) {
       const output = new CappedText();
       supervision.onOutput(`$ ${[program, ...args].join(" ")}\n`, "stderr");
       const onOutput: Supervision["onOutput"] = (lines, stream) => {
         if (onStdout && stream === "stdout") return onStdout(lines);
-        supervision.onOutput(lines, stream);
+        supervision.onOutput(conceal?.(lines) ?? lines, stream);
         output.append(lines);
         if (onLine) for (const line of lines.replace(/\r?\n$/, "").split(/\r?\n/)) onLine(line);
       };
       const signal = stop ? AbortSignal.any([supervision.signal, stop]) : supervision.signal;
-      const exitCode = await spawn({ program, args, cwd, env }, { ...supervision, signal, onOutput }).then(
+      const exitCode = await spawn(piped({ program, args, cwd, env, stdin }), {
+        ...supervision,
+        signal,
+        onOutput,
+      }).then(
         (exit) => exit.exitCode,
         (error: unknown) => {
           supervision.signal.throwIfAborted();
@@ -30,4 +46,11 @@ export function adapterHost(root: string, workDir: string, supervision: Supervis
       return { exitCode, output: output.toString() };
     },
   };
+}
+
+/** Node gives a child a socket for its input, on which Linux cannot open `/dev/stdin`. The shell makes a real pipe. */
+function piped(invocation: Invocation): Invocation {
+  if (invocation.stdin === undefined) return invocation;
+  const args = ["-c", 'command -p cat | exec "$@"', SHELL_NAME, invocation.program, ...invocation.args];
+  return { ...invocation, program: "/bin/sh", args };
 }

@@ -1,5 +1,6 @@
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { belongsToWholeTree, type AdapterWork, type CommandWork } from "../../plan/plan.js";
+import { commandsOf, type Commands } from "../../plan/uses.js";
 import { digestOf } from "../files/digest.js";
 import { statOf } from "../files/walk.js";
 import { WorkProblem } from "../problem.js";
@@ -64,33 +65,40 @@ export async function toolsOf(
   call: Call,
   workspace: Workspace,
 ): Promise<Record<string, string>> {
+  const commands = commandsOf(work);
+  if (commands) return programsOf(commands, call, workspace);
+  if (call.kind !== "adapter") return {};
+  const { toolbox, root } = workspace;
+  const { adapter, args } = call;
+  const tools = [...adapter.tools, ...((await adapter.toolsFor?.(args, root)) ?? [])];
+  const versions = tools.map(async (tool) => [tool.program, await toolbox.toolVersion(tool)] as const);
+  return { ...Object.fromEntries(await Promise.all(versions)), ...(await adapter.factsOf?.(args, root)) };
+}
+
+async function programsOf(
+  commands: Commands,
+  call: Call,
+  workspace: Workspace,
+): Promise<Record<string, string>> {
   const { toolbox } = workspace;
-  if (call.kind === "adapter") {
-    const { adapter, args } = call;
-    const tools = [...adapter.tools, ...((await adapter.toolsFor?.(args, workspace.root)) ?? [])];
-    const versions = tools.map(async (tool) => [tool.program, await toolbox.toolVersion(tool)] as const);
-    return {
-      ...Object.fromEntries(await Promise.all(versions)),
-      ...(await adapter.factsOf?.(args, workspace.root)),
-    };
+  const { command, version, dir } = commands;
+  const cwd = call.kind === "command" ? call.invocation.cwd : workspace.root;
+  const searchPath = call.kind === "command" ? call.invocation.env["PATH"] : undefined;
+  if (dir !== undefined && !statOf(cwd)?.isDirectory()) {
+    throw new WorkProblem("fail", `its \`dir\`, ${dir}, is no folder`);
   }
-  if (work.kind !== "command") return {};
-  const { cwd, env } = call.invocation;
-  if (work.dir !== undefined && !statOf(cwd)?.isDirectory()) {
-    throw new WorkProblem("fail", `its \`dir\`, ${work.dir}, is no folder`);
-  }
-  if (work.version) {
+  if (version) {
     const { invocation, text } = resolveCommand(
-      work.version,
-      work,
+      version,
+      commands,
       new Values(workspace, "masked"),
       workspace,
     );
     return { [text]: await toolbox.printedVersion(invocation, text) };
   }
   return Object.fromEntries(
-    work.command.programs.flatMap((name) => {
-      const identity = toolbox.identity(name, cwd, env["PATH"]);
+    command.programs.flatMap((name) => {
+      const identity = toolbox.identity(name, cwd, searchPath);
       return identity === undefined ? [] : [[name, identity]];
     }),
   );

@@ -23,7 +23,7 @@ export function resolveCall(work: CommandWork | AdapterWork, values: Values, wor
     const expect = work.expect && toText(values.of(work.expect));
     return { ...resolveCommand(work.command, work, values, workspace), expect };
   }
-  const adapter = workspace.adapter(work.adapter);
+  const adapter = workspace.adapter(work);
   const given = mapValues(adapter.signature.args, (argument, name) =>
     values.argument(values.of(own(work.args, name) ?? constant(argument.default ?? null)), argument.type),
   );

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { AdapterWork, CommandWork, Step } from "../../plan/plan.js";
 import { toWords } from "../../plan/value.js";
+import { scriptsOf } from "../declared/adapter.js";
 import { expandGlobs, isAmong } from "../files/globs.js";
 import { absolute, statOf } from "../files/walk.js";
 import { WorkProblem } from "../problem.js";
@@ -29,15 +30,17 @@ export function resolveWork(
   const { root } = workspace;
   const values = new Values(workspace, "masked");
   const call = resolveCall(work, values, workspace);
+  if (work.kind === "adapter" && work.declared && !work.wholeTree && values.files.size === 0)
+    throw new WorkProblem("fail", "its arguments name no file");
   const outputs = work.kind === "command" ? Object.values(work.outputs).map(toWords) : [];
   const isOutput = (path: string): boolean => outputs.some((globs) => isAmong(globs, path));
   const globs = work.inputs && toWords(values.of(work.inputs));
   if (globs?.length === 0) throw new WorkProblem("fail", "its `inputs` name no file");
   const declared = globs ? expandGlobs(root, globs) : [];
-  if (work.kind === "adapter")
-    return { call, files: [...values.files, ...declared], laterScripts: [], shared: [] };
+  const started = work.kind === "command" ? work.command : work.declared && scriptsOf(work.declared.command);
+  if (!started) return { call, files: [...values.files, ...declared], laterScripts: [], shared: [] };
 
-  const { command, dir = "" } = work;
+  const dir = (work.kind === "command" && work.dir) || "";
   const existing = (scripts: readonly string[]): string[] =>
     scripts
       .map((path) => (path.startsWith("/") ? path : posix.join(dir, path)))
@@ -45,8 +48,8 @@ export function resolveWork(
   const named = [...values.files, ...declared, ...writtenBefore(step, position, workspace)];
   return {
     call,
-    files: [...named.filter((path) => !isOutput(path)), ...existing(command.scripts)],
-    laterScripts: existing(command.laterScripts),
+    files: [...named.filter((path) => !isOutput(path)), ...existing(started.scripts)],
+    laterScripts: existing(started.laterScripts),
     shared: named.filter(isOutput),
   };
 }

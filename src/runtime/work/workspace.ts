@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { Adapter } from "../../plan/adapter.js";
 import type { Evidence, Manifest } from "../../plan/journal.js";
-import type { Plan } from "../../plan/plan.js";
+import type { AdapterWork, Plan } from "../../plan/plan.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
+import { declaredAdapter } from "../declared/adapter.js";
 import { isAmong } from "../files/globs.js";
 import { WorkTree } from "../files/work-tree.js";
 import type { RunState } from "../interpreter/state.js";
@@ -68,7 +69,8 @@ export class Workspace {
     return this.surroundings.root;
   }
 
-  adapter(name: string): Adapter {
+  adapter({ adapter: name, declared }: AdapterWork): Adapter {
+    if (declared) return declaredAdapter(name, declared, this.surroundings.secrets);
     const adapter = this.surroundings.adapters.find(({ signature }) => signature.name === name);
     if (!adapter) throw new WorkProblem("error", `this Trellis has no adapter \`${name}\``);
     return adapter;
