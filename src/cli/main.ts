@@ -1,19 +1,9 @@
 #!/usr/bin/env node
-import { CommanderError } from "commander";
-import { EXIT } from "./exit.js";
-import { createProgram } from "./program.js";
 
-// A reader that stops early, as `head` does, must not cut a run short.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+/** An agent waits for its hook before every tool call, so a hook loads nothing of the other commands. */
+async function main(args: readonly string[]): Promise<void> {
+  if (args.includes("hook") && (await (await import("./hook.js")).answerIfHookCall(args))) return;
+  (await import("./start.js")).start();
+}
 
-// Until a command has finished, nothing has passed.
-process.exitCode = EXIT.broken;
-const program = createProgram((exitCode) => (process.exitCode = exitCode));
-void program.parseAsync().catch(async (error: unknown) => {
-  if (error instanceof CommanderError && /^commander\.(?:help|version)/.test(error.code)) {
-    process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.invalid;
-  } else {
-    const { reportFailure } = await import("./failure.js");
-    process.exitCode = reportFailure(error, program.opts(), program.args);
-  }
-});
+void main(process.argv.slice(2));

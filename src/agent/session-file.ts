@@ -1,0 +1,11 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { createStateFolder, fileName, STATE_FOLDER } from "../api/agent-support.js";
+
+/** Where the hooks of one session leave notes for each other. Its folder exists. */
+export function sessionFile(root: string, session: string | undefined, name: string): string {
+  const folder = join(root, STATE_FOLDER, "hooks");
+  createStateFolder(root);
+  mkdirSync(folder, { recursive: true });
+  return join(folder, fileName(`${session ?? "session"}.${name}`));
+}
