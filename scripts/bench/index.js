@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { hookCall } from "./hook.js";
 import { medians, timeOnce } from "./measure.js";
 import { plcSimulator } from "./plc.js";
 import { goTaskFiles, graph, trellisFiles, turboFiles, wireitFiles, writeProject } from "./projects.js";
@@ -110,11 +111,13 @@ const PARTS = {
   compile: compileGrowth,
   plc: () => plcSimulator(scratch),
   wave: () => waveformDiff(trellis, scratch),
+  hook: () => hookCall(trellis, scratch),
 };
 const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 try {
-  for (const [name, part] of Object.entries(PARTS)) if (chosen.length === 0 || chosen.includes(name)) part();
+  for (const [name, part] of Object.entries(PARTS))
+    if (chosen.length === 0 || chosen.includes(name)) await part();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

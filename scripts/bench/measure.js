@@ -1,6 +1,9 @@
 import { spawnSync } from "node:child_process";
 
-/** @typedef {{ command: string[], cwd: string, before?: () => void }} Contender */
+/**
+ * @typedef {{ command: string[], cwd: string, before?: () => void, env?: Record<string, string>,
+ *   input?: () => string, prints?: RegExp }} Contender
+ */
 
 // The first makes every Node start about 100 ms slower, which would flatter each ratio to it.
 const environment = {
@@ -12,16 +15,18 @@ const environment = {
 };
 
 /** Gives the wall time in milliseconds. A command that fails is not timed. @param {Contender} contender */
-export function timeOnce({ command: [program = "", ...args], cwd, before }) {
+export function timeOnce({ command: [program = "", ...args], cwd, before, env, input, prints }) {
   before?.();
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, {
     cwd,
-    env: environment,
+    env: { ...environment, ...env },
+    input: input?.(),
     encoding: "utf8",
     maxBuffer: 1e9,
   });
-  if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed:\n${stdout}${stderr}`);
+  if (status !== 0 || prints?.test(stdout) === false)
+    throw new Error(`${program} ${args.join(" ")} failed:\n${stdout}${stderr}`);
   return performance.now() - start;
 }
 

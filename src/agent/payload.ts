@@ -26,7 +26,7 @@ export function hasAny(record: ValueRecord, ...keys: readonly string[]): boolean
 /** Every text that is not empty under these keys, alone or in a list. */
 export function textsAt(record: ValueRecord, ...keys: readonly string[]): string[] {
   return keys
-    .map((key) => own(record, key))
+    .map((key) => own(record, key) ?? null)
     .flatMap((value) => (isList(value) ? value : [value]))
     .filter((value): value is string => typeof value === "string" && value !== "");
 }

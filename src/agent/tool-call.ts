@@ -51,7 +51,7 @@ function knownCall(name: string, kind: ToolKind, input: Value | undefined): Tool
       };
     case "powershell":
     case "typing": {
-      const typed = commandIn({ command: textAt(args, "command", "input", "chars") ?? null });
+      const typed = commandIn({ ...args, command: textAt(args, "command", "input", "chars") ?? null });
       return typed ? { tool: "shell", name, ...typed } : byName;
     }
     case "write":

@@ -1,5 +1,5 @@
 import type { Dialect } from "../dialect.js";
-import { textAt } from "../payload.js";
+import { hasAny, textAt } from "../payload.js";
 
 /** Some versions approve an `ask` by themselves in these modes. */
 const UNATTENDED_MODES = ["auto", "bypassPermissions", "dontAsk"];
@@ -21,6 +21,7 @@ export const claude = {
     Grep: "search",
   },
   recognises: () => false,
+  inferEvent: (payload) => (hasAny(payload, "tool_name") ? "PreToolUse" : undefined),
   toolUse: (payload) => ({ name: textAt(payload, "tool_name"), input: payload["tool_input"] }),
   canAsk: (payload) => !UNATTENDED_MODES.includes(textAt(payload, "permission_mode") ?? ""),
   rule({ decision, message }): object | undefined {

@@ -7,6 +7,7 @@ const EVENT_OF_FIELD = Object.entries({
   toolResult: "postToolUse",
   error: "errorOccurred",
   toolName: "preToolUse",
+  tool_name: "preToolUse",
   agentName: "subagentStop",
   stopReason: "agentStop",
   stop_hook_active: "agentStop",

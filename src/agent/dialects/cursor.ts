@@ -1,4 +1,4 @@
-import { mcpName, type Dialect } from "../dialect.js";
+import { mcpName, type Dialect, type ToolUse } from "../dialect.js";
 import { hasAny, textAt } from "../payload.js";
 
 /** Only these enforce `ask`. */
@@ -32,7 +32,7 @@ export const cursor: Dialect = {
   },
   firesTwice: true,
   recognises: (payload) => hasAny(payload, "cursor_version", "conversation_id"),
-  toolUse(payload, event) {
+  toolUse(payload, event): ToolUse {
     if (event === "beforeShellExecution")
       return { name: "Shell", input: { command: payload["command"] ?? null } };
     if (event === "beforeReadFile")
