@@ -72,6 +72,7 @@ async function libraryCall(cwd) {
   /** @type {typeof import("../../src/api/rails/check-tool.js")} */
   const { checkTool } = await import(pathToFileURL(join(REPOSITORY, "dist/library/index.js")).href);
   for (const [verdict, command] of Object.entries(COMMANDS)) {
+    /** @type {number[]} */
     const times = [];
     for (let call = 0; call < LIBRARY_CALLS; call++) {
       const start = performance.now();
