@@ -119,6 +119,11 @@ export function checkArgumentNames(
   const meant = new Set<string | undefined>();
   for (const [name, attribute] of outline.arguments) {
     if (slots.has(name) || session.program.lostNames.has(name)) continue;
+    if (attribute.name.text !== name) {
+      const other = `${owner}, which takes no \`${name}\``;
+      session.reporter.report("conflict", attribute.name.span, { name: attribute.name.text, other });
+      continue;
+    }
     const match = closest(name, known);
     meant.add(match);
     session.reporter.report("unknown-attribute", attribute.name.span, {

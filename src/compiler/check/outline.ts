@@ -21,6 +21,9 @@ export interface Outline extends Contents, Pick<Block, "name" | "target" | "loop
   readonly mandatory: boolean;
 }
 
+/** No param or argument may be called `dir`, so `dir` sets the target's `folder`. */
+const FOLDER = "folder";
+
 const VALUE_WORDS = new Set(["true", "false", "none", "if"]);
 
 /** What a block in the body of a `use` may do: add, and never remove or change. */
@@ -53,9 +56,9 @@ export class Outliner {
     const names = new Map<string, Name>();
     const accepts = (member: Member): boolean => {
       if (member.kind === "attribute") {
-        const { text } = member.name;
+        const text = member.name.text === "dir" && takesArguments(spec, owner) ? FOLDER : member.name.text;
         const isOwn = spec.attributes.some((each) => each === text);
-        if (!isOwn && !this.passesToTarget(member.name, spec, where, owner)) return false;
+        if (!isOwn && !this.passesToTarget({ ...member.name, text }, spec, where, owner)) return false;
         if (!this.isFirst(names, `= ${text}`, member.name)) return true;
         (isOwn ? found.attributes : found.arguments).set(text, member);
         return true;
@@ -119,9 +122,7 @@ export class Outliner {
     where: string,
     owner: Block | undefined,
   ): boolean {
-    const takesArguments =
-      spec.target === "adapter" ? owner?.target !== undefined : spec.target && spec.target !== "policy";
-    if (takesArguments && !isReserved(name)) return true;
+    if (takesArguments(spec, owner) && !isReserved(name)) return true;
     if (!owner || spec.doc === "") {
       const help = owner ? ONLY_ADDS : "Put it inside a workflow or one of its steps.";
       this.reporter.report("misplaced", span, { what: `\`${name}\``, where, help });
@@ -162,6 +163,10 @@ export class Outliner {
     else seen.set(key, name);
     return first === undefined;
   }
+}
+
+function takesArguments({ target }: BlockSpec, owner: Block | undefined): boolean {
+  return target === "adapter" ? owner?.target !== undefined : target !== undefined && target !== "policy";
 }
 
 const ONLY_ADDS = "A `use` can add checks to a phase and files to a gate. It cannot change anything else.";
