@@ -28,7 +28,10 @@ describe.each(PAGES)("%s", (page) => {
   });
 });
 
-test.each(readdirSync("examples"))("the example %s runs to an open gate", async (name) => {
+// `bugfix` waits for an agent, and test/web/bugfix.test.ts plays one.
+const UNATTENDED = readdirSync("examples").filter((name) => name !== "bugfix");
+
+test.each(UNATTENDED)("the example %s runs to an open gate", async (name) => {
   const summary = await Project.copyOf(`examples/${name}`).verify();
   expect(summary.verdict).toBe("pass");
   expect(summary.steps.findLast(({ kind }) => kind === "gate")).toMatchObject({ status: "passed" });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Project, REPOSITORY } from "../support/project.js";
+import { checkOf, Project, REPOSITORY } from "../support/project.js";
 
 export const WEB_WORKFLOW = "workflow w {\n  use web: std.web {}\n}\n";
 
@@ -63,4 +63,18 @@ export function installAndCommit(project: Project): Project {
 /** A committed TypeScript project on which `std.web` passes. `files` add to its own, or replace them. */
 export function webProject(source = WEB_WORKFLOW, files: Record<string, string> = {}): Project {
   return installAndCommit(new Project(source, { ...WEB_FILES, ...files }));
+}
+
+/** A workflow of one check, as in `oneCheck("tsc.check {}")`. */
+export function oneCheck(check: string): string {
+  return `workflow w {\n  phase p {\n    check c: ${check}\n  }\n}\n`;
+}
+
+/** The result of a project's one check, with each finding's place and rule as a line. */
+export async function resultOf(project: Project) {
+  const result = checkOf(await project.run(), "p.c");
+  const found = result.findings.map(({ severity, file, line, column, rule }) =>
+    [severity, [file, line, column].filter(Boolean).join(":"), rule].filter(Boolean).join(" "),
+  );
+  return { ...result, found, said: result.findings.map(({ message }) => message).join("\n") };
 }

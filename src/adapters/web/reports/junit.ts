@@ -57,12 +57,14 @@ function findingsOf(test: TestCase, { message, type, text }: Failure, site: Site
   const typeErrors = classname === "mypy" ? mypyErrors(text, site) : [];
   if (typeErrors.length > 0) return typeErrors;
   const [said = "it failed"] = (excerpt(message) ?? excerpt(text))?.split("\n") ?? [];
+  const told = `${name}${name && ": "}${said.trim().slice(0, MESSAGE_WIDTH)}`;
   // pytest ends with the cause, and the others start with it.
   const detail = excerpt(withoutForeignFrames(text), /^E {3}/m.test(text) ? "end" : "start");
   return [
     {
       severity: "error",
-      message: `${name}${name && ": "}${said.trim().slice(0, MESSAGE_WIDTH)}`,
+      // Node escapes a quotation mark twice.
+      message: classname === "test" ? told.replaceAll("&quot;", '"') : told,
       rule: type || undefined,
       ...(placeIn(text, site) ?? statedPlace(test, site)),
       detail,

@@ -5,6 +5,7 @@ import { Halt } from "../../outcome.js";
 import { readText, statOf } from "../installed.js";
 import type { Site } from "../site.js";
 import { ending, excerpt, Unreadable, type Account } from "../verdict.js";
+import { withoutForeignFrames } from "./places.js";
 
 export type Reader = (text: string, site: Site) => Account;
 
@@ -35,8 +36,13 @@ export function textOfReport(path: string): string {
 export function noReport(who: string, ran: ExecResult, advice = ""): Halt {
   const message = `${who} ${ending(ran)} and wrote no report.${advice && ` ${advice}`}`;
   const verdict = ran.exitCode === 126 || ran.exitCode === 127 ? "error" : "fail";
-  return new Halt(verdict, "no report was written", [
-    { severity: "error", rule: "no-report", message, detail: excerpt(ran.output, "end") },
+  return new Halt(verdict, `it ${ending(ran)} and wrote no report`, [
+    {
+      severity: "error",
+      rule: "no-report",
+      message,
+      detail: excerpt(withoutForeignFrames(ran.output), "end"),
+    },
   ]);
 }
 
