@@ -121,10 +121,9 @@ describe("JUnit", () => {
     const [{ site }, xml] = [siteWith(), recorded("pytest.xml").trimEnd()];
     expect(() => readJunit("<html><testcase/></html>", site)).toThrow(Unreadable);
     fc.assert(
-      fc.property(
-        fc.nat(xml.length - 1),
-        (length) => void expect(() => readJunit(xml.slice(0, length), site)).toThrow(Unreadable),
-      ),
+      fc.property(fc.nat(xml.length - 1), (length) => {
+        expect(() => readJunit(xml.slice(0, length), site)).toThrow(Unreadable);
+      }),
       { seed: 1 },
     );
   });

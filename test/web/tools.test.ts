@@ -25,7 +25,8 @@ test.each([
   ["web.lint {}", { lint: "eslint $FILES" }, "`lint_script`"],
   ["web.tests {}", { test: "npm run unit && tsc", unit: "vitest" }, 'can name "unit"'],
   ["web.tests {}", { test: "exit 0" }, "`test_command`"],
-  ["web.tests {}", { test: "node --test --test-only" }, "leaves tests out"],
+  ["web.tests {}", { test: "node --test --test-only" }, "has `--test-only`"],
+  ["web.tests {}", { test: "vitest --outputFile.junit=own.xml" }, "has `--outputFile.junit`"],
   ['web.tests { script = "typo" }', {}, "has no `typo` script"],
 ])("%s with the scripts %j says what to set", async (check, scripts, words) => {
   const { verdict, said } = await resultOf(
@@ -123,7 +124,7 @@ describe("Vitest", () => {
       "test/c.test.ts": tests('test("snapshot", () => expect(1).toMatchSnapshot());'),
       "test/d.test.ts": 'import "./absent.js";\n',
     });
-    expect(found.map((line) => /test\/(\w)/.exec(line)?.[1]).sort()).toEqual(["a", "b", "c", "d"]);
+    expect(found.map((line) => /test\/(\w)/.exec(line)![1]!).sort()).toEqual(["a", "b", "c", "d"]);
     expect(found).toContain("error test/a.test.ts:3:13 AssertionError");
     expect(said).toContain("differs: expected 1 to be 2");
   });

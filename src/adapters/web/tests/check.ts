@@ -5,7 +5,7 @@ import { own, toText, toWords, type ValueRecord } from "../../../plan/value.js";
 import { invalidCall, isError, type Judgement } from "../../outcome.js";
 import { findInstalled, requireInstalled, statOf } from "../installed.js";
 import { noReport, reading, textOfReport } from "../reports/written.js";
-import { commandsOf } from "../scripts.js";
+import { commandsOf, timesGiven } from "../scripts.js";
 import { Site, type Ran } from "../site.js";
 import { joined, judgeAccount, reconciled, type Account } from "../verdict.js";
 import { selectRelated } from "./related.js";
@@ -90,6 +90,11 @@ async function runSuite(
   selection: readonly string[],
   site: Site,
 ): Promise<{ account?: Account; ran: Ran }> {
+  const refused = runner.refused?.find((option) => timesGiven(given, option) > 0);
+  if (refused !== undefined)
+    throw invalidCall(
+      `${who} has \`${refused}\`, so its result cannot be judged. Remove that, or name another script. ${OTHER_RUNNERS}`,
+    );
   const path = join(site.host.workDir, `${randomUUID()}.report`);
   const { args: added = [], env } = runner.reporting(path, given, site);
   const ran = await site.run(program, [...args, ...added, ...selection], { env });

@@ -1,5 +1,4 @@
 import type { Finding } from "../../../plan/adapter.js";
-import { invalidCall } from "../../outcome.js";
 import { isAtLeast, requireInstalled } from "../installed.js";
 import { readJunit } from "../reports/junit.js";
 import { placeIn, withoutForeignFrames } from "../reports/places.js";
@@ -18,6 +17,8 @@ export interface Runner {
   /** What makes it write its report to `path` and refuse `.only`, where it has the arguments `given`. */
   reporting(path: string, given: readonly string[], site: Site): Additions;
   readonly read: Reader;
+  /** Options that would leave tests out, or take the report elsewhere. */
+  readonly refused?: readonly string[];
   /** The option that selects the tests which import a file that differs from a commit. */
   readonly changedSince?: string;
   /** Failures that it prints, and leaves out of its report. */
@@ -40,6 +41,7 @@ export const vitest: Runner = {
     };
   },
   read: readJunit,
+  refused: ["--allowOnly", "--dangerouslyIgnoreUnhandledErrors", "--outputFile", "--outputFile.junit"],
   changedSince: "--changed",
   printed: (output, site) =>
     Array.from(output.matchAll(UNHANDLED), ([, kind, said, stack = ""]) => ({
@@ -57,6 +59,7 @@ const jest: Runner = {
     return { args: ["--ci", "--watch=false", "--watchAll=false", "--json", `--outputFile=${path}`] };
   },
   read: readJest,
+  refused: ["--outputFile"],
   changedSince: "--changedSince",
 };
 
@@ -71,8 +74,6 @@ const mocha: Runner = {
 /** Node takes no option after a file, so these go by the environment. Each reporter needs a destination. */
 const node: Runner = {
   reporting(path, given) {
-    if (given.includes("--test-only"))
-      throw invalidCall("The script has `--test-only`, which leaves tests out. Remove it.");
     const reporters = timesGiven(given, "--test-reporter");
     const toTerminal = [
       ...(reporters === 0 ? ["--test-reporter=spec"] : []),
@@ -85,6 +86,7 @@ const node: Runner = {
     return { env: { NODE_OPTIONS: options.join(" ").trim() } };
   },
   read: readJunit,
+  refused: ["--test-only"],
 };
 
 const PACKAGED = { vitest, jest, mocha };
