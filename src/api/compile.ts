@@ -24,8 +24,9 @@ export interface Compiled {
   readonly ruleMatches: ReadonlyMap<string, readonly string[]>;
 }
 
-export function checkProject(entry: Entry, adapters: readonly AdapterSignature[]): DiagnosticData[] {
-  const { source, host } = open(entry, adapters);
+/** With `text`, the entry need not be on the disk yet. */
+export function checkProject(entry: Entry, adapters: readonly AdapterSignature[], text?: string): DiagnosticData[] {
+  const { source, host } = open(entry, adapters, text);
   const matches = (pattern: string, written: readonly string[]): boolean =>
     matchesToday(entry.root, pattern) || written.some((output) => mayOverlap(output, pattern));
   return checkSource(source, host, matches).map(diagnosticData);
@@ -53,6 +54,7 @@ export function compileProject(
 function open(
   { root, name }: Entry,
   adapters: readonly AdapterSignature[],
+  text?: string,
 ): { source: SourceFile; host: CompilerHost } & Pick<Compiled, "sources" | "ruleMatches"> {
   const sources = new Map<string, string>();
   const ruleMatches = new Map<string, readonly string[]>();
@@ -73,7 +75,7 @@ function open(
     stdlibText,
     adapters,
   };
-  const read = host.read(name);
+  const read = text === undefined ? host.read(name) : { text };
   if ("problem" in read)
     throw new TrellisError("invalid", `Cannot read ${resolve(root, name)}: ${read.problem}.`);
   return { source: new SourceFile(name, read.text), host, sources, ruleMatches };

@@ -1,4 +1,14 @@
 import type { Command } from "commander";
 import type { Define } from "./wave-program.js";
 
-export function addImportCommand(_program: Command, _define: Define): void {}
+export function addImportCommand(program: Command, define: Define): void {
+  define(
+    program
+      .command("import")
+      .description("turn trellis.toml, trellis.yaml and rule files into a main.trellis")
+      .argument("[paths...]", "files or folders; this folder, if left out")
+      .option("-o, --output <file>", "write this file; - is standard output")
+      .option("--force", "replace the file if it exists"),
+    async () => (await import("./commands/import.js")).importCommand,
+  );
+}
