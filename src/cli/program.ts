@@ -6,6 +6,7 @@ import { addTaskCommands } from "./task-program.js";
 import { addHookCommands } from "./hook-program.js";
 import { addImportCommand } from "./import-program.js";
 import { addWaveCommands } from "./wave-program.js";
+import { addWorktreeCommands, inWorktree } from "./worktree-program.js";
 import { addReportCommand } from "./report-program.js";
 
 /** The command line. Each command loads its code only when it is chosen, and gives its exit code to `finish`. */
@@ -43,11 +44,15 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/compile.js")).compileCommand,
   );
   define(
-    running(program.command("run").description("run a workflow, or go on with its run that is waiting")),
+    inWorktree(
+      running(program.command("run").description("run a workflow, or go on with its run that is waiting")),
+    ),
     async () => (await import("./commands/run.js")).runCommand,
   );
   define(
-    running(program.command("verify").description("run a workflow without its L2 and L3 actions")),
+    inWorktree(
+      running(program.command("verify").description("run a workflow without its L2 and L3 actions")),
+    ),
     async () => (await import("./commands/run.js")).verifyCommand,
   );
   define(
@@ -127,6 +132,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   addTaskCommands(program, define);
   addHookCommands(program, define);
   addImportCommand(program, define);
+  addWorktreeCommands(program, define);
   addHistoryCommands(program, define);
   addWaveCommands(program, define);
   addReportCommand(program, define);

@@ -1,14 +1,16 @@
 import { dryRun, resume, run, verify, type RunOptions } from "../../api/run.js";
 import type { Workflow } from "../../api/workflow.js";
+import type { OpenedWorktree } from "../../api/worktree.js";
 import type { RunSummary } from "../../runtime/summary.js";
 import { abortOnSignals, EXIT, exitCodeOf } from "../exit.js";
-import { lookupOf, wordingFor, workflowOf, type RunFlags, type WorkflowFlags } from "../flags.js";
+import { lookupOf, wordingFor, workflowOf, type RunFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
 import { err, out, printJson } from "../print/output.js";
 import { openProgress } from "../print/progress.js";
 import { RunPrinter } from "../print/run-printer.js";
+import type { WorktreeFlags } from "./enter-worktree.js";
 
-interface StartFlags extends WorkflowFlags, RunFlags {
+interface StartFlags extends WorktreeFlags, RunFlags {
   readonly jobs?: number;
   readonly force?: boolean;
   readonly new?: boolean;
@@ -25,8 +27,19 @@ export async function resumeCommand(flags: StartFlags): Promise<number> {
 }
 
 async function start(how: typeof run, flags: StartFlags): Promise<number> {
+  if (!flags.worktree && (flags.worktreeName ?? flags.rules) === undefined)
+    return startIn(undefined, how, flags);
+  const { enterWorktree } = await import("./enter-worktree.js");
+  return enterWorktree(flags, (tree, inside) => startIn(tree, how, inside));
+}
+
+async function startIn(
+  worktree: OpenedWorktree | undefined,
+  how: typeof run,
+  flags: StartFlags,
+): Promise<number> {
   const workflow = await workflowOf(flags, { cache: !flags.force && !flags.dryRun });
-  if (!flags.dryRun) return execute(workflow, (options) => how(workflow, options), flags);
+  if (!flags.dryRun) return execute(workflow, (options) => how(workflow, options), flags, worktree);
   const forecast = await dryRun(workflow, { ...optionsOf(flags), verifyOnly: how === verify });
   if (flags.format === "json") printJson({ ...forecast, diagnostics: workflow.warnings });
   else {
@@ -40,13 +53,14 @@ async function execute(
   workflow: Workflow,
   go: (options: RunOptions) => Promise<RunSummary>,
   flags: StartFlags,
+  worktree?: OpenedWorktree,
 ): Promise<number> {
   if (flags.format === "json") {
     const warnings: string[] = [];
     const onEvent: RunOptions["onEvent"] = (event) =>
       event.type === "run.warned" && warnings.push(event.message);
     const summary = await go({ ...optionsOf(flags), onEvent });
-    printJson({ ...summary, warnings, diagnostics: workflow.warnings });
+    printJson({ ...summary, worktree, warnings, diagnostics: workflow.warnings });
     return exitCodeOf(summary);
   }
   warnOf(workflow);

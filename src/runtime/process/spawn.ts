@@ -3,6 +3,7 @@ import { closeSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { Options } from "execa";
 import { WorkProblem } from "../problem.js";
+import { treeEnvironment } from "../worktrees/environment.js";
 import { MARKER_VARIABLE, signalGroup, signalTree } from "./kill.js";
 import { openPipe } from "./pipes.js";
 import { SECRET_PREFIX } from "./secrets.js";
@@ -49,7 +50,7 @@ export async function spawn(
   const pipes = process.platform === "linux" ? [openPipe(), openPipe()] : [];
   const child = execa(program, args, {
     cwd,
-    env: { ...inheritedEnvironment(), PWD: cwd, ...env, [MARKER_VARIABLE]: marker },
+    env: { ...inheritedEnvironment(), ...treeEnvironment(cwd), PWD: cwd, ...env, [MARKER_VARIABLE]: marker },
     extendEnv: false,
     // execa takes any descriptor, though its types know only the first few.
     stdio: [
