@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from "node:path";
 import type { CompilerHost } from "../compiler/check/program.js";
-import { checkSource, compile, type Selection } from "../compiler/compile.js";
+import { checkSource, compile, compilePolicies, type Selection } from "../compiler/compile.js";
 import { diagnosticData, type DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
 import { SourceFile } from "../compiler/source.js";
 import type { AdapterSignature } from "../plan/adapter.js";
@@ -89,4 +89,15 @@ function matchesToday(root: string, pattern: string): boolean {
     if (isSystemError(error)) return true;
     throw error;
   }
+}
+
+/** The policies that hold with no run. */
+export function compileStandingPolicies(
+  entry: Entry,
+  adapters: readonly AdapterSignature[],
+): Pick<Compiled, "sources"> & Pick<Plan, "policies"> {
+  const { source, host, sources } = open(entry, adapters);
+  const { policies, diagnostics } = compilePolicies(source, host);
+  if (!policies) throw new CompileError(diagnostics.map(diagnosticData));
+  return { policies, sources };
 }

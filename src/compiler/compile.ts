@@ -1,4 +1,4 @@
-import type { Plan } from "../plan/plan.js";
+import type { Plan, Policy } from "../plan/plan.js";
 import type { GlobUse, Session } from "./check/context.js";
 import { childrenOf, type Outline } from "./check/outline.js";
 import { checkProfileSettings, profilesFor } from "./check/profiles.js";
@@ -8,6 +8,7 @@ import type { Diagnostic } from "./diagnostics/diagnostic.js";
 import { Aborted, Reporter } from "./diagnostics/reporter.js";
 import { listed, suggest } from "./diagnostics/suggest.js";
 import { lowerPolicy } from "./lower/policy.js";
+import { standingPolicies } from "./lower/standing-policies.js";
 import { lowerWorkflow } from "./lower/workflow.js";
 import type { SourceFile } from "./source.js";
 
@@ -23,6 +24,8 @@ export interface Selection {
 export interface Compilation {
   readonly diagnostics: readonly Diagnostic[];
   readonly plan?: Plan;
+  /** Only from `compilePolicies`. */
+  readonly policies?: readonly Policy[];
   /** Secrets whose values stand in the source. */
   readonly secrets: Readonly<Record<string, string>>;
   /** Why the selection fits nothing in a file that is itself sound. */
@@ -82,7 +85,17 @@ export function compile(entry: SourceFile, host: CompilerHost, selection: Select
   });
 }
 
-type Outcome = Pick<Compilation, "plan" | "selectionProblem">;
+/** The policies that hold with no run: the file's, and its workflow's if it has only one. */
+export function compilePolicies(entry: SourceFile, host: CompilerHost): Compilation {
+  return inSession(entry, host, (session) => {
+    checkProgram(session, undefined);
+    if (session.reporter.failed) return {};
+    const workflow = selectWorkflow(session.program, undefined);
+    return { policies: standingPolicies(typeof workflow === "string" ? undefined : workflow, session) };
+  });
+}
+
+type Outcome = Pick<Compilation, "plan" | "policies" | "selectionProblem">;
 
 function inSession(entry: SourceFile, host: CompilerHost, work: (session: Session) => Outcome): Compilation {
   const reporter = new Reporter();

@@ -112,9 +112,14 @@ export interface Decision {
   readonly decision: "allow" | "warn" | "ask" | "deny";
   readonly rule: string;
   readonly message: string;
+  /** For a tool call: its file in the run's `calls/`, a colon and its line. */
+  readonly call?: string;
   /** The person whose approval it voids. */
   readonly approver?: string;
 }
+
+/** Why a task was not taken as done, by the id of each check, `trellis.writes` or `agent`. */
+export type Objections = Readonly<Record<string, WorkResult>>;
 
 export type RunEvent =
   | {
@@ -145,7 +150,13 @@ export type RunEvent =
       readonly byAction: boolean;
     }
   /** Nothing more can be done now. An `open` run goes on with the next command. */
-  | { readonly type: "run.stopped"; readonly status: Status; readonly open: boolean }
+  | {
+      readonly type: "run.stopped";
+      readonly status: Status;
+      readonly open: boolean;
+      /** The work tree's manifest, where the run rests between tasks or after them. */
+      readonly files?: Digest;
+    }
   | { readonly type: "check.started"; readonly id: string; readonly command?: string }
   | { readonly type: "check.finished"; readonly id: string; readonly result: CheckResult }
   | { readonly type: "gate.finished"; readonly id: string; readonly result: GateResult }
@@ -159,7 +170,35 @@ export type RunEvent =
       readonly reason?: string;
     }
   | ({ readonly type: "policy.decided" } & Decision)
-  | { readonly type: "task.finished"; readonly id: string; readonly by: string }
+  /** An attempt begins. `files` is the manifest that its diff starts from, unless another task is open. */
+  | {
+      readonly type: "task.set";
+      readonly id: string;
+      readonly text: string;
+      readonly writes?: readonly string[];
+      /** Globs of the files that say what is right. */
+      readonly scenarios: readonly string[];
+      readonly files?: Digest;
+    }
+  | { readonly type: "agent.started"; readonly id: string; readonly command: string }
+  /** The checks behind a task are run on trial, which decides nothing. */
+  | { readonly type: "task.tried"; readonly id: string }
+  /** The task stays open. With `spends` that took an attempt, and with `final` the last. */
+  | {
+      readonly type: "task.refused";
+      readonly id: string;
+      readonly objections: Objections;
+      readonly spends?: boolean;
+      readonly final?: boolean;
+    }
+  /** `files` is the work tree's manifest, and `changed` what the task made of the one before. */
+  | {
+      readonly type: "task.finished";
+      readonly id: string;
+      readonly by: string;
+      readonly files?: Digest;
+      readonly changed?: readonly string[];
+    }
   /** A git commit holds the work tree as it was when the task of phase `id` was set, or was done. */
   | {
       readonly type: "files.saved";

@@ -36,6 +36,9 @@ function manifestsOf(record: JournalRecord): (Digest | undefined)[] {
     case "approval.requested":
       return [record.request.files];
     case "approval.given":
+    case "task.set":
+    case "task.finished":
+    case "run.stopped":
       return [record.files];
     case "action.started":
     case "action.finished":

@@ -144,8 +144,7 @@ class Assessor {
 
   private phase(phase: Phase): StepView {
     const { state } = this;
-    if (phase.task && !state.tasksDone.has(phase.id))
-      return this.ask({ do: "task", id: phase.id, phase }, this.parallel, "its task is not done");
+    if (phase.task && !state.tasksDone.has(phase.id)) return this.task(phase);
     const verdicts: Verdict[] = [];
     let waiting: StepView | undefined;
     let earned = false;
@@ -173,11 +172,26 @@ class Assessor {
       : settledAs(verdict);
   }
 
+  private task(phase: Phase): StepView {
+    const { id, task } = phase;
+    const objections = Object.values(this.state.tasksFailed.get(id)?.objections ?? {});
+    if (objections.length > 0)
+      return settledAs(
+        worst(objections.map(({ verdict }) => verdict)),
+        objections.map(({ summary }) => summary).join("; "),
+      );
+    return this.ask(
+      { do: "task", id, phase },
+      task?.agent ? this.exclusive : this.parallel,
+      "its task is not done",
+    );
+  }
+
   /** Sends the run back to a task, if that has an attempt left. */
   private retries(phase: Phase): boolean {
     const target = this.state.index.step(phase.retryFrom ?? phase.id);
     if (target?.kind !== "phase" || !target.task || this.state.cancelled) return false;
-    if ((this.state.retries.get(target.id) ?? 0) + 1 >= target.task.attempts) return false;
+    if (this.state.attemptOf(target.id) >= target.task.attempts) return false;
     this.exclusive.unshift({ do: "reopen", id: target.id, cause: phase.id });
     return true;
   }

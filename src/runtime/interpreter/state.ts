@@ -32,6 +32,8 @@ export interface ActionState {
 
 type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 export type GivenApproval = Approval & { readonly at?: string };
+export type TaskSetting = EventOf<"task.set">;
+export type Refusal = EventOf<"task.refused">;
 export type Rejection = EventOf<"approval.rejected">;
 
 /** What a journal says so far. Statuses are not kept: `assess` derives them. */
@@ -46,6 +48,12 @@ export class RunState {
   /** The actions whose approval was asked for in any command of the run, and that have not started. */
   readonly awaited = new Set<string>();
   readonly tasksDone = new Set<string>();
+  /** What each task was told in its present or last attempt. */
+  readonly tasksSet = new Map<string, TaskSetting>();
+  /** The tasks whose agent has no attempt left, or could not be started. */
+  readonly tasksFailed = new Map<string, Refusal>();
+  /** The manifest of the work tree that every later change must answer for. */
+  baseline: Digest | undefined;
   readonly retries = new Map<string, number>();
   /** Why the results must be compared with the files before the run goes on. */
   unverified: "resumed" | "acted" | undefined;
@@ -67,8 +75,11 @@ export class RunState {
       case "journal.mended":
       case "policy.decided":
       case "run.warned":
+      case "agent.started":
+      case "task.tried":
         return;
       case "run.stopped":
+        this.baseline = event.files ?? this.baseline;
         return this.stop(event.open);
       case "run.resumed":
         return this.resume(event.retriesActions === true);
@@ -77,6 +88,7 @@ export class RunState {
       case "files.saved":
         return void this.tasksSaved.add(event.id);
       case "files.restored":
+        this.baseline = undefined;
         return void (this.tasksUndone = event.undone);
       case "run.revalidated":
         return this.voidStale(Object.keys(event.stale), event.byAction);
@@ -93,11 +105,17 @@ export class RunState {
         this.requests.delete(event.id);
         this.approvals.delete(event.id);
         return void this.rejections.set(event.id, event);
+      case "task.set":
+        this.baseline = event.files ?? this.baseline;
+        return void this.tasksSet.set(event.id, event);
+      case "task.refused":
+        if (event.final) this.tasksFailed.set(event.id, event);
+        else if (event.spends) this.spendAttempt(event.id);
+        return;
       case "task.finished":
-        this.requests.delete(event.id);
-        return void this.tasksDone.add(event.id);
+        return this.finishTask(event.id, event.files);
       case "task.reopened":
-        this.retries.set(event.id, (this.retries.get(event.id) ?? 0) + 1);
+        this.spendAttempt(event.id);
         return this.reopen(event.id);
       case "action.recovered":
         return this.startAction(event.id, {});
@@ -108,6 +126,18 @@ export class RunState {
       case "action.kept":
         return this.updateAction(event.id, { outdatedBy: undefined, checked: this.checkedBefore(event.id) });
     }
+  }
+
+  /** The tasks that are set and not done, in the plan's order. */
+  get openTasks(): TaskSetting[] {
+    return this.index.plan.steps.flatMap(({ id }) =>
+      this.tasksDone.has(id) ? [] : (this.tasksSet.get(id) ?? []),
+    );
+  }
+
+  /** The number of the attempt that a task is in, from 1. */
+  attemptOf(id: string): number {
+    return (this.retries.get(id) ?? 0) + 1;
   }
 
   /** Stands for the declared inputs of the checks before a step. */
@@ -160,6 +190,18 @@ export class RunState {
     return step.kind === "action" && (!isIrreversible(step.risk) || !this.actions.get(step.id)?.wasStarted);
   }
 
+  private spendAttempt(id: string): void {
+    this.retries.set(id, this.attemptOf(id));
+  }
+
+  private finishTask(id: string, files: Digest | undefined): void {
+    this.requests.delete(id);
+    this.tasksDone.add(id);
+    this.baseline = files;
+    // Its agent may have changed what the checks before it read.
+    this.unverified = "resumed";
+  }
+
   private approve(approval: GivenApproval): void {
     const { id, by, subject } = approval;
     const others = (this.approvals.get(id) ?? []).filter(
@@ -190,6 +232,7 @@ export class RunState {
     for (const step of this.index.plan.steps) if (this.hasFailed(step)) this.actions.delete(step.id);
     for (const id of this.tasksUndone) this.reopen(id);
     this.tasksUndone = [];
+    this.tasksFailed.clear();
     for (const [id, { verdict, evidence }] of this.checks) {
       if (!evidence || !succeeded(verdict)) this.checks.delete(id);
     }
@@ -243,6 +286,7 @@ export class RunState {
     for (const step of phase ? [phase, ...this.index.descendants([id])] : []) {
       this.tasksDone.delete(step.id);
       this.tasksSaved.delete(step.id);
+      this.tasksSet.delete(step.id);
       this.voidStep(step, false);
     }
   }

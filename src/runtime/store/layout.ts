@@ -32,6 +32,8 @@ export const PATHS = {
   /** A check may run more than once in a run; `serial` tells the tries apart. */
   work: (run: string, id: string, serial: number): string =>
     `${STATE_FOLDER}/runs/${run}/${serial}-${plainName(id)}`,
+  calls: (run: string): string => `${STATE_FOLDER}/runs/${run}/calls`,
+  reverted: (run: string): string => `${STATE_FOLDER}/runs/${run}/reverted`,
   results: `${STATE_FOLDER}/cache/results`,
   outputs: `${STATE_FOLDER}/cache/files`,
   result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.jsonl`,
@@ -48,6 +50,10 @@ export const PATHS = {
   statements: (run: string): string => `${STATE_FOLDER}/evidence/${run}`,
   snapshots: `${STATE_FOLDER}/snapshots`,
   scratch: `${STATE_FOLDER}/tmp`,
+  rails: (entry: string): string => `${STATE_FOLDER}/cache/rails/${entry}.json`,
+  sessionCalls: (session: string): string => `${STATE_FOLDER}/calls/${plainName(session)}.jsonl`,
+  memory: (workflow: string): string => `${STATE_FOLDER}/memory/${fileName(workflow)}.md`,
+  notes: `${STATE_FOLDER}/memory/notes.jsonl`,
   worktreeMark: `${STATE_FOLDER}/worktree.json`,
   worktreeRules: `${STATE_FOLDER}/worktree.yaml`,
   spareGit: `${STATE_FOLDER}/cache/git`,

@@ -1,0 +1,5 @@
+import type { Policy } from "../../plan/plan.js";
+
+export async function worktreePolicies(_root: string): Promise<readonly Policy[]> {
+  return [];
+}
