@@ -9,6 +9,9 @@ export { check, load, type CheckReport, type LoadOptions } from "./load.js";
 export { simulatePlc, type PlcSimulationOptions } from "./plc.js";
 export type { ProjectOptions } from "./project.js";
 export { dryRun, gate, resume, run, verify, type RunOptions } from "./run.js";
+export { checkTool, type CheckToolOptions } from "./rails/check-tool.js";
+export { note, objectToStop, recordUsage } from "./session.js";
+export { brief, done, next, revert, type Done, type DoneOptions, type TaskOptions } from "./tasks.js";
 export { status, type StatusOptions, type WorkflowStatus } from "./status.js";
 export { convertWave, diffWaves, showWave, type WaveCallOptions, waveInfo } from "./wave.js";
 export { renderReport, report, type ReportOptions } from "./report.js";
@@ -28,6 +31,10 @@ export type {
   Verdict,
 } from "../plan/adapter.js";
 export type { JournalRecord, Request, RunEvent, Status } from "../plan/journal.js";
+export type { Ruling, ToolCall } from "../guard/rails.js";
+export type { Brief } from "../runtime/tasks/brief.js";
+export type { Usage } from "../runtime/tasks/call-log.js";
+export type { Note } from "../runtime/tasks/notes.js";
 export type { Plan, Step } from "../plan/plan.js";
 export { types, type Type } from "../plan/type.js";
 export type { Value } from "../plan/value.js";

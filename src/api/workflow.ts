@@ -30,7 +30,14 @@ export function surroundingsOf(
   { root, adapters, secrets }: Pick<Workflow, "root" | "adapters" | "secrets">,
   signal: AbortSignal = new AbortController().signal,
 ): Surroundings {
-  return { root, adapters, secrets, signal, version: buildId };
+  return {
+    root,
+    adapters,
+    secrets,
+    signal,
+    version: buildId,
+    treeRules: async () => (await import("./rails/tree-rules.js")).treeRules(root),
+  };
 }
 
 /** The params that are secrets go to the run; the rest went into the plan. */

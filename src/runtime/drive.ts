@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { RunEvent } from "../plan/journal.js";
+import { hasTasks } from "../plan/plan.js";
 import { assess, type Assessment, type Intent } from "./interpreter/assess.js";
 import { succeeded } from "./interpreter/verdicts.js";
 import { CANCEL_POLL_MS, requestedCancellation, type Cancellation } from "./store/activity.js";
@@ -15,6 +16,8 @@ export interface DriveOptions {
   /** Run every check again, whatever is known of it. */
   readonly force: boolean;
   readonly verifyOnly: boolean;
+  /** An agent gave the command, and does the tasks itself: none is started. */
+  readonly byAgent?: boolean;
   readonly onEvent: (event: RunEvent) => void;
 }
 
@@ -55,7 +58,7 @@ class Driver {
     signal.addEventListener("abort", interrupt);
     const watch = setInterval(() => this.heedCancellation(false), CANCEL_POLL_MS);
     try {
-      if (first) this.record(first);
+      if (first) await this.begin(first);
       await this.work();
       if (this.cancellation) this.record(this.cancellation);
     } finally {
@@ -66,6 +69,16 @@ class Driver {
     if (this.cancellation) return this.summary();
     stop.signal.throwIfAborted();
     return this.finish(run.records.slice(earlier));
+  }
+
+  private async begin(first: RunEvent): Promise<void> {
+    const tasks = await this.taskKeeper();
+    const earlier = (await tasks?.beforeGoingOn(this.workspace, this.options.byAgent === true)) ?? [];
+    for (const event of [...earlier, first]) this.record(event);
+  }
+
+  private async taskKeeper(): Promise<typeof import("./tasks/between.js") | undefined> {
+    return hasTasks(this.run.plan) ? import("./tasks/between.js") : undefined;
   }
 
   private async work(): Promise<void> {
@@ -85,13 +98,11 @@ class Driver {
   }
 
   private start(intent: Intent): void {
-    const work = perform(intent, this.options.force, (event) => this.record(event), this.workspace).then(
-      () => {
-        // A stale release must not outlast the failure that closes its gate, even if the run is then killed.
-        const verdict = this.run.state.checks.get(intent.id)?.verdict;
-        if (verdict !== undefined && !succeeded(verdict)) this.withdrawAllBut(["passed", "pending"]);
-      },
-    );
+    const work = perform(intent, this.options, (event) => this.record(event), this.workspace).then(() => {
+      // A stale release must not outlast the failure that closes its gate, even if the run is then killed.
+      const verdict = this.run.state.checks.get(intent.id)?.verdict;
+      if (verdict !== undefined && !succeeded(verdict)) this.withdrawAllBut(["passed", "pending"]);
+    });
     this.running.set(
       intent.id,
       work.catch((error: unknown) => this.stop.abort(error)).finally(() => this.running.delete(intent.id)),
@@ -108,7 +119,10 @@ class Driver {
     // `verify` passes over an action that waits or is approved, and must leave its run open.
     const open =
       summary.requests.length > 0 || (this.options.verifyOnly && state.awaited.size > 0 && !state.isSpent);
-    this.record({ type: "run.stopped", status: summary.status, open });
+    const stop = { type: "run.stopped", status: summary.status, open } as const;
+    const tasks = await this.taskKeeper();
+    if (tasks) await tasks.comeToRest(stop, (event) => this.record(event), this.workspace);
+    else this.record(stop);
     return summary;
   }
 

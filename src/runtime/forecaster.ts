@@ -60,7 +60,7 @@ export class Forecaster {
   }
 
   private async phase({ id, task, checks }: Phase): Promise<void> {
-    const would = this.workspace.state.tasksDone.has(id) ? "reuse" : "wait";
+    const would = this.workspace.state.tasksDone.has(id) ? "reuse" : task?.agent?.length ? "run" : "wait";
     if (task) this.add({ id, kind: "task", would, text: toText(this.values.of(task.text)) });
     for (const check of checks) {
       const { work } = check;

@@ -114,7 +114,14 @@ function summariseStep(
   switch (step.kind) {
     case "phase": {
       const checks = step.checks.map((check) => summariseCheck(check, state, carriedOver));
-      return { ...common, cached: checks.length > 0 && checks.every(({ cached }) => cached), checks };
+      const objections = Object.values(state.tasksFailed.get(step.id)?.objections ?? {});
+      const findings = objections.length > 0 ? objections.flatMap((each) => each.findings) : undefined;
+      return {
+        ...common,
+        cached: checks.length > 0 && checks.every(({ cached }) => cached),
+        checks,
+        findings,
+      };
     }
     case "gate":
       return { ...common, published: status === "passed" ? state.gates.get(step.id)?.published : undefined };

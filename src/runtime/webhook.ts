@@ -43,7 +43,14 @@ function noticeOf(news: News): Notice | [] {
       id: news.id,
       message: `${news.cause} failed, so the task is tried again`,
     };
-  if (news.type !== "policy.decided" || news.decision !== "deny") return [];
+  if (news.type === "task.refused") {
+    const stray = news.objections["trellis.writes"];
+    return stray
+      ? { event: "rule_violation", id: news.id, rule: "trellis.writes", message: stray.summary }
+      : [];
+  }
+  // The hook that denied a tool call has told of it already.
+  if (news.type !== "policy.decided" || news.decision !== "deny" || news.call !== undefined) return [];
   return { event: "rule_violation", id: news.id, rule: news.rule, message: news.message };
 }
 

@@ -1,6 +1,8 @@
 import { join, relative, resolve } from "node:path";
 import { judge } from "../../guard/judge.js";
 import type { Judgement, Ruling, ToolCall } from "../../guard/rails.js";
+import { shortened } from "../../plan/wording.js";
+import { TrellisError } from "../../runtime/problem.js";
 import { Secrets } from "../../runtime/process/secrets.js";
 import { PATHS } from "../../runtime/store/layout.js";
 import { CallLog, type ToolEntry } from "../../runtime/tasks/call-log.js";
@@ -9,6 +11,7 @@ import { handOver } from "../../runtime/tasks/limits.js";
 import { saveMemory } from "../../runtime/tasks/memory.js";
 import { findEntry } from "../project.js";
 import { guardingOf, type Guarding } from "./guarding.js";
+import { readToolCall } from "./read-call.js";
 
 export interface CheckToolOptions {
   /** Where the search for `main.trellis` starts. The call's own folder is `call.cwd`. */
@@ -30,7 +33,9 @@ const LONGEST_TEXT = 300;
 let openLog: CallLog | undefined;
 
 /** Judges one tool call by the project's policies and its open task, and records it. */
-export async function checkTool(call: ToolCall, options: CheckToolOptions = {}): Promise<Ruling> {
+export async function checkTool(given: ToolCall, options: CheckToolOptions = {}): Promise<Ruling> {
+  const call = readToolCall(given);
+  if (typeof call === "string") throw new TrellisError("invalid", `This is no tool call: ${call}.`);
   const { session = "default", callId, canAsk = true, record = true } = options;
   const entry = findEntry(options);
   const guarding = await guardingOf(entry);
@@ -85,8 +90,7 @@ function leftToPerson(judgement: Judgement): Judgement {
 
 function textOf({ command, path, files, input }: ToolCall): string {
   const text = command ?? path ?? files?.map((file) => file.path).join(" ") ?? JSON.stringify(input ?? {});
-  const masked = new Secrets().mask(text);
-  return masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked;
+  return shortened(new Secrets().mask(text), LONGEST_TEXT);
 }
 
 function writtenBy({ tool, path, files = [], cwd = "" }: ToolCall, root: string): string[] {

@@ -7,7 +7,7 @@ import { currentTask, hasFailed, latestRuns, limitsOf, turnFile } from "../../ru
 import { compileStandingPolicies } from "../compile.js";
 import { adaptersOf, type Entry } from "../project.js";
 import { sourceText, type Guarding } from "./guarding.js";
-import { worktreePolicies } from "./worktree-policies.js";
+import { treeRules } from "./tree-rules.js";
 
 const DEFAULT_CALLS_BETWEEN_SAVES = 5;
 
@@ -20,7 +20,7 @@ export async function makeGuarding(entry: Entry): Promise<Guarding> {
     entry,
     adaptersOf({}).map(({ signature }) => signature),
   );
-  const policies = [...compiled.policies, ...(await worktreePolicies(root))];
+  const policies = [...compiled.policies, ...(await treeRules(root)).policies];
   const runs = latestRuns(root);
   const [run] = runs;
   const rails = run ? railsOfRun(root, run, policies) : railsOf(root, policies);

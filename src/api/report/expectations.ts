@@ -1,7 +1,6 @@
 import type { Adapter } from "../../plan/adapter.js";
-import type { Expr } from "../../plan/expr.js";
+import { statedExpectations } from "../../plan/expectations.js";
 import type { Work } from "../../plan/plan.js";
-import { mapValues, type Value } from "../../plan/value.js";
 import { isAmong, isExclusion } from "../../runtime/files/globs.js";
 import type { RunFiles } from "./run-files.js";
 
@@ -20,7 +19,9 @@ export class Expectations {
         ...requirements.map(({ file }) => file),
       ]),
     );
-    this.globs = [...state.index.checks.values()].map(({ check }) => this.statedBy(check.work));
+    this.globs = [...state.index.checks.values()].map(({ check }) =>
+      statedExpectations(check.work, adapters),
+    );
   }
 
   of(files: RunFiles): Expectations {
@@ -44,29 +45,7 @@ export class Expectations {
     return !adapter || adapter.expectationsOf !== undefined;
   }
 
-  /** The globs as the workflow has them. */
-  private statedBy(work: Work): readonly string[] {
-    if (work.kind !== "adapter") return [];
-    const adapter = this.adapterOf(work.adapter);
-    const args = {
-      ...mapValues(adapter?.signature.args ?? {}, (argument) => argument.default ?? null),
-      ...mapValues(work.args, constantPart),
-    };
-    try {
-      return adapter?.expectationsOf?.(args, []) ?? [];
-    } catch {
-      // An adapter may count on an argument that only a run knows.
-      return [];
-    }
-  }
-
   private adapterOf(name: string): Adapter | undefined {
     return this.adapters.find(({ signature }) => signature.name === name);
   }
-}
-
-function constantPart(expr: Expr): Value {
-  if (expr.op === "const") return expr.value;
-  if (expr.op === "record") return mapValues(expr.fields, constantPart);
-  return expr.op === "list" || expr.op === "files" ? expr.args.map(constantPart) : null;
 }

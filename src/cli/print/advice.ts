@@ -1,6 +1,18 @@
-/** What only a person can settle about an action. */
+/** What a person is told to do next. */
+import type { Request } from "../../plan/journal.js";
 import type { CommandWording } from "../flags.js";
 import { oneLine } from "./output.js";
+
+/** An agent is held to a task's `writes`. A person may also simply say that it is done. */
+export function commandsFor(
+  { id, kind }: Pick<Request, "id" | "kind">,
+  commandFor: CommandWording,
+): string[] {
+  const approve = commandFor("approve", id);
+  return kind === "task"
+    ? [`${commandFor("next")}, and when that is done ${commandFor("done")}; or ${approve}`]
+    : [approve];
+}
 
 export function describeUnknown(survivors: readonly number[]): string {
   const alive =

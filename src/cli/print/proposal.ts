@@ -18,6 +18,7 @@ export function formatProposal(proposal: Proposal, style: Style): string {
     "Cannot be undone": irreversible,
     Assessment: assessment,
     Preview: preview,
+    "Changes that no task may make": firstOf((proposal.strays ?? []).map(oneLine), SHOWN_FILES).join("\n"),
     "It failed when it last ran": proposal.lastFailure && describeFailure(proposal.lastFailure),
     Approvers: proposal.approvers && describeApprovers(proposal.approvers),
     "Files (SHA-256)": firstOf(files, SHOWN_FILES, "; `--format json` lists them").join("\n"),

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { errorsFirst, type Finding, type Verdict } from "../../plan/adapter.js";
-import type { WorkResult } from "../../plan/journal.js";
+import type { Objections, WorkResult } from "../../plan/journal.js";
 import { oneLine, quoted, shownPath, type Style } from "./output.js";
 
 const COLOURS = {
@@ -68,6 +68,13 @@ export function resultDetails(
     ...(output === undefined ? [] : [quoted(plainOutput(output), INDENT, style)]),
     ...(log !== undefined && hasMore ? [INDENT + style.dim(`log: ${shownPath(root, log)}`)] : []),
   ];
+}
+
+export function objectionLines(objections: Objections, root: string, style: Style): string[] {
+  return Object.entries(objections).flatMap(([id, result]) => [
+    INDENT + oneLine(`${id}: ${result.summary}`),
+    ...resultDetails(result, root, style),
+  ]);
 }
 
 export function findingLines(finding: Finding, root: string, style: Style, indent = INDENT): string[] {

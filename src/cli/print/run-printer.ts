@@ -3,10 +3,18 @@ import type { CheckResult, GateResult, Request, RunEvent, WorkResult } from "../
 import { survivorsOfAction } from "../../runtime/process/kill.js";
 import type { RunSummary, StepSummary } from "../../runtime/summary.js";
 import type { CommandWording } from "../flags.js";
-import { describeUnknown, questionAfterFailure } from "./advice.js";
+import { commandsFor, describeUnknown, questionAfterFailure } from "./advice.js";
 import { counted, firstOf, oneLine, out, quoted, shownPath } from "./output.js";
 import type { Progress } from "./progress.js";
-import { formatSeconds, INDENT, LABELS, resultDetails, statusLine, type Label } from "./results.js";
+import {
+  formatSeconds,
+  INDENT,
+  LABELS,
+  objectionLines,
+  resultDetails,
+  statusLine,
+  type Label,
+} from "./results.js";
 
 export const WAITS_FOR: Readonly<Record<Request["kind"], string>> = {
   action: "it needs an approval",
@@ -51,9 +59,29 @@ export class RunPrinter {
       case "gate.finished":
         return this.gate(event.id, event.result);
       case "policy.decided":
-        return this.line(event.decision === "deny" ? "denied" : "stale", event.id, event.message);
+        return this.line(
+          event.decision === "deny" ? "denied" : event.call ? "note" : "stale",
+          event.id,
+          event.message,
+        );
       case "run.warned":
         return this.progress.print(statusLine("warning", event.message, undefined, style));
+      case "agent.started":
+        this.progress.started(event.id);
+        return this.line("started", event.id, undefined, [quoted(event.command, INDENT, style)]);
+      case "task.finished":
+        this.progress.ended(event.id);
+        return this.line("done", event.id, `${counted(event.changed?.length ?? 0, "file")} changed`);
+      case "task.refused":
+        this.progress.ended(event.id);
+        return this.line(
+          event.final ? "failed" : "retry",
+          event.id,
+          undefined,
+          objectionLines(event.objections, this.workflow.root, style),
+        );
+      case "approval.requested":
+        return this.progress.ended(event.request.id);
       case "task.reopened":
         return this.line("retry", event.id, `${event.cause} failed`);
       case "action.started":
@@ -96,7 +124,7 @@ export class RunPrinter {
     );
     const next = [
       ...summary.unknownOutcomes.map((id) => commandFor("resolve", id, "--outcome") + " done|failed"),
-      ...summary.requests.map(({ id }) => commandFor("approve", id)),
+      ...new Set(summary.requests.flatMap((request) => commandsFor(request, commandFor))),
     ];
     this.progress.print(`\n${title} (${summary.profile}): ${tally(summary)}.`);
     for (const id of summary.failedActions) this.progress.print(questionAfterFailure(id, commandFor));

@@ -1,7 +1,9 @@
 import type { JournalRecord } from "../../plan/journal.js";
 import type { RunEntry, Trace } from "../../runtime/history/trace.js";
+import type { CallEntry } from "../../runtime/tasks/call-log.js";
+import { describeCall, describeUsage } from "./calls.js";
 import { counted, localTime, oneLine, quoted, type Style } from "./output.js";
-import { formatSeconds, INDENT, LABELS, resultDetails } from "./results.js";
+import { formatSeconds, INDENT, LABELS, objectionLines, resultDetails } from "./results.js";
 
 export function formatRuns(runs: readonly RunEntry[], style: Style): string {
   const header = ["RUN", "STARTED", "STATUS", "WORKFLOW", "PROFILE", "FIRST FAILURE"];
@@ -41,12 +43,26 @@ export function formatTrace(trace: Trace, fromStart: boolean, root: string, styl
         ]
       : []),
     "",
-    ...records.slice(skipped).flatMap((record) => {
-      const [headline, ...details] = describe(record, root, style);
-      const mark = record === records[failureLine - 1] ? style.red : String;
-      return [`${style.dim(localTime(record.at).slice(11))} ${mark(oneLine(headline))}`, ...details];
+    ...timeline(trace, skipped).flatMap((entry) => {
+      const [headline, ...details] = "type" in entry ? describe(entry, root, style) : [describeCall(entry)];
+      const mark = entry === records[failureLine - 1] ? style.red : String;
+      return [`${style.dim(localTime(entry.at).slice(11))} ${mark(oneLine(headline))}`, ...details];
     }),
+    ...(trace.usage ? ["", `In all: ${describeUsage(trace.usage)}.`] : []),
   ].join("\n");
+}
+
+/** A denial stands where the call was made, and not again where the journal took it up. */
+function timeline({ records, calls }: Trace, skipped: number): (JournalRecord | CallEntry)[] {
+  const shown = records
+    .slice(skipped)
+    .filter((record) => record.type !== "policy.decided" || record.call === undefined);
+  const waiting = calls.filter(({ at }) => at >= (shown[0]?.at ?? ""));
+  const before = (time: string): CallEntry[] => {
+    const count = waiting.findIndex(({ at }) => at >= time);
+    return waiting.splice(0, count < 0 ? waiting.length : count);
+  };
+  return [...shown.flatMap((record) => [...before(record.at), record]), ...waiting];
 }
 
 function describe(
@@ -115,6 +131,16 @@ function describe(
       return [`${record.id} rejected by ${record.by}${because(record.reason)}`];
     case "policy.decided":
       return [`${record.id}: ${record.rule} says ${record.decision}: ${record.message}`];
+    case "task.set":
+      return [
+        `${record.id} is set${record.writes ? `, and may write: ${record.writes.join(", ") || "nothing"}` : ""}`,
+      ];
+    case "agent.started":
+      return [`the agent for ${record.id} started`, ...quote(record.command)];
+    case "task.tried":
+      return [`the checks of ${record.id} were run on trial`];
+    case "task.refused":
+      return [`${record.id} is not done`, ...objectionLines(record.objections, root, style)];
     case "task.finished":
       return [`${record.id} marked as done by ${record.by}`];
     case "task.reopened":

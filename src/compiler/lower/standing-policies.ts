@@ -9,8 +9,8 @@ import { lowerPolicy } from "./policy.js";
 
 /** A param has its default here. A pattern that needs one with none matches nothing. */
 export function standingPolicies(workflow: Outline | undefined, session: Session): Policy[] {
-  const ofFile = [...session.program.policies.values()].flatMap((policy) =>
-    lowerPolicy(policy, { session, scope: new Scope() }),
+  const ofFile = [...session.program.policies.values()].flatMap(
+    (policy) => lowerPolicy(policy, { session, scope: new Scope() }).policies,
   );
   const profile = profilesFor(workflow, session).get("standard");
   if (!workflow || !profile) return ofFile;
@@ -24,6 +24,6 @@ export function standingPolicies(workflow: Outline | undefined, session: Session
 export function policiesOfWorkflow({ outline, scope, stepless }: WorkflowDraft, session: Session): Policy[] {
   return [
     ...stepless.flatMap((used) => policiesOfWorkflow(used, session)),
-    ...childrenOf(outline, "policy").flatMap((policy) => lowerPolicy(policy, { session, scope })),
+    ...childrenOf(outline, "policy").flatMap((policy) => lowerPolicy(policy, { session, scope }).policies),
   ];
 }

@@ -1,11 +1,13 @@
 /** Records what a person has decided. */
 import type { Approval } from "../../plan/journal.js";
 import { takesSignatures } from "../../plan/plan.js";
-import { saveTask } from "../history/snapshots.js";
 import { asCommandError, TrellisError } from "../problem.js";
 import { withLock } from "../store/lock.js";
 import type { RunRecord } from "../store/run-record.js";
 import { unknownOutcomes } from "../summary.js";
+import { diffOf } from "../tasks/diff.js";
+import { finishing } from "../tasks/finish.js";
+import { unrecordedDecisions } from "../tasks/turn.js";
 import { notify } from "../webhook.js";
 import { Workspace, type Surroundings } from "../work/workspace.js";
 import type { Proposal } from "./proposal.js";
@@ -44,8 +46,8 @@ export async function accept(
     if (request.kind !== "task")
       run.append({ type: "approval.given", ...approval, files: workspace.archive.keepManifest(files) });
     else {
-      run.append(await saveTask(id, "after", workspace));
-      run.append({ type: "task.finished", id, by: approval.by });
+      const events = await finishing(id, approval.by, await diffOf(workspace), workspace);
+      for (const event of [...unrecordedDecisions(root, run), ...events]) run.append(event);
     }
     return approval.by;
   });

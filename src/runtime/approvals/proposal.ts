@@ -8,6 +8,7 @@ import { spawn } from "../process/spawn.js";
 import { withTimeout } from "../process/timeout.js";
 import { readAudit } from "../store/audit.js";
 import { RunRecord } from "../store/run-record.js";
+import { diffOf } from "../tasks/diff.js";
 import { resolveCommand } from "../work/call.js";
 import { resultOfProblem } from "../work/execute.js";
 import { Values } from "../work/values.js";
@@ -23,6 +24,8 @@ export interface Proposal
   readonly workflow: string;
   readonly run: string;
   readonly files: Manifest;
+  /** The changes that no task may make, each with its rule. To agree is to accept them. */
+  readonly strays?: readonly string[];
   readonly preview?: string;
   /** Where the workflow says whose approval it takes; `approvedBy` have given theirs. */
   readonly approvers?: Approvers & { readonly signed: boolean; readonly approvedBy: readonly string[] };
@@ -55,6 +58,7 @@ export async function propose(target: Target, surroundings: Surroundings): Promi
     risk,
     files,
     approvers,
+    strays: await straysIn(workspace),
   };
   const step = run.state.index.step(id);
   if (step?.kind !== "action") return proposal;
@@ -70,6 +74,13 @@ export async function propose(target: Target, surroundings: Surroundings): Promi
     preview,
     lastFailure: last && failureIn(last, id),
   };
+}
+
+async function straysIn(workspace: Workspace): Promise<string[] | undefined> {
+  const { strays = [] } = workspace.state.baseline === undefined ? {} : await diffOf(workspace);
+  return strays.length > 0
+    ? strays.map(({ path, change, rule }) => `${path} was ${change} (${rule})`)
+    : undefined;
 }
 
 /** The last run in which the action was started. */

@@ -58,6 +58,13 @@ export class WorkTree {
     }
   }
 
+  /** Asks git anew, since a `.gitignore` may have changed. A folder stands for all that is in it. */
+  async ignoredNow(): Promise<string[]> {
+    this.unignored = undefined;
+    await this.allFiles();
+    return [...this.ignored];
+  }
+
   private async classify(list: () => string[]): Promise<void> {
     // Only what was there before git looked counts as classified.
     const before = this.unignored && new Set(list());

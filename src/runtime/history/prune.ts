@@ -106,6 +106,7 @@ function dueBy(settings: Plan["settings"]): (run: RunRecord, newer: number) => b
 function whySpared(root: string, { id, records, state }: RunRecord): string | undefined {
   if (walk(root, PATHS.run(id)).some((path) => /\.previous(?:\.\w+)?$/.test(path)))
     return "it holds a golden waveform that `wave accept` replaced";
+  if (walk(root, PATHS.reverted(id)).length > 0) return "it holds the files that `revert` replaced";
   if (unknownOutcomes(state).length > 0) return "an outcome in it is unknown";
   return records.map(({ type }) => PRECIOUS[type]).find((reason) => reason !== undefined);
 }

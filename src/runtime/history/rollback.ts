@@ -1,5 +1,5 @@
-import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
 import type { JournalRecord } from "../../plan/journal.js";
 import { walk } from "../files/walk.js";
 import { WorkTree } from "../files/work-tree.js";
@@ -9,6 +9,7 @@ import { PATHS } from "../store/layout.js";
 import { withLock } from "../store/lock.js";
 import { openRun, type RunChoice } from "../store/run-list.js";
 import { RunRecord } from "../store/run-record.js";
+import { keepingPrivacy, removeWithEmptyFolders } from "./restore.js";
 import { Snapshots } from "./snapshots.js";
 
 export interface RollbackTarget {
@@ -122,34 +123,4 @@ function inTheWayOf(root: string, path: string): string[] {
     if (!stats.isDirectory()) return [reached];
   }
   return walk(root, path);
-}
-
-/** Git knows only whether a file is executable, and would make a private one readable by all. */
-async function keepingPrivacy(
-  root: string,
-  paths: readonly string[],
-  replace: () => Promise<void>,
-): Promise<void> {
-  const modeOf = (path: string): number | undefined => {
-    const stats = unlessMissing(() => lstatSync(join(root, path)));
-    return stats?.isFile() ? stats.mode : undefined;
-  };
-  const before = new Map(paths.map((path) => [path, modeOf(path)]));
-  await replace();
-  for (const [path, old] of before) {
-    const now = modeOf(path);
-    const readers = (old ?? 0) & 0o444;
-    if (old !== undefined && now !== undefined)
-      chmodSync(join(root, path), (old & 0o666) | (now & (readers >> 2)));
-  }
-}
-
-function removeWithEmptyFolders(root: string, path: string): void {
-  rmSync(join(root, path), { force: true });
-  for (
-    let folder = dirname(path);
-    folder !== "." && readdirSync(join(root, folder)).length === 0;
-    folder = dirname(folder)
-  )
-    rmdirSync(join(root, folder));
 }

@@ -4,6 +4,9 @@ import { unlessBroken } from "../problem.js";
 import { runUnderWay } from "../store/activity.js";
 import { listRuns, type ListedRun } from "../store/run-list.js";
 import { RunRecord } from "../store/run-record.js";
+import type { CallEntry, Usage } from "../tasks/call-log.js";
+import { callsOf } from "../tasks/turn.js";
+import { addUp } from "../tasks/usage.js";
 
 /** An `interrupted` run's command was ended from outside. An `abandoned` one was left open for a newer run. */
 export type Standing = Status | "running" | "interrupted" | "abandoned" | "cancelled" | "damaged";
@@ -19,6 +22,9 @@ export interface Trace extends RunEntry {
   /** The journal line of the first failure, from 1. */
   readonly failureLine?: number;
   readonly records: readonly JournalRecord[];
+  /** What agents did: tool calls, and model calls as they reported them. */
+  readonly calls: readonly CallEntry[];
+  readonly usage?: Usage;
 }
 
 /** Newest first. */
@@ -38,7 +44,10 @@ export async function listTraces(
 export async function traceOf(root: string, run: RunRecord): Promise<Trace> {
   const failure = firstFailureOf(run);
   const failureLine = failure && run.records.indexOf(failure) + 1;
-  return { ...entryOf(root, run, await runUnderWay(root)), failureLine, records: run.records };
+  const calls = callsOf(root, run);
+  const reports = calls.filter((call) => call.kind === "model");
+  const usage = reports.length > 0 ? addUp(reports) : undefined;
+  return { ...entryOf(root, run, await runUnderWay(root)), failureLine, records: run.records, calls, usage };
 }
 
 export function standingOfRun(
@@ -85,7 +94,9 @@ function firstFailureOf({
         case "action.finished":
           return !succeeded(record.result.verdict);
         default:
-          return record.type === "approval.rejected";
+          return (
+            record.type === "approval.rejected" || (record.type === "task.refused" && record.spends === true)
+          );
       }
     });
 }

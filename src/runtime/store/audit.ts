@@ -41,6 +41,14 @@ function gistOf(record: JournalRecord): Gist | undefined {
       return { id: record.id, decision: "rejected", by: record.by, detail: record.reason };
     case "task.finished":
       return { id: record.id, decision: "done", by: record.by };
+    case "task.refused":
+      return {
+        id: record.id,
+        decision: "not done",
+        detail: Object.entries(record.objections)
+          .map(([id, { summary }]) => `${id}: ${summary}`)
+          .join("; "),
+      };
     case "policy.decided":
       return { id: record.id, decision: record.decision, detail: `${record.rule}: ${record.message}` };
     case "gate.finished":

@@ -38,6 +38,8 @@ export class CallLog {
   readonly repeats = new Repeats();
   /** By their ids, or their lines. */
   readonly calls = new Map<string, ToolEntry>();
+  /** The calls that were refused because the task is handed over. */
+  readonly handOvers: ToolEntry[] = [];
   denials = 0;
   stops = 0;
   private bytesRead = 0;
@@ -86,6 +88,7 @@ export class CallLog {
       if (earlier?.decision === entry.decision && earlier.text === entry.text) return;
       // An agent whose ids repeat must not get its calls for nothing.
       this.calls.set(earlier ? `#${this.entries.length}` : key, entry);
+      if (entry.rule?.startsWith("trellis.max_")) this.handOvers.push(entry);
       if (entry.decision === "deny") this.denials++;
       else this.repeats.add(entry.marks ?? []);
     }

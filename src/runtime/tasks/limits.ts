@@ -24,7 +24,7 @@ export function handOver(
     rule,
     message: `${rule}: ${why}, so the task ${id} is handed over to a person. Stop, and tell them where the work stands. They can hand it back with \`trellis resume\`.`,
   });
-  const first = [...log.calls.values()].find(({ rule }) => rule?.startsWith("trellis.max_"));
+  const [first] = log.handOvers;
   if (first) return { decision: first.decision, rule: first.rule, message: first.message };
   if (log.calls.size + pending > (maxSteps ?? Infinity))
     return over("trellis.max_steps", `its ${maxSteps} tool calls are spent`);

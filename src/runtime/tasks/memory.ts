@@ -1,6 +1,7 @@
 /** What an agent must know to go on. Hooks save it too, so the journal's part comes in as data. */
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { listItem, shortened } from "../../plan/wording.js";
 import { PATHS } from "../store/layout.js";
 import type { CallLog } from "./call-log.js";
 import { notesFor, type StoredNote } from "./notes.js";
@@ -54,7 +55,7 @@ export function remember(root: string, from?: Recollection, log?: CallLog): Memo
 }
 
 /** Markdown sections under headings of `level`. Of a longer list, the last `most` items are shown. */
-export function formatMemory(memory: Memory, level: string, most = Infinity): string {
+export function formatMemory(memory: Memory, level: string, most = Infinity, longest = Infinity): string {
   const sections = {
     Goal: [memory.goal],
     "Steps done": memory.stepsDone,
@@ -67,16 +68,11 @@ export function formatMemory(memory: Memory, level: string, most = Infinity): st
   };
   return Object.entries(sections)
     .flatMap(([heading, all]) => {
-      const items = all.filter((item) => item !== "");
+      const items = all.filter((item) => item !== "").map((item) => shortened(item, longest));
       const shown = items.length > most ? [`(${items.length - most} more)`, ...items.slice(-most)] : items;
       return items.length === 0 ? [] : `${level} ${heading}\n${shown.map(listItem).join("\n")}`;
     })
     .join("\n\n");
-}
-
-/** Its further lines are indented, so that none can pass for a heading. */
-export function listItem(text: string): string {
-  return `- ${text.trim().replace(/\r\n?|\n/g, "\n    ")}`;
 }
 
 export function saveMemory(root: string, from?: Recollection, log?: CallLog): void {

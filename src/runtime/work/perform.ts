@@ -1,20 +1,20 @@
 import type { CheckResult, RunEvent } from "../../plan/journal.js";
 import type { Check, ConfirmWork, Phase } from "../../plan/plan.js";
 import { consent } from "../approvals/tally.js";
+import type { DriveOptions } from "../drive.js";
 import type { Intent } from "../interpreter/assess.js";
-import { TrellisError } from "../problem.js";
 import { runAction } from "./action.js";
 import { runCheck } from "./check.js";
 import { resultOfProblem } from "./execute.js";
 import { findStale } from "./freshness.js";
 import { runGate } from "./gate.js";
-import { confirmQuestion, taskQuestion, type Question } from "./requests.js";
+import { confirmQuestion, type Question } from "./requests.js";
 import type { Workspace } from "./workspace.js";
 
 /** Does what the interpreter asks, and records what came of it. */
 export async function perform(
   intent: Intent,
-  force: boolean,
+  { force, byAgent }: Pick<DriveOptions, "force" | "byAgent">,
   record: (event: RunEvent) => void,
   workspace: Workspace,
 ): Promise<void> {
@@ -35,19 +35,11 @@ export async function perform(
           : await runCheck({ ...check, work }, { force, onStart }, workspace);
       return "request" in result ? ask(result) : record({ type: "check.finished", id, result });
     }
-    case "task":
-      if (!workspace.state.tasksSaved.has(id)) {
-        const { saveTask } = await import("../history/snapshots.js");
-        record(await saveTask(id, "before", workspace));
-      }
-      try {
-        return ask(taskQuestion(intent.phase, workspace));
-      } catch (error) {
-        throw new TrellisError(
-          "stale",
-          `The task of ${id} cannot be set: ${resultOfProblem(error).summary}.`,
-        );
-      }
+    case "task": {
+      const { performTask } = await import("../tasks/set-task.js");
+      const question = await performTask(intent.phase, !byAgent, record, workspace);
+      return question && ask(question);
+    }
     case "gate": {
       const result = await runGate(intent.gate, workspace);
       return "request" in result ? ask(result) : record({ type: "gate.finished", id, result });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Adapter } from "../../plan/adapter.js";
 import type { Evidence, Manifest } from "../../plan/journal.js";
-import type { AdapterWork, Plan } from "../../plan/plan.js";
+import type { AdapterWork, Check, Plan, Policy } from "../../plan/plan.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import { declaredAdapter } from "../declared/adapter.js";
 import { isAmong } from "../files/globs.js";
@@ -24,6 +24,13 @@ export interface Surroundings {
   readonly signal: AbortSignal;
   /** Adapters are part of Trellis, so results belong to its version. */
   readonly version: string;
+  treeRules(): Promise<TreeRules>;
+}
+
+/** What holds for the tasks of one work tree, beside the plan. */
+export interface TreeRules {
+  readonly policies: readonly Policy[];
+  readonly checks: readonly Check[];
 }
 
 /** What a check or a gate gave. */
@@ -86,7 +93,10 @@ export class Workspace {
 
   /** What a command with no `inputs` belongs to. */
   async wholeTree(): Promise<string[]> {
-    const files = await this.tree.allFiles();
-    return files.filter((path) => !this.declaredOutputs.some((globs) => isAmong(globs, path)));
+    return (await this.tree.allFiles()).filter((path) => !this.isDeclaredOutput(path));
+  }
+
+  isDeclaredOutput(path: string): boolean {
+    return this.declaredOutputs.some((globs) => isAmong(globs, path));
   }
 }
