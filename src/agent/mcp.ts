@@ -8,7 +8,8 @@ import { version } from "../api/installation.js";
 import { findEntry, type ProjectOptions } from "../api/project.js";
 import { checkTool } from "../api/rails/check-tool.js";
 import { status } from "../api/status.js";
-import { done, next, note, NOTE_KINDS, revert } from "../api/tasks.js";
+import { note, NOTE_KINDS } from "../api/session.js";
+import { done, next, revert } from "../api/tasks.js";
 import { toToolCall } from "./tool-call.js";
 
 const INSTRUCTIONS =

@@ -1,4 +1,5 @@
-import { brief, objectToStop } from "../api/tasks.js";
+import { objectToStop } from "../api/session.js";
+import { brief } from "../api/tasks.js";
 import { own } from "../plan/value.js";
 import type { Answer, EventKind } from "./dialect.js";
 import { DIALECTS } from "./dialects/index.js";

@@ -13,6 +13,8 @@ import { currentTask, handOverOf, hasFailed, turnLog } from "../runtime/tasks/tu
 import { findStateRoot } from "./project.js";
 import { claim, runOf, type TaskOptions } from "./tasks.js";
 
+export { NOTE_KINDS };
+
 const LONGEST_NOTE = 10_000;
 
 /** Adds to the memory of the run at hand, or with none to that of the project. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { parseJson, readText } from "../../api/agent-support.js";
-import { recordUsage } from "../../api/tasks.js";
+import { recordUsage } from "../../api/session.js";
 import { sessionOf, sumAt, textAt, type Payload } from "../payload.js";
 import type { Place } from "../place.js";
 import { sessionFile } from "../session-file.js";

@@ -1,9 +1,10 @@
 /** Runs the checks that finishing a task would run, and lets no verdict of theirs count. */
 import type { Objections, RunEvent, WorkResult } from "../../plan/journal.js";
-import { assess, type Intent } from "../interpreter/assess.js";
+import { assess } from "../interpreter/assess.js";
+import type { RunState } from "../interpreter/state.js";
 import { effectiveVerdict, succeeded } from "../interpreter/verdicts.js";
 import { openKnownRun } from "../store/run-list.js";
-import { runCheck } from "../work/check.js";
+import { runCheck, type RunnableCheck } from "../work/check.js";
 import { findStale } from "../work/freshness.js";
 import { Workspace } from "../work/workspace.js";
 
@@ -19,19 +20,23 @@ export async function tryChecks(
   if (task !== undefined) state.apply({ type: "task.finished", id: task, by: "" });
   state.apply({ type: "run.revalidated", stale: await findStale(workspace, false), byAction: false });
   const objections: Record<string, WorkResult> = {};
-  const next = (): Intent | undefined =>
-    assess(state, { running: new Set(), verifyOnly: true }).next.find(
-      (intent) => intent.do === "check" && intent.check.work.kind !== "confirm" && !intent.phase.handler,
-    );
-  for (let intent; (intent = next())?.do === "check";) {
-    const { check, id } = intent;
-    if (check.work.kind === "confirm") break;
+  for (let check; (check = nextCheck(state));) {
+    const { id } = check;
     const onStart = (command: string): void => onEvent({ type: "check.started", id, command });
-    const result = await runCheck({ ...check, work: check.work }, { force: false, onStart }, workspace);
+    const result = await runCheck(check, { force: false, onStart }, workspace);
     const finished = { type: "check.finished", id, result } as const;
     state.apply(finished);
     onEvent(finished);
     if (!succeeded(effectiveVerdict(check, result.verdict))) objections[id] = result;
   }
   return objections;
+}
+
+function nextCheck(state: RunState): RunnableCheck | undefined {
+  for (const intent of assess(state, { running: new Set(), verifyOnly: true }).next) {
+    if (intent.do !== "check" || intent.phase.handler) continue;
+    const { work } = intent.check;
+    if (work.kind !== "confirm") return { ...intent.check, work };
+  }
+  return undefined;
 }
