@@ -30,7 +30,7 @@ export function refusalOf(
   root: string,
   within: readonly string[],
 ): string | undefined {
-  const fixed = isWide ? picomatch.scan(path).base : path;
+  const fixed = isWide ? picomatch.scan(path).base || "." : path;
   if (/^(?:[/~$]|[a-z]:)|(?:^|[/{,])\.\.(?:[/},]|$)/i.test(path))
     return "is outside the project. Give paths from its root";
   const real = posix.relative(realpathSync(root), realPlace(join(root, fixed)));

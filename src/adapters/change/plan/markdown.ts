@@ -18,6 +18,9 @@ const ITEM = 20;
 const BULLET =
   /^(\s*)(?:[-*+]\s+|[•·◦▪]\s*|\d+[.)]\s+|[(（]?\d+[、）．]\s*|\(\d+\)\s*)(?:\[[ xX~-]?\]\s*)?(.*)$/u;
 
+/** A line of a drawn folder tree. */
+const BRANCH = /^([\s│]*)[├└]─+\s*(.*)$/;
+
 /** The lines of a Markdown text, each with what it stands under. */
 export function itemsOf(markdown: string): Item[] {
   const lines = markdown
@@ -53,11 +56,16 @@ export function itemsOf(markdown: string): Item[] {
     const next = lines[index + 1]?.trim() ?? "";
     const marks = /^(?:`{3,}(?!.*`)|~{3,})/.exec(text)?.[0];
     const [heading, bullet] = [/^(#{1,6})\s*(.*)$/.exec(text), BULLET.exec(written)];
+    const branch = BRANCH.exec(written);
     // A whole answer is often wrapped in a fence of Markdown.
     if (marks && !fence && /^.{3,}(?:markdown|md)$/i.test(text)) continue;
     if (marks && (!fence || (marks.startsWith(fence) && marks === text))) fence = fence ? undefined : marks;
-    else if (fence) add("code", text);
-    else if (text === "") header = [];
+    else if (branch) open(ITEM + 1 + (branch[1]?.length ?? 0), "item", branch[2] ?? "");
+    else if (fence && /^\S+\/$/.test(text) && BRANCH.test(next)) open(ITEM, "item", text);
+    else if (fence) {
+      close(ITEM);
+      if (!BRANCH.test(next)) add("code", text);
+    } else if (text === "") header = [];
     else if (isRule(text)) continue;
     else if (heading) open(heading[1]?.length ?? 1, "heading", heading[2] ?? "");
     else if (text.includes("|") && next.includes("|") && isRule(next)) header = cellsOf(text);

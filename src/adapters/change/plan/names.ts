@@ -3,12 +3,17 @@ const TOKEN =
 const BARE_FILE =
   /^(?:Makefile|Dockerfile|Containerfile|Justfile|Gemfile|Rakefile|Procfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE)$/;
 const NO_FILE = /^(?:e\.g|i\.e|etc|vs|n\/a|and\/or|(?:node|next|vue|nuxt|three)\.js|v?[\d.]+)$/i;
+const COMMAND =
+  /^(?:node|np[mx]|pnpm|yarn|bun|deno|git|make|sh|bash|python3?|pytest|vitest|jest|tsc|tsx|eslint|cat|trellis)\s/;
 /** What may stand between two names of one list, or before the first. */
 const JOINER = /^(?:[,;，、；+&→：]|->|=>|and|to|into|和|与|及|以及|到|为|\(?(?:new|新建|新增)\)?)$/i;
 const VERBS =
   "add|create|new|modify|modified|edit|update|change|fix|delete|remove|rename|move|touch|write|extend|refactor|files?|tests?|source|docs?|the|in|[amd]";
 const CHINESE_VERBS = "修改|新增|新建|创建|添加|删除|更新|编辑|重命名|移动|文件|测试|在";
-const LEAD = new RegExp(`^[[(*_]*(?:(?:${VERBS})|(?:${CHINESE_VERBS})+)?[\\])*_:]*$|^[^\\p{L}\\d]+$`, "iu");
+const LEAD = new RegExp(
+  `^[[(*_]*(?:(?:${VERBS})|(?:${CHINESE_VERBS})+)?[\\])*_:]*$|^[^\\p{L}\\d]+$|^\\d+[.)]$`,
+  "iu",
+);
 
 interface Token {
   readonly text: string;
@@ -52,19 +57,23 @@ function tokensOf(line: string): Token[] {
     .replace(/~~.*?~~/g, "")
     .replace(new RegExp(`(?<=^|\\s)((?:${CHINESE_VERBS})+)(?=[\\w.])`, "gu"), "$1 ")
     .replace(/(\.[a-z]{1,5})(?=\p{Script=Han})/gu, "$1 ");
-  return [...spaced.replace(/(\*\*|__)(?=[`["])|(?<=[`)"]:?)(\*\*|__)/g, "").matchAll(TOKEN)].map(
-    ([text, code, label, target = "", quote, word = ""]) => {
-      const link =
-        label === undefined
-          ? undefined
-          : [label.replaceAll("`", ""), decoded(target.replace(/\s+".*|#.*/, ""))];
-      const linked =
-        link &&
-        (link[1]?.endsWith(`/${link[0]}`) && !/^[a-z]+:|^\//i.test(link[1]) ? link.toReversed() : link);
-      const candidates = linked ?? [code ?? quote ?? unwrapped(word)];
-      return { text, name: candidates.map(withoutPlace).find((each) => isName(each, code !== undefined)) };
-    },
-  );
+  return [
+    ...spaced.replace(/(?<!`)(\*\*|__)((?:`[^`]+`|\[[^\]]*\]\([^)]*\)):?)\1/g, "$2").matchAll(TOKEN),
+  ].map(([text, code, label, target = "", quote, word = ""]) => {
+    const link =
+      label === undefined
+        ? undefined
+        : [label.replaceAll("`", ""), decoded(target.replace(/\s+".*|#.*/, ""))];
+    const linked =
+      link && (link[1]?.endsWith(`/${link[0]}`) && !/^[a-z]+:|^\//i.test(link[1]) ? link.toReversed() : link);
+    const candidates = linked ?? [code ?? quote ?? unwrapped(word)];
+    return {
+      text,
+      name: candidates
+        .map(withoutPlace)
+        .find((each) => isName(each, code !== undefined || (text === line.trim() && /\w/.test(text)))),
+    };
+  });
 }
 
 function decoded(target: string): string {
@@ -92,8 +101,9 @@ function withoutPlace(name: string): string {
 function isName(text: string, isCode: boolean): boolean {
   if (NO_FILE.test(text) || /:\/\/|[=<>|;"]|\(\)|\s-/.test(text)) return false;
   if (/^[*/]*\*[*/]*$/.test(text) || (isCode && /^\.{0,2}\/?$/.test(text))) return true;
+  // Alone in its item, `bin/run` is a path; in a sentence, `read/write` is not.
   const hasExtension = /(?:^|[^.\s])\.(?:[a-zA-Z][\w-]*|\{[\w,]+\}|\*)$/.test(text);
-  if (/\s/.test(text)) return hasExtension && /^\S*\/|^[^/]*$/.test(text);
+  if (/\s/.test(text)) return hasExtension && !COMMAND.test(text);
   return (
     hasExtension ||
     BARE_FILE.test(text.split("/").at(-1) ?? "") ||

@@ -21,7 +21,7 @@ const WITHHOLDS = new RegExp(
 );
 /** A remark withholds when that is all it says, or when it comes before the name. */
 const REMARK_WITHHOLDS = new RegExp(
-  `^[^§]*(?:${REFUSAL})[^§,;，；]{0,20}§|§[\\s§,:：—–(（*_-]*(?:(?:do|does|must|should|will|is|are|stays?|remains?|keep|kept|leave|left|needs?|it|this file|wo|don|doesn)\\s?){0,3}(?:${REFUSAL}|reference)(?: (?:needed|required|necessary|here|it|this(?: file)?))?\\s*(?:$|[,.;:)）。，；*_—–(-])|\\bleave § alone`,
+  `^[^§]*(?:${REFUSAL})[^§,;，；]{0,20}§|§[\\s\\d§,:：—–(（*_-]*(?:(?:do|does|must|should|will|is|are|stays?|remains?|keep|kept|leave|left|needs?|it|this file|wo|don|doesn)\\s?){0,3}(?:${REFUSAL}|reference)(?: (?:needed|required|necessary|here|it|this(?: file)?))?\\s*(?:$|[,.;:)）。，；*_—–(-])|\\bleave § alone`,
   "i",
 );
 const FILES = /\bfiles?\b|\bpaths?\b|文件|^[\W\d]*(?:scope|writes|范围|(?:修改|改动|变更)范围)\W*$/i;
@@ -72,8 +72,9 @@ export function readPlan(markdown: string): PlanList {
         : [];
     });
   const sectioned = listed(inSection, true);
+  const hasHeading = open.some(({ form, text }) => form === "heading" && /^[\W\d]*files\b/i.test(text));
   return {
-    granted: sectioned.length > 0 ? sectioned : listed(open, false),
+    granted: sectioned.length > 0 || hasHeading ? sectioned : listed(open, false),
     withheld: items
       .filter(isWithheld)
       .flatMap((item) => withheldIn(item).map((name) => ({ name, line: item.line }))),

@@ -31,6 +31,11 @@ export class Packages {
     return folder === "." || this.manifests.has(folder) ? folder : this.ownerOf(folder);
   }
 
+  isUnpublished(folder: string): boolean {
+    const manifest = this.manifests.get(folder) ?? {};
+    return manifest["private"] === true && targetsOf(manifest).every(([, targets]) => targets.length === 0);
+  }
+
   /** The source that a package of this project gives for an import by name. */
   imported(specifier: string): string | undefined {
     for (const [folder, { name }] of this.manifests) {

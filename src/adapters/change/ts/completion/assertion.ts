@@ -221,7 +221,10 @@ function strengthOf({ subject, relation, isNegated, expected }: Bare, parts: Par
   const values = parts.values.map((node) => valueOf({ node, scope }).node);
   const wildcard = (node: ts.Node): string =>
     ts.isCallExpression(node) && chainOf(node)[0]?.name === "expect" ? (chainOf(node)[1]?.name ?? "") : "";
-  if (parts.subject && ts.isTypeOfExpression(bare(parts.subject))) return Strength.vague;
+  const written = parts.subject && bare(parts.subject);
+  if (written && ts.isTypeOfExpression(written)) return Strength.vague;
+  if (written && ts.isBinaryExpression(written) && /^(?:[<>]=?|!==?)$/.test(written.operatorToken.getText()))
+    return Strength.partial;
   if (values.length === 1 && values.some((node) => wildcard(node).startsWith("any"))) return Strength.vague;
   return subject.key.startsWith(".length(") ||
     values.some((value) => contains(value, (node) => wildcard(node) !== ""))

@@ -57,10 +57,19 @@ export function compareAssertions(
     ...pairing.byKey(inFamily(demandKey), (old, now) => isPaired(old) && isReal(old, now)),
     ...pairing.byKey(writtenKey, isNewTest),
   ];
+  // A copy of an assertion that is there already stands in for nothing.
+  const kept = new Set(pairs.map(([, now]) => JSON.stringify(inFamily(claimKey)(now))));
+  const isCopy = (now: Assertion): boolean => kept.has(JSON.stringify(inFamily(claimKey)(now)));
   const spare = [...pairing.gained].filter((now) => !now.hindrance && now.strength >= Strength.partial);
   const merged = [...pairing.lost].flatMap((old): [Assertion, Assertion][] => {
     const now = spare.find((each) => familyOf(each.test) === familyOf(old.test) && takesIn(each, old));
-    return now && pairing.lost.delete(old) ? [[old, now]] : [];
+    const parts = now
+      ? [now]
+      : partsOf(
+          old,
+          spare.filter((each) => familyOf(each.test) === familyOf(old.test)),
+        );
+    return parts[0] && pairing.lost.delete(old) ? [[old, parts[0]]] : [];
   });
   pairs.push(
     ...pairing.byKey(
@@ -81,11 +90,11 @@ export function compareAssertions(
     ),
     ...pairing.byKey(
       inFamily(() => 0),
-      (old, now) => isPaired(old) && now.strength >= old.strength,
+      (old, now) => isPaired(old) && !isCopy(now) && now.strength >= old.strength,
     ),
     ...pairing.byKey(
       inFamily(() => 0),
-      isPaired,
+      (old, now) => isPaired(old) && !isCopy(now),
     ),
   );
   const looped = [...pairing.lost].flatMap((old): [Assertion, Assertion][] => {
@@ -118,6 +127,14 @@ function takesIn(whole: Assertion, part: Assertion): boolean {
   const isPart = part.subject.key !== whole.subject.key && part.subject.key.includes(`(${whole.subject.key}`);
   const isCount = part.subject.key === `.length(${whole.subject.key})` && whole.strength === Strength.exact;
   return !whole.isNegated && isPart && (isCount || isWithin(part.expected.literals, whole.expected.literals));
+}
+
+/** Several assertions on parts can replace one on the whole, if they keep all its values. */
+function partsOf(whole: Assertion, candidates: readonly Assertion[]): Assertion[] {
+  const parts = candidates.filter((each) => takesIn(whole, each));
+  return isWithin(whole.expected.literals, new Set(parts.flatMap((each) => [...each.expected.literals])))
+    ? parts
+    : [];
 }
 
 /** Whether both start with the same call, whatever its arguments. */
@@ -160,7 +177,8 @@ function judgePair(old: Assertion, now: Assertion): Issue[] {
     !isSameSubject && ["true", "false"].includes(old.expected.key) && now.strength > Strength.vague;
   const isRecounted =
     !isSameSubject && now.strength > Strength.vague && !now.subject.key.includes(old.subject.key);
-  if (now.strength < old.strength && !isRestated && !isRecounted)
+  const isOnlyAPart = takesIn(old, now) && !isWithin(old.expected.literals, now.expected.literals);
+  if (isOnlyAPart || (now.strength < old.strength && !isRestated && !isRecounted))
     return [at(now, "assertion-weakened", `${became()}, which accepts more. Put it back.`)];
   const isLooser = old.matcher === "toStrictEqual" && now.matcher === "toEqual";
   const keepsInput =

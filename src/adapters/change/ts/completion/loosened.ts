@@ -197,6 +197,7 @@ function runnerIssues(sides: Sides, change: Change): Issue[] {
   const paths = [...change.after.keys()];
   const isSet = ({ value }: Setting): boolean => !["false", "0", "undefined"].includes(value);
   const twinOf = (setting: Setting, others: readonly Setting[]): Setting | undefined =>
+    others.find((other) => other.keys.join() === setting.keys.join() && other.value === setting.value) ??
     others.find((other) => other.keys.join() === setting.keys.join()) ??
     others.find((other) => keyOf(other) === keyOf(setting) && keyOf(other) !== "enabled");
   const escapes = under(TEST_ESCAPES, after).filter((setting) => {

@@ -46,16 +46,20 @@ export class TestCalls {
       if (ts.isImportSpecifier(node) && NAME.test(nameOf(node.propertyName) ?? ""))
         this.aliases.set(node.name.text, [nameOf(node.propertyName) ?? ""]);
       if (!ts.isVariableDeclaration(node) || !node.initializer || !ts.isIdentifier(node.name)) continue;
-      const value = bare(node.initializer);
-      const options = (ts.isConditionalExpression(value) ? [value.whenTrue, value.whenFalse] : [value]).map(
-        (each) => this.wordsOf(chainOf(each)),
-      );
-      const [words] = options.filter((each) => each !== undefined);
-      if (!words || (ts.isCallExpression(value) && words.length === 1)) continue;
-      const maySkip =
-        options.length > 1 && options.some((each) => !each || each.some((word) => SKIPS.includes(word)));
-      this.aliases.set(node.name.text, maySkip ? [words[0] ?? "", "skipIf"] : words);
+      const words = this.wordsFor(node.initializer);
+      if (words && !(ts.isCallExpression(node.initializer) && words.length === 1))
+        this.aliases.set(node.name.text, words);
     }
+  }
+
+  /** `ready ? test : test.skip` is a test that is skipped on a condition. */
+  private wordsFor(expression: ts.Expression): string[] | undefined {
+    const value = bare(expression);
+    if (!ts.isConditionalExpression(value)) return this.wordsOf(chainOf(value));
+    const options = [value.whenTrue, value.whenFalse].map((each) => this.wordsFor(each));
+    const words = options.find((each) => each !== undefined);
+    const maySkip = options.some((each) => !each || each.some((word) => SKIPS.includes(word)));
+    return words && maySkip ? [words[0] ?? "", "skipIf"] : words;
   }
 
   of(node: ts.Node): TestCall | undefined {
@@ -64,7 +68,8 @@ export class TestCalls {
     const [title, ...rest] = node.arguments;
     const last = chain.at(-1);
     const words =
-      this.wordsOf(chain) ?? (last?.name === "test" && rest.some(isFunction) ? ["test"] : undefined);
+      this.wordsFor(node.expression) ??
+      (last?.name === "test" && rest.some(isFunction) ? ["test"] : undefined);
     const awaitsArguments =
       last?.calls.length === 0 && ["each", "for", "extend", "prop", ...CONDITIONS].includes(last.name);
     if (!words || !title || awaitsArguments) return undefined;

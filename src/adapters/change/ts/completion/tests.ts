@@ -43,7 +43,11 @@ export function testIssues(change: Change, old: Modules, now: Modules): Issue[] 
     if (!first && test.title !== "") {
       if (missing.length > 0 || (test.assertions.length === 0 && !test.isEmpty))
         issues.push(deleted(test, change, isObsolete(test, test.node)));
-    } else if (missing[0] && (first || change.after.has(pathNow(change, test.file)))) {
+    } else if (
+      missing[0] &&
+      first?.skip?.word !== "todo" &&
+      (first || change.after.has(pathNow(change, test.file)))
+    ) {
       const more = missing.length > 1 ? ` and ${counted(missing.length - 1, "more assertion")}` : "";
       const message = `${test.title === "" ? "The file" : `"${test.title}"`} lost ${quoted(missing[0])}${more}. Put that back, and make it pass.`;
       const isExcused = missing.every(({ node }) => isObsolete(test, node));

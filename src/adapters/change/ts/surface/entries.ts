@@ -26,20 +26,25 @@ export function entriesOf(
   const oldPaths = [...change.before.keys()].filter(isCode);
   if (globs.length > 0) return oldPaths.filter(matcher(globs)).map(samePlace);
   const sources = oldPaths.filter((path) => isSource(change, path));
-  return [...new Set(sources.map((path) => before.ownerOf(path)))].flatMap((folder) => {
-    const [old, now] = [before.entriesOf(folder), after.entriesOf(folder)];
-    const own = sources.filter((path) => before.ownerOf(path) === folder);
-    const published = [...(old ?? [])].flatMap(([subpath, files]) =>
-      files
-        .filter((file) => isSource(change, file))
-        .map((oldPath): Entry => ({
-          oldPath,
-          path: now ? closest(oldPath, now.get(subpath) ?? []) : samePlace(oldPath).path,
-          published: { manifest: posix.join(folder, "package.json"), subpath },
-        })),
-    );
-    return published.length > 0 ? published : own.map(samePlace);
-  });
+  const folders = [...new Set(sources.map((path) => before.ownerOf(path)))];
+  // Beside a package with entry points, a private one with none is an example, a site or a tool.
+  const hasLibrary = folders.some((folder) => before.entriesOf(folder));
+  return folders
+    .filter((folder) => !hasLibrary || !before.isUnpublished(folder))
+    .flatMap((folder) => {
+      const [old, now] = [before.entriesOf(folder), after.entriesOf(folder)];
+      const own = sources.filter((path) => before.ownerOf(path) === folder);
+      const published = [...(old ?? [])].flatMap(([subpath, files]) =>
+        files
+          .filter((file) => isSource(change, file))
+          .map((oldPath): Entry => ({
+            oldPath,
+            path: now ? closest(oldPath, now.get(subpath) ?? []) : samePlace(oldPath).path,
+            published: { manifest: posix.join(folder, "package.json"), subpath },
+          })),
+      );
+      return published.length > 0 ? published : own.map(samePlace);
+    });
 }
 
 function closest(oldPath: string, paths: readonly string[]): string | undefined {
