@@ -1,21 +1,9 @@
-import { posix } from "node:path";
 import picomatch from "picomatch";
+import { covers, isExclusion, matcherFor, normalise } from "../../plan/globs.js";
 import { WorkProblem } from "../problem.js";
 import { absolute, statOf, walk } from "./walk.js";
 
-const matchers = new Map<string, (path: string) => boolean>();
-
-export function normalise(path: string): string {
-  const normal = posix.normalize(path).replace(/(?<=.)\/$/, "");
-  return normal === "." ? "" : normal;
-}
-
-/** Whether a glob covers a path. A plain path covers itself and, as a folder, all inside it. */
-export function covers(pattern: string, path: string): boolean {
-  const glob = normalise(pattern);
-  if (glob === "" || path === glob || path.startsWith(`${glob}/`)) return true;
-  return /[*?[{(]/.test(glob) && matcherFor(glob)(path);
-}
+export { covers, isAmong, isExclusion, normalise } from "../../plan/globs.js";
 
 /** The files that one glob matches, sorted. A file with that very name wins, whatever characters it has. */
 export function matchGlob(root: string, pattern: string): string[] {
@@ -49,32 +37,9 @@ export function expandGlobs(root: string, globs: readonly string[], { mayBeEmpty
   return [...new Set(files)];
 }
 
-export function isExclusion(glob: string): boolean {
-  return glob.startsWith("!") && !glob.startsWith("!(");
-}
-
-function matcherFor(glob: string): (path: string) => boolean {
-  let matcher = matchers.get(glob);
-  if (!matcher) {
-    // `posix` makes `[!a]` a negation, as in the shell.
-    const expression = picomatch.makeRe(glob, { dot: true, posix: true, flags: "s" });
-    matchers.set(glob, (matcher = (path) => expression.test(path)));
-  }
-  return matcher;
-}
-
 /** Whether one file could match both globs. In doubt, it says yes. */
 export function mayOverlap(first: string, second: string): boolean {
   const [a, b] = [picomatch.scan(normalise(first)), picomatch.scan(normalise(second))];
   if (a.isGlob && b.isGlob) return covers(a.base, b.base) || covers(b.base, a.base);
   return covers(first, b.input) || covers(second, a.input);
-}
-
-/** Whether a path is one that a list of globs, exclusions and all, stands for. */
-export function isAmong(globs: readonly string[], path: string): boolean {
-  const matches = (glob: string): boolean => covers(isExclusion(glob) ? glob.slice(1) : glob, path);
-  return (
-    globs.some((glob) => !isExclusion(glob) && matches(glob)) &&
-    !globs.some((glob) => isExclusion(glob) && matches(glob))
-  );
 }
