@@ -10,26 +10,18 @@ const PATH_KEYS =
   `file_path filePath path notebook_path absolute_path target_file target_notebook relative_path
   dirPath filename file file_paths filePaths paths files`.split(/\s+/);
 const FOLDER_KEYS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
-const SOURCE_KEYS = ["source", "source_path", "old_path", "oldPath"];
-const TARGET_KEYS = ["destination", "destination_path", "new_path", "newPath"];
 const CONTENT_KEYS = ["content", "contents", "file_text", "new_string", "newString", "new_str", "edits"];
-/** With one of these, a path is somewhere else than on this disk. */
-const REMOTE_KEYS = ["repo", "repository", "project_id", "bucket", "url", "method"];
 
-const KIND_OF_VERB: readonly (readonly [RegExp, Operation])[] = [
-  [/\b(?:delete|remove|rm|unlink)\b/, "delete"],
-  [/\b(?:write|edit|create|replace|insert|append|patch|save|update|modify|move|rename|copy)\b/, "write"],
-  [/\bread\b/, "read"],
-];
+const RUNS = /\b(?:shell|bash|terminal|process|cmd|command)\b/;
+const DELETES = /\b(?:delete|remove|rm|unlink)\b/;
+const WRITES = /\b(?:write|edit|create|replace|insert|append|patch|save|update|modify)\b/;
 
 /** A tool call in the guard's terms. Its `cwd` is the tool's own argument, and may be relative. */
 export function toToolCall({ name, input: given, mcp }: ToolUse): ToolCall {
   if (name === undefined) throw new Error("The hook's input names no tool.");
   const input = parseOrKeep(given);
   const kind = mcp === undefined ? kindOfTool(name) : undefined;
-  return kind
-    ? knownCall(name, kind, input)
-    : { tool: mcp ?? name, name, input, ...guessAt(mcp ?? name, input) };
+  return kind ? knownCall(name, kind, input) : otherCall(mcp ?? name, name, input);
 }
 
 export function isPowerShell({ name = "" }: ToolCall): boolean {
@@ -70,22 +62,16 @@ function knownCall(name: string, kind: ToolKind, input: Value | undefined): Tool
   }
 }
 
-/** What a tool that Trellis does not know plainly does, going by its name and its arguments. */
-function guessAt(tool: string, input: Value | undefined): Partial<ToolCall> {
-  const args = toRecord(input);
-  if (hasAny(args, ...REMOTE_KEYS)) return {};
-  const words = wordsOf(tool);
-  const command = /\b(?:shell|bash|terminal|exec|execute|run|process)\b/.test(words) && commandIn(args);
-  if (command) return command;
-  const operation =
-    KIND_OF_VERB.find(([verbs]) => verbs.test(words))?.[1] ?? (hasAny(args, ...CONTENT_KEYS) && "write");
-  if (!operation) return {};
-  const files = operation === "read" ? uses(operation, pathsIn(args)) : filesIn(input, operation);
-  if (/\b(?:move|rename|copy)\b/.test(words)) {
-    const sources = uses(/\bcopy\b/.test(words) ? "read" : "delete", textsAt(args, ...SOURCE_KEYS));
-    files.push(...sources, ...uses("write", textsAt(args, ...TARGET_KEYS)));
-  }
-  return files.length > 0 ? { files } : {};
+/** A tool that Trellis does not know is judged by its name, and by what that and its arguments plainly say. */
+function otherCall(tool: string, name: string, input: Value | undefined): ToolCall {
+  const [args, words] = [toRecord(input), wordsOf(tool)];
+  const command = RUNS.test(words) && commandIn(args);
+  if (command) return { tool: "shell", name: tool, input, ...command };
+  // An MCP tool's path may be on another machine, which the guard weighs.
+  if (tool.startsWith("mcp__")) return { tool, name, input };
+  const writes = WRITES.test(words) || hasAny(args, ...CONTENT_KEYS);
+  const files = DELETES.test(words) ? filesIn(input, "delete") : writes ? filesIn(input, "write") : [];
+  return { tool, name, input, ...(files.length > 0 ? { files } : {}) };
 }
 
 /** `mcp__disk__writeFile` gives `write file`. */

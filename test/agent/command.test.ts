@@ -28,7 +28,9 @@ test("a dependency is found from a subfolder and from elsewhere, and blocks only
   link(project, "../node_modules/.bin/trellis");
   expect(await project.json("hook install codex")).toMatchObject({ exitCode: 0, launcher: "dependency" });
   installHooks("claude", { cwd: project.root, script: BIN, env: {} });
-  expect(project.read(".codex/hooks.json") + project.read(".claude/settings.json")).not.toContain(project.root);
+  expect(project.read(".codex/hooks.json") + project.read(".claude/settings.json")).not.toContain(
+    project.root,
+  );
 
   const deep = project.path("src/deep");
   const codex = (event: string) =>
@@ -36,10 +38,15 @@ test("a dependency is found from a subfolder and from elsewhere, and blocks only
   expect(await codex("PreToolUse")).toMatchObject(DENIED);
   const large = `\uFEFF${JSON.stringify(SPEAKERS.claude.shell("/", `wipe # ${"é".repeat(50_000)}`))}\r\n`;
   const env = { CLAUDE_PROJECT_DIR: project.root };
-  expect(await runHook(".claude/settings.json", "PreToolUse", project, large, "/", env)).toMatchObject(DENIED);
+  expect(await runHook(".claude/settings.json", "PreToolUse", project, large, "/", env)).toMatchObject(
+    DENIED,
+  );
 
   project.remove("../node_modules");
-  expect(await codex("PreToolUse")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("trellis") });
+  expect(await codex("PreToolUse")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("trellis"),
+  });
   expect([(await codex("Stop")).exitCode, (await codex("UserPromptSubmit")).exitCode]).toEqual([1, 1]);
   expect(installHooks("codex", { cwd: project.root, script: BIN, env: {} }).launcher).toBe("path");
   expect(JSON.parse(project.read(".codex/hooks.json")).hooks.PreToolUse).toHaveLength(1);
@@ -48,13 +55,16 @@ test("a dependency is found from a subfolder and from elsewhere, and blocks only
 test.each(["PATH", "path", "dependency"])("by %s, a file's name stays text", async (launcher) => {
   const file = "it's $(a) `b`; c.trellis";
   const project = new Project("", { [file]: POLICY, "src/a": "" });
-  if (launcher !== "path") link(project, launcher === "PATH" ? "../bin/trellis" : "node_modules/.bin/trellis");
+  if (launcher !== "path")
+    link(project, launcher === "PATH" ? "../bin/trellis" : "node_modules/.bin/trellis");
   const env = { PATH: `${project.path("../bin")}:${SYSTEM_PATH}` };
   const install = () => installHooks("gemini", { cwd: project.root, file, script: BIN, env });
   expect([install(), install()]).toMatchObject([{ launcher }, { changed: false }]);
   const cwd = project.path("src");
   const input = JSON.stringify(SPEAKERS.gemini.shell(cwd, "wipe"));
-  expect(await runHook(".gemini/settings.json", "BeforeTool", project, input, cwd, env)).toMatchObject(DENIED);
+  expect(await runHook(".gemini/settings.json", "BeforeTool", project, input, cwd, env)).toMatchObject(
+    DENIED,
+  );
 });
 
 test("once the rules are compiled, a tool call loads one file, and none of Node's costly modules", async () => {
@@ -63,10 +73,13 @@ test("once the rules are compiled, a tool call loads one file, and none of Node'
       JSON.stringify([Object.keys(require.cache), process.moduleLoadList])));`,
   });
   const input = JSON.stringify(SPEAKERS.claude.shell(project.root, "ls | wc -l"));
-  const hook = () => execa(process.execPath, ["-r", "../spy.cjs", BIN, "hook", "claude"], { cwd: project.root, input });
+  const hook = () =>
+    execa(process.execPath, ["-r", "../spy.cjs", BIN, "hook", "claude"], { cwd: project.root, input });
   await hook();
   expect((await hook()).stdout).toBe("");
   const [files, modules]: string[][] = JSON.parse(project.read("../loaded.json"));
   expect(files).toEqual([project.path("../spy.cjs"), BIN, expect.stringMatching(/\/hook-\w+\.cjs$/)]);
-  expect(modules!.filter((name) => /^NativeModule (?:crypto|stream|net|child_process)$/.test(name))).toEqual([]);
+  expect(modules!.filter((name) => /^NativeModule (?:crypto|stream|net|child_process)$/.test(name))).toEqual(
+    [],
+  );
 });

@@ -16,7 +16,10 @@ workflow w { phase p { check c { run = "true" } } }
 
 const naming = (rule: string) => expect.stringContaining(rule);
 const nested = (more: object) => ({ hookSpecificOutput: { hookEventName: "PreToolUse", ...more } });
-const flat = (decision: string, why: unknown) => ({ permissionDecision: decision, permissionDecisionReason: why });
+const flat = (decision: string, why: unknown) => ({
+  permissionDecision: decision,
+  permissionDecisionReason: why,
+});
 const told = (why: unknown) => ({ systemMessage: why, ...nested({ additionalContext: why }) });
 
 interface Protocol {
@@ -32,14 +35,27 @@ const CLAUDE: Protocol = {
   deny: (why) => nested(flat("deny", why)),
   ask: (why) => nested(flat("ask", why)),
 };
-const cursorSays = (permission: string) => (why: unknown) => ({ permission, user_message: why, agent_message: why });
+const cursorSays = (permission: string) => (why: unknown) => ({
+  permission,
+  user_message: why,
+  agent_message: why,
+});
 
 const PROTOCOLS: Record<SpeakerName, Protocol> = {
   claude: CLAUDE,
   trae: CLAUDE,
   codex: { ...CLAUDE, ask: undefined },
-  gemini: { allow: "", warn: (why) => ({ systemMessage: why }), deny: (reason) => ({ decision: "deny", reason }) },
-  cursor: { allow: { permission: "allow" }, warn: cursorSays("allow"), deny: cursorSays("deny"), ask: cursorSays("ask") },
+  gemini: {
+    allow: "",
+    warn: (why) => ({ systemMessage: why }),
+    deny: (reason) => ({ decision: "deny", reason }),
+  },
+  cursor: {
+    allow: { permission: "allow" },
+    warn: cursorSays("allow"),
+    deny: cursorSays("deny"),
+    ask: cursorSays("ask"),
+  },
   copilot: {
     allow: "",
     warn: (why) => ({ additionalContext: why }),
@@ -66,29 +82,32 @@ describe.each(EVERY_SPEAKER)("%s", (name, speaker) => {
   const denial = (rule: string) =>
     name === "windsurf" ? [2, "", naming(rule)] : [0, deny(naming(rule)), ""];
 
-  test.each([speaker.agent, "claude"])("gets each decision in its own protocol from `hook %s`", async (agent) => {
-    const { root } = new Project(POLICY);
-    const answers = [];
-    for (const payload of [
-      speaker.shell(root, "ls"),
-      speaker.write(root, `${root}/src/a.ts`),
-      speaker.shell(root, "crawl"),
-      speaker.shell(root, "ship"),
-      speaker.shell(root, "ls && wipe"),
-      speaker.write(root, `${root}/README.md`),
-    ]) {
-      const { exitCode, said, stderr } = await fire(agent, payload);
-      answers.push([exitCode, said, stderr]);
-    }
-    expect(answers).toEqual([
-      [0, allow, ""],
-      [0, allow, ""],
-      [0, warn(naming("house.slow")), ""],
-      ask ? [0, ask(naming("house.shipping")), ""] : denial("house.shipping"),
-      denial("house.wiping"),
-      denial("house.source"),
-    ]);
-  });
+  test.each([speaker.agent, "claude"])(
+    "gets each decision in its own protocol from `hook %s`",
+    async (agent) => {
+      const { root } = new Project(POLICY);
+      const answers = [];
+      for (const payload of [
+        speaker.shell(root, "ls"),
+        speaker.write(root, `${root}/src/a.ts`),
+        speaker.shell(root, "crawl"),
+        speaker.shell(root, "ship"),
+        speaker.shell(root, "ls && wipe"),
+        speaker.write(root, `${root}/README.md`),
+      ]) {
+        const { exitCode, said, stderr } = await fire(agent, payload);
+        answers.push([exitCode, said, stderr]);
+      }
+      expect(answers).toEqual([
+        [0, allow, ""],
+        [0, allow, ""],
+        [0, warn(naming("house.slow")), ""],
+        ask ? [0, ask(naming("house.shipping")), ""] : denial("house.shipping"),
+        denial("house.wiping"),
+        denial("house.source"),
+      ]);
+    },
+  );
 
   test("is blocked where the hook cannot judge, and never held at a stop or a prompt", async () => {
     const project = new Project("policy {");
@@ -105,7 +124,9 @@ describe.each(EVERY_SPEAKER)("%s", (name, speaker) => {
     for (const [input, cause] of cases) {
       const { exitCode, said, stderr } = await fire(speaker.agent, input);
       expect([exitCode, stderr]).toEqual([2, naming(cause)]);
-      expect(said).toMatchObject(name === "vscode" ? flat("deny", naming(cause)) : (deny(naming(cause)) as object));
+      expect(said).toMatchObject(
+        name === "vscode" ? flat("deny", naming(cause)) : (deny(naming(cause)) as object),
+      );
     }
     const others = [speaker.start, speaker.prompt, speaker.stop].flatMap((make) => make?.("/") ?? []);
     for (const payload of others) {
@@ -161,7 +182,10 @@ test("what cannot reach a person is denied, and PowerShell is never let through"
   const powerShell = (command: string) => ({ tool_name: "PowerShell", tool_input: { command } });
   expect([
     await decisionOf("claude", claude({ permission_mode: "bypassPermissions" })),
-    await decisionOf("cursor", cursorEvent(root, "preToolUse", { tool_name: "Shell", tool_input: { command: "ship" } })),
+    await decisionOf(
+      "cursor",
+      cursorEvent(root, "preToolUse", { tool_name: "Shell", tool_input: { command: "ship" } }),
+    ),
     await decisionOf("claude", claude(powerShell("Remove-Item -Recurse src"))),
     await decisionOf("claude", claude(powerShell("wipe"))),
     await decisionOf("claude", claude({ ...powerShell("Get-Date"), permission_mode: "auto" })),
@@ -172,10 +196,22 @@ test.each<[string, object, string]>([
   ["Read", { file_path: ".env" }, "deny"],
   ["Read", { file_path: "README.md" }, "allow"],
   ["Grep", { pattern: "KEY", path: ".env" }, "deny"],
-  ["Bash", { command: "cd src && apply_patch <<'E'\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nE" }, "allow"],
+  [
+    "Bash",
+    { command: "cd src && apply_patch <<'E'\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nE" },
+    "allow",
+  ],
   ["Bash", { command: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nE" }, "deny"],
-  ["Bash", { command: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: src/a\n+x\n*** End Patch\nE\nwipe" }, "deny"],
-  ["apply_patch", { command: "*** Begin Patch\n*** Update File: src/a\n*** Move to: a\n*** End Patch" }, "deny"],
+  [
+    "Bash",
+    { command: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: src/a\n+x\n*** End Patch\nE\nwipe" },
+    "deny",
+  ],
+  [
+    "apply_patch",
+    { command: "*** Begin Patch\n*** Update File: src/a\n*** Move to: a\n*** End Patch" },
+    "deny",
+  ],
   ["exec_command", { cmd: "touch a", workdir: "src" }, "allow"],
   ["exec_command", { cmd: "touch src/a", workdir: "docs" }, "deny"],
   ["mcp__github__merge", {}, "deny"],
@@ -205,7 +241,10 @@ describe("the project", () => {
       await decisionOf("claude", wipe("/"), { cwd: root }),
       await decisionOf("claude", SPEAKERS.claude.write(lax, "src/a.ts"), { env }),
       await decisionOf("cursor", { ...SPEAKERS.cursor.shell(root, "wipe"), cwd: lax }),
-      await decisionOf("cursor", { ...SPEAKERS.cursor.write(root, `${root}/a`), workspace_roots: [lax, root] }),
+      await decisionOf("cursor", {
+        ...SPEAKERS.cursor.write(root, `${root}/a`),
+        workspace_roots: [lax, root],
+      }),
       await decisionOf("windsurf", SPEAKERS.windsurf.shell(lax, "wipe"), { cwd: root }),
       await decisionOf("claude", wipe(lax), { directory: `${lax}/missing` }),
     ]).toEqual(["allow", ...Array(8).fill("deny"), "blocked", "blocked"]);
@@ -232,7 +271,10 @@ describe("the project", () => {
 
 test.each<[string, object | undefined]>([
   ["hook claude", { agent: "claude" }],
-  ["-C a --file=b --format json hook codex Stop", { agent: "codex", event: "Stop", directory: "a", file: "b" }],
+  [
+    "-C a --file=b --format json hook codex Stop",
+    { agent: "codex", event: "Stop", directory: "a", file: "b" },
+  ],
   ["hook claude -Ca -f hook", { agent: "claude", directory: "a", file: "hook" }],
   ["hook claude Stop more", { agent: "claude", event: "Stop", mistake: naming("`more`") }],
   ["hook", undefined],

@@ -76,10 +76,9 @@ test.each<[string, Value, string]>([
   ["saveNote", { path: "a" }, "saveNote | write a"],
   ["scribble", { target_file: "a", contents: "x" }, "scribble | write a"],
   ["remove_file", { path: "a" }, "remove_file | delete a"],
-  ["run_terminal_cmd", { command: "ls" }, "run_terminal_cmd | ls"],
-  ["mcp__disk__write_file", { path: "a", content: "x" }, "mcp__disk__write_file | write a"],
-  ["mcp__disk__move_file", { source: "a", destination: "b" }, "mcp__disk__move_file | delete a | write b"],
-  ["mcp__edit__list_directory", { path: "a" }, "mcp__edit__list_directory"],
+  ["run_terminal_cmd", { command: "ls" }, "shell | ls"],
+  ["mcp__desktop__start_process", { command: "ls" }, "shell | ls"],
+  ["mcp__shell__describe", { command: "ls" }, "mcp__shell__describe"],
   ["mcp__github__create_or_update_file", { repo: "r", path: "a" }, "mcp__github__create_or_update_file"],
   ["mcp__trellis__check_tool", { tool: "write", path: "a", command: "rm a" }, "mcp__trellis__check_tool"],
 ])("%s with %j", (name, input, effect) => {

@@ -28,7 +28,10 @@ const gemini = (id: string, output: number) => ({
 });
 
 test.each([
-  ["Claude Code", [{ type: "user", usage: { input_tokens: 9 } }, claude("a", 1), claude("a", 3), claude("b", 4)]],
+  [
+    "Claude Code",
+    [{ type: "user", usage: { input_tokens: 9 } }, claude("a", 1), claude("a", 3), claude("b", 4)],
+  ],
   [
     "Codex",
     [
@@ -45,5 +48,8 @@ test.each([
     { model: "m", inputTokens: 10, outputTokens: 3 },
     { model: "m", inputTokens: 10, outputTokens: 4 },
   ]);
-  expect([await callsInTranscript(project.root), await callsInTranscript(project.path("none"))]).toEqual([[], []]);
+  expect([await callsInTranscript(project.root), await callsInTranscript(project.path("none"))]).toEqual([
+    [],
+    [],
+  ]);
 });
