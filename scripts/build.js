@@ -3,9 +3,10 @@ import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
 import { build, transform } from "esbuild";
+import { bundleHook } from "./build-hook.js";
 import { sourceDigest } from "./source-digest.js";
 
 const require = createRequire(import.meta.url);
@@ -100,44 +101,8 @@ async function bundleCommand() {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
   }
-  await flattenHook(metafile);
+  await bundleHook({ ...BUNDLE, ...COMPACT }, metafile);
   return Object.keys(metafile.inputs);
-}
-
-/**
- * A hook runs before every tool call, so its piece gets a copy of all that it needs and no other file is read.
- * What it imports on demand stays in the other pieces.
- * @param {import("esbuild").Metafile} pieces
- */
-async function flattenHook({ outputs }) {
-  /** @param {string} source */
-  const pieceOf = (source) => {
-    const piece = Object.keys(outputs).find((path) => outputs[path]?.entryPoint === source);
-    if (piece === undefined) throw new Error(`${source} is no piece of the command`);
-    return piece;
-  };
-  /** @type {import("esbuild").Plugin} */
-  const onDemand = {
-    name: "on-demand",
-    setup: ({ onResolve }) =>
-      onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
-        if (kind !== "dynamic-import") return undefined;
-        const source = relative(".", join(resolveDir, path)).replace(/\.js$/, ".ts");
-        return { path: `./${basename(pieceOf(source))}`, external: true };
-      }),
-  };
-  await build({
-    ...BUNDLE,
-    ...COMPACT,
-    entryPoints: ["src/cli/hook.ts"],
-    outdir: undefined,
-    outfile: pieceOf("src/cli/hook.ts"),
-    splitting: false,
-    format: "cjs",
-    supported: { "dynamic-import": false },
-    define: { ...BUNDLE.define, "import.meta.dirname": "__dirname" },
-    plugins: [onDemand],
-  });
 }
 
 /** A worker thread starts from a file of its own, which the library and the command share. */
