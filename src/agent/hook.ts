@@ -35,6 +35,7 @@ export interface HookEvent {
 }
 
 const EVENT_KEYS = ["hook_event_name", "hookEventName", "agent_action_name"];
+const ENDS_TASK = /trellis(?:\.cjs)?(?: |__)done\b/;
 const POWERSHELL =
   "Trellis reads Bash, so it cannot tell what this PowerShell command does (trellis.powershell).";
 
@@ -90,6 +91,9 @@ async function judge({ request, dialect, payload }: HookEvent, event: string): P
   const [session, id] = [sessionOf(payload), textAt(payload, "tool_use_id")];
   const hook = `${request.agent} ${event}`;
   const callId = dialect.firesTwice ? sharedCallId(call, { root: project.cwd, session, hook, id }) : id;
+  // The model calls so far belong to the task that is about to end, and the run may be over by the next stop.
+  if (ENDS_TASK.test(call.command ?? call.tool))
+    await (await import("./usage/report.js")).reportUsage(payload, project);
   const canAsk = dialect.canAsk(payload, event);
   const ruling = await checkTool({ ...call, cwd }, { ...project, session, callId, canAsk });
   // Reading PowerShell as Bash can find a reason to deny it, but never one to let it through.

@@ -4,7 +4,7 @@ import { own } from "../plan/value.js";
 import type { Answer, EventKind } from "./dialect.js";
 import { DIALECTS } from "./dialects/index.js";
 import type { HookEvent } from "./hook.js";
-import { sessionOf, textAt } from "./payload.js";
+import { textAt } from "./payload.js";
 import { placeOf } from "./place.js";
 import { reportUsage, skipEarlierUsage } from "./usage/report.js";
 
@@ -23,6 +23,6 @@ export async function answerSession(
   }
   await reportUsage(payload, project);
   if (["aborted", "error"].includes(textAt(payload, "status") ?? "")) return dialect.goOn(event);
-  const reason = await objectToStop({ ...project, session: sessionOf(payload), signal: request.signal?.() });
+  const reason = await objectToStop({ ...project, signal: request.signal?.() });
   return (reason !== undefined && dialect.keepWorking?.(reason, payload)) || dialect.goOn(event);
 }
