@@ -96,10 +96,8 @@ async function commitsOf(
   checkedOut: readonly string[],
 ): Promise<Inventory> {
   const own = [`${BRANCH_PREFIX}*`, ...checkedOut];
-  const elsewhere = [
-    ...[base, ...own.map((name) => `--exclude=${name}`), "--branches"],
-    ...[...own.map((name) => `--exclude=*/${name}`), "--remotes"],
-  ];
+  const excluding = (prefix: string): string[] => own.map((name) => `--exclude=${prefix}${name}`);
+  const elsewhere = [base, ...excluding(""), "--branches", ...excluding("*/"), "--remotes"];
   const unmerged: Unmerged[] = [];
   let isSquashed = false;
   for (const branch of new Set([...((await branchTip(place)) ? [place.branch] : []), ...checkedOut])) {
