@@ -220,7 +220,7 @@ const FAMILIES = [
   "sqlite3 sqlite duckdb litecli",
   "clickhouse clickhouse-client",
   "cockroach cqlsh",
-  "trellis trellis.cjs trellis.js trellis.mjs",
+  "trellis trellis.cjs trellis.js trellis.mjs trellis-gates",
   "source .",
   "export declare typeset local readonly",
   "read mapfile readarray getopts unset",

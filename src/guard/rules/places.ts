@@ -31,8 +31,8 @@ export function baseOf({ base }: Glob, { rails, disk }: Hearing): string {
   if (base === "") return rails.root;
   if (!/^(?:\/|(?:~|\.\.)(?:\/|$))/.test(base)) return child(rails.root, base);
   const path = normalise(joined(rails.root, withHome(base, rails.home)));
-  // On macOS `/tmp` is a link.
-  return disk && path.startsWith("/tmp") ? disk.resolve(path) : path;
+  // Paths are compared once resolved, and on macOS even `/tmp` is a link.
+  return disk?.resolve(path) ?? path;
 }
 
 /** With `reaches`, a glob that starts with `**` also matches outside the project. */
