@@ -1,0 +1,75 @@
+import { posix } from "node:path";
+import { isRecord, toRecord, toText, type Value, type ValueRecord } from "../../plan/value.js";
+import { TrellisError } from "../../runtime/problem.js";
+import { Code } from "../import/layout.js";
+import type { Product } from "./product.js";
+import { outermost, type Tree } from "./tree.js";
+
+const LINTERS = ["eslint", "oxlint", "biome"];
+const RUNNER = /\b(?:vitest|jest|mocha)\b|--test\b/;
+
+/** A workspace whose root runs the tests is one product. Otherwise each of its packages is. */
+export function webProducts(tree: Tree): Product[] {
+  const packages = outermost(tree.named(/(?:^|\/)package\.json$/).map(posix.dirname), (folder) => {
+    const isWorkspace = "workspaces" in manifestOf(folder, tree) || tree.has(posix.join(folder, "pnpm-workspace.yaml"));
+    return !isWorkspace || RUNNER.test(Object.values(scriptsOf(folder, tree)).map(toText).join(" "));
+  });
+  const sources = tree.named(/\.[cm]?[jt]sx?$|\.vue$/);
+  return packages
+    .filter((folder) => sources.some((file) => folder === "." || file.startsWith(`${folder}/`)))
+    .map((folder) => webProduct(folder, tree));
+}
+
+function webProduct(folder: string, tree: Tree): Product {
+  const [manifest, scripts] = [manifestOf(folder, tree), scriptsOf(folder, tree)];
+  const has = (file: string): boolean => tree.has(posix.join(folder, file));
+  const tools = [manifest, manifestOf(".", tree)].flatMap((each) =>
+    Object.keys({ ...toRecord(each["dependencies"]), ...toRecord(each["devDependencies"]) }),
+  );
+  const isTyped = has("tsconfig.json");
+  const lints = LINTERS.some((name) => tools.some((tool) => posix.basename(tool) === name));
+  const runs = (name: string): boolean => RUNNER.test(toText(scripts[name] ?? ""));
+  const testScript = ["test", "test:unit", "unit"].find(runs);
+  const builds = "build" in scripts;
+  const output = /"outDir"\s*:\s*"([^"]+)"/.exec(tree.text(posix.join(folder, "tsconfig.json")))?.[1];
+  const build = toText(scripts["build"] ?? "");
+  const artifact = /\bnext build/.test(build) ? ".next" : /\breact-scripts\b/.test(build) ? "build" : /^tsc\b[^&]*$/.test(build) ? output : undefined;
+  const attributes = {
+    folder: folder === "." ? undefined : folder,
+    compiler: isTyped ? (tools.includes("vue-tsc") ? "vue-tsc" : undefined) : "none",
+    linter: lints ? undefined : "none",
+    test_script: testScript === "test" ? undefined : testScript,
+    build_script: builds ? undefined : new Code("none"),
+    artifacts: artifact === undefined || posix.normalize(artifact) === "dist" ? undefined : [posix.join(folder, artifact)],
+  };
+  const where = posix.join(folder, "package.json");
+  const advice = [
+    !has("node_modules") && !tree.has("node_modules") && tools.length > 0 && `Install the packages of ${where}: the checks use the project's own tools.`,
+    testScript === undefined && `The script \`test\` of ${where} must end in Vitest, Jest, Mocha or \`node --test\`; or else set \`test_command\`. With no test, the workflow fails.`,
+    !isTyped && `There is no tsconfig.json beside ${where}, so types are not checked.`,
+    !lints && `${where} names no ESLint, oxlint or Biome, so nothing is linted.`,
+  ];
+  return {
+    kind: "web",
+    name: posix.basename(toText(manifest["name"] ?? "") || folder),
+    summary: `${isTyped ? "TypeScript" : "JavaScript"}${folder === "." ? "" : ` in ${folder}`}`,
+    blocks: [{ head: "use code: std.web", attributes }],
+    expectations: [],
+    advice: advice.filter((line) => line !== false),
+  };
+}
+
+function scriptsOf(folder: string, tree: Tree): ValueRecord {
+  return toRecord(manifestOf(folder, tree)["scripts"]);
+}
+
+function manifestOf(folder: string, tree: Tree): ValueRecord {
+  const path = posix.join(folder, "package.json");
+  try {
+    const data = JSON.parse(tree.text(path) || "{}") as Value;
+    return isRecord(data) ? data : {};
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new TrellisError("invalid", `${path} is not valid JSON: ${error.message}.`);
+  }
+}
