@@ -25,7 +25,11 @@ export interface Compiled {
 }
 
 /** With `text`, the entry need not be on the disk yet. */
-export function checkProject(entry: Entry, adapters: readonly AdapterSignature[], text?: string): DiagnosticData[] {
+export function checkProject(
+  entry: Entry,
+  adapters: readonly AdapterSignature[],
+  text?: string,
+): DiagnosticData[] {
   const { source, host } = open(entry, adapters, text);
   const matches = (pattern: string, written: readonly string[]): boolean =>
     matchesToday(entry.root, pattern) || written.some((output) => mayOverlap(output, pattern));

@@ -3,7 +3,9 @@ import type { Define } from "./wave-program.js";
 
 export function addImportCommand(program: Command, define: Define): void {
   define(
-    program.command("init").description("write a first main.trellis for the RTL, PLC, npm or Python project here"),
+    program
+      .command("init")
+      .description("write a first main.trellis for the RTL, PLC, npm or Python project here"),
     async () => (await import("./commands/init.js")).initCommand,
   );
   define(

@@ -30,7 +30,10 @@ export function convert({ project: projectFile, ruleFiles, folderName }: Setting
   const blocks = workflow ? [...policies, workflow] : policies;
   const files = projectFile ? [projectFile, ...ruleFiles] : ruleFiles;
   if (files[0] && blocks.length + problems.errors === 0)
-    problems.error(files[0].span(0, 0), "These settings hold no rule and no step, so there is nothing to import");
+    problems.error(
+      files[0].span(0, 0),
+      "These settings hold no rule and no step, so there is nothing to import",
+    );
   // What would have become of settings that have a mistake is only a guess.
   const told = problems.all
     .filter(({ severity }) => problems.errors === 0 || severity === "error")

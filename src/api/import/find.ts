@@ -16,14 +16,23 @@ export interface Found extends Settings {
 /** Each path is a file of settings, a project's folder or a folder of rule files. */
 export function findSettings(root: string, given: readonly string[]): Found {
   const paths = [...new Set((given.length > 0 ? given : ["."]).flatMap((path) => filesAt(root, path)))];
-  if (paths.length > LIMITS.files) throw new TrellisError("invalid", `There are more than ${LIMITS.files} files to import.`);
+  if (paths.length > LIMITS.files)
+    throw new TrellisError("invalid", `There are more than ${LIMITS.files} files to import.`);
   const files = paths.filter(isSettingsFile).map((path) => openSettings(root, path));
   const projects = files.filter(isProjectFile);
   const [project, second] = projects;
   if (second)
-    throw new TrellisError("invalid", `${listed(projects.map(({ path }) => path))} each describe a project. Name the one to import, and the rules folder.`);
+    throw new TrellisError(
+      "invalid",
+      `${listed(projects.map(({ path }) => path))} each describe a project. Name the one to import, and the rules folder.`,
+    );
   const ruleFiles = files.filter((file) => file !== project);
-  return { project, ruleFiles, folderName: basename(root), skipped: paths.filter((path) => !isSettingsFile(path)) };
+  return {
+    project,
+    ruleFiles,
+    folderName: basename(root),
+    skipped: paths.filter((path) => !isSettingsFile(path)),
+  };
 }
 
 function isSettingsFile(path: string): boolean {
@@ -37,10 +46,17 @@ function filesAt(root: string, given: string): string[] {
   if (!stats) throw new TrellisError("invalid", `There is no file or folder ${given}.`);
   if (!stats.isDirectory()) {
     if (isSettingsFile(path)) return [path];
-    throw new TrellisError("invalid", `Cannot import ${given}: its name must end in .toml, .yaml, .yml or .json.`);
+    throw new TrellisError(
+      "invalid",
+      `Cannot import ${given}: its name must end in .toml, .yaml, .yml or .json.`,
+    );
   }
   const under = (start: string, depth?: number): string[] =>
-    walk(root, start, { depth, followLinks: true, skips: (each) => /^(?:\.|node_modules$)/.test(basename(each)) });
+    walk(root, start, {
+      depth,
+      followLinks: true,
+      skips: (each) => /^(?:\.|node_modules$)/.test(basename(each)),
+    });
   const projects = under(path, 0).filter((file) => /^trellis\.(?:toml|ya?ml)$/i.test(basename(file)));
   const ofProject = [...projects, ...under(join(path, "rules"))];
   const files = ofProject.length === 0 && path !== "" ? under(path) : ofProject;

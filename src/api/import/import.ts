@@ -40,31 +40,60 @@ export interface Imported {
 }
 
 /** Turns `trellis.toml`, `trellis.yaml` and rule files into a `.trellis` file. After a mistake it writes nothing. */
-export function importSettings({ cwd, paths = [], output = MAIN_FILE, force = false }: ImportOptions = {}): Imported {
+export function importSettings({
+  cwd,
+  paths = [],
+  output = MAIN_FILE,
+  force = false,
+}: ImportOptions = {}): Imported {
   const root = startFolder({ cwd });
   const found = findSettings(root, paths);
   const sources = [found.project ?? [], found.ruleFiles].flat().map(({ path }) => path);
   const target = resolve(root, output === "-" ? MAIN_FILE : output);
   const file = output === "-" ? null : relative(root, target);
   if (file !== null && (sources.includes(file) || statOf(target)?.isDirectory()))
-    throw new TrellisError("invalid", `Cannot write ${output}: it is a folder, or one of the files to import.`);
+    throw new TrellisError(
+      "invalid",
+      `Cannot write ${output}: it is a folder, or one of the files to import.`,
+    );
   const { text, problems } = convert(found);
   const diagnostics = problems.flatMap(({ severity, ...problem }) =>
-    severity === "note" ? [] : diagnosticData({ ...problem, severity, code: severity === "error" ? "bad-setting" : "changed-meaning" }),
+    severity === "note"
+      ? []
+      : diagnosticData({
+          ...problem,
+          severity,
+          code: severity === "error" ? "bad-setting" : "changed-meaning",
+        }),
   );
   if (text === undefined)
-    return { root, sources, file: null, text: null, diagnostics: diagnostics.slice(0, LIMITS.errors), notes: [] };
+    return {
+      root,
+      sources,
+      file: null,
+      text: null,
+      diagnostics: diagnostics.slice(0, LIMITS.errors),
+      notes: [],
+    };
 
   checkNewFile(target, text);
   const notes = [
     ...problems.filter(({ severity }) => severity === "note").map(noteOf),
-    ...found.skipped.map((path) => ({ file: path, line: 1, message: "This is neither YAML nor JSON, so it is not read." })),
+    ...found.skipped.map((path) => ({
+      file: path,
+      line: 1,
+      message: "This is neither YAML nor JSON, so it is not read.",
+    })),
   ];
   if (file !== null) {
     if (!force) refuseToReplace(target, "Replace it with --force, or name another file with -o.");
     writeNewFile(target, text, { replace: force });
     if (found.project && dirname(resolve(root, found.project.path)) !== dirname(target))
-      notes.push({ file, line: 1, message: `Its paths start at its own folder, so it belongs beside ${found.project.path}.` });
+      notes.push({
+        file,
+        line: 1,
+        message: `Its paths start at its own folder, so it belongs beside ${found.project.path}.`,
+      });
   }
   return { root, sources, file, text, diagnostics, notes };
 }

@@ -36,7 +36,11 @@ export function comment(text: string, marker = "//"): string[] {
 
 export function ruleBlock(name: string, rule: Omit<Rule, "name">, doc?: string): Block {
   const { effect, match, message, priority, tags, worktree } = rule;
-  return { head: `${effect} ${name}`, doc, attributes: { ...match, message, options: unlessEmpty({ priority, tags, worktree }) } };
+  return {
+    head: `${effect} ${name}`,
+    doc,
+    attributes: { ...match, message, options: unlessEmpty({ priority, tags, worktree }) },
+  };
 }
 
 export function unlessEmpty(fields: Fields): Fields | undefined {
@@ -47,11 +51,14 @@ function linesOf({ head, doc, lead = [], attributes = {}, blocks = [] }: Block, 
   const docs = doc ? comment(doc, "///") : [];
   const settings = [...lead, ...fieldLines(attributes, width - INDENT.length)];
   const short = `${head} {${settings.map((line) => ` ${line} `).join("")}}`;
-  if (blocks.length + lead.length === 0 && settings.length <= 1 && short.length <= width) return [...docs, short];
+  if (blocks.length + lead.length === 0 && settings.length <= 1 && short.length <= width)
+    return [...docs, short];
   const inner = blocks.map((block) => linesOf(block, width - INDENT.length));
   // Blank lines part the members of a workflow or a policy, and would only stretch a step.
   const gap = width === WIDTH && (settings.length > 0 || inner.some(({ length }) => length > 1)) ? [""] : [];
-  const body = [settings, ...inner].filter(({ length }) => length > 0).flatMap((lines, index) => (index > 0 ? [...gap, ...lines] : lines));
+  const body = [settings, ...inner]
+    .filter(({ length }) => length > 0)
+    .flatMap((lines, index) => (index > 0 ? [...gap, ...lines] : lines));
   return [...docs, `${head} {`, ...indented(body), "}"];
 }
 
@@ -68,7 +75,11 @@ function valueLines(start: string, value: Written, width: number): string[] {
   if (line.length <= width || typeof value !== "object" || value instanceof Code) return [line];
   const inner = width - INDENT.length;
   if (!isList(value)) return [`${start}{`, ...indented(fieldLines(value, inner)), "}"];
-  const items = value.flatMap((item) => valueLines("", item, inner - 1).map((text, index, { length }) => (index === length - 1 ? `${text},` : text)));
+  const items = value.flatMap((item) =>
+    valueLines("", item, inner - 1).map((text, index, { length }) =>
+      index === length - 1 ? `${text},` : text,
+    ),
+  );
   return [`${start}[`, ...indented(items), "]"];
 }
 
@@ -77,7 +88,9 @@ function inline(value: Written): string {
   if (typeof value !== "object") return String(value);
   if (value instanceof Code) return value.text;
   if (isList(value)) return `[${value.map(inline).join(", ")}]`;
-  return `{ ${entriesOf(value).map(([name, inner]) => `${name} = ${inline(inner)}`).join(", ")} }`;
+  return `{ ${entriesOf(value)
+    .map(([name, inner]) => `${name} = ${inline(inner)}`)
+    .join(", ")} }`;
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };

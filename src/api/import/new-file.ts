@@ -7,7 +7,8 @@ import { adaptersOf } from "../project.js";
 
 /** `remedy` says how to get past the file that is there. */
 export function refuseToReplace(path: string, remedy: string): void {
-  if (unlessMissing(() => lstatSync(path))) throw new TrellisError("invalid", `${path} exists already. ${remedy}`);
+  if (unlessMissing(() => lstatSync(path)))
+    throw new TrellisError("invalid", `${path} exists already. ${remedy}`);
 }
 
 /** Compiles text as if it stood at `path`, and gives its warnings. */
@@ -15,7 +16,11 @@ export function checkNewFile(path: string, text: string): DiagnosticData[] {
   const signatures = adaptersOf({}).map(({ signature }) => signature);
   const diagnostics = checkProject({ root: dirname(path), name: basename(path) }, signatures, text);
   const error = diagnostics.find(({ severity }) => severity === "error");
-  if (error) throw new TrellisError("invalid", `Nothing was written, since line ${error.line} would not compile: ${error.message}.`);
+  if (error)
+    throw new TrellisError(
+      "invalid",
+      `Nothing was written, since line ${error.line} would not compile: ${error.message}.`,
+    );
   return diagnostics;
 }
 

@@ -53,7 +53,8 @@ function stageOf(step: StepSettings, before: readonly Stage[], problems: Problem
       "Add `from = strict` to its phase to leave it out of ordinary runs.",
     );
   const isRequired = required?.value ?? true;
-  const tasks = task === undefined && command !== undefined && isRequired ? before.filter((stage) => stage.task) : [];
+  const tasks =
+    task === undefined && command !== undefined && isRequired ? before.filter((stage) => stage.task) : [];
   // Only a task that may write can mend a failure.
   const retry = tasks.findLast((stage) => stage.writes?.length !== 0) ?? tasks.at(-1);
   const onSuccess = step.on_success?.value || undefined;
@@ -63,19 +64,39 @@ function stageOf(step: StepSettings, before: readonly Stage[], problems: Problem
 /** Attempts belong to a task, so a command's are those of the task that it goes back to. */
 function setAttempts(stage: Stage, { value, span }: Located<number>, problems: Problems): void {
   const target = stage.task === undefined ? stage.retry : stage;
-  if (!target) problems.warn(span, `\`${stage.name}\` has no task to try again, so \`max_attempts\` is left out`);
+  if (!target)
+    problems.warn(span, `\`${stage.name}\` has no task to try again, so \`max_attempts\` is left out`);
   else if ((target.attempts ??= value) !== value)
-    problems.warn(span, `A failure here goes back to \`${target.name}\`, whose ${target.attempts} attempts count instead`);
+    problems.warn(
+      span,
+      `A failure here goes back to \`${target.name}\`, whose ${target.attempts} attempts count instead`,
+    );
 }
 
-function warnOfBarredFiles(step: StepSettings, stage: Stage, folders: readonly string[], problems: Problems): void {
+function warnOfBarredFiles(
+  step: StepSettings,
+  stage: Stage,
+  folders: readonly string[],
+  problems: Problems,
+): void {
   if (folders.length === 0) return;
-  const help = "A task can only narrow the policy. If it must write there, add that to the rule `allowed_dirs`.";
-  const barred = stage.writes?.find((glob) => !isExclusion(glob) && !folders.some((folder) => mayOverlap(folder, glob)));
+  const help =
+    "A task can only narrow the policy. If it must write there, add that to the rule `allowed_dirs`.";
+  const barred = stage.writes?.find(
+    (glob) => !isExclusion(glob) && !folders.some((folder) => mayOverlap(folder, glob)),
+  );
   if (step.allowed_files && barred !== undefined)
-    return problems.warn(step.allowed_files.span, `\`${barred}\` is outside \`allowed_dirs\`, so it cannot be written`, help);
+    return problems.warn(
+      step.allowed_files.span,
+      `\`${barred}\` is outside \`allowed_dirs\`, so it cannot be written`,
+      help,
+    );
   const named = step.description?.value.match(/(?<![\w./-])[\w./-]+\.(?:md|txt|json|ya?ml)\b/g) ?? [];
   const unwritable = named.find((file) => !isAmong(folders, file));
   if (step.description && !stage.writes && unwritable !== undefined)
-    problems.note(step.description.span, `This task names ${unwritable}, which is outside \`allowed_dirs\``, help);
+    problems.note(
+      step.description.span,
+      `This task names ${unwritable}, which is outside \`allowed_dirs\``,
+      help,
+    );
 }

@@ -7,7 +7,10 @@ type Path = readonly (string | number)[];
 const SPACE = /(?:\s+|#[^\n]*)*/y;
 const ONE_LINE_STRING = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
 const KEY = new RegExp(String.raw`${ONE_LINE_STRING}|[\w-]+`, "y");
-const SCALAR = new RegExp(String.raw`"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|${ONE_LINE_STRING}|[^,\]}#\r\n]+`, "y");
+const SCALAR = new RegExp(
+  String.raw`"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|${ONE_LINE_STRING}|[^,\]}#\r\n]+`,
+  "y",
+);
 
 /** A TOML file's values with their places, or nothing after a mistake. */
 export function readToml(file: SourceFile, problems: Problems): Datum | undefined {
@@ -79,7 +82,8 @@ class Places {
       if (index !== undefined) path.push(index);
       const span = this.read(KEY);
       path.push(...Object.keys(parse(`${this.file.text.slice(span.start, span.end)} = 0`)));
-      if (path.length > SETTINGS_LIMITS.nesting) this.refuse(`it nests more than ${SETTINGS_LIMITS.nesting} deep`);
+      if (path.length > SETTINGS_LIMITS.nesting)
+        this.refuse(`it nests more than ${SETTINGS_LIMITS.nesting} deep`);
       if (!this.keys.has(JSON.stringify(path))) this.keys.set(JSON.stringify(path), span);
     } while (this.takes("."));
     return path;

@@ -13,11 +13,17 @@ const SECRET = "webhook";
 const ANY_TASK: Stage = { name: "work", required: true, task: "Make the change that was asked for." };
 
 /** Gives nothing where the settings hold only rules. */
-export function workflowBlock(project: ProjectSettings, norms: readonly Norm[], folderName: string, problems: Problems): Block | undefined {
+export function workflowBlock(
+  project: ProjectSettings,
+  norms: readonly Norm[],
+  folderName: string,
+  problems: Problems,
+): Block | undefined {
   const { name, description } = project.project?.value ?? {};
   const { max_steps, max_iterations_per_step: attempts } = project.agent?.value ?? {};
   const stages = stagesOf(project, problems);
-  const needsTask = project.agent ?? project.memory ?? project.checklist ?? project.notifications ?? project.project;
+  const needsTask =
+    project.agent ?? project.memory ?? project.checklist ?? project.notifications ?? project.project;
   if (stages.length === 0 && needsTask) {
     problems.note(needsTask.span, "There is no `workflow`, so the work is one task");
     stages.push({ ...ANY_TASK });
@@ -36,7 +42,10 @@ export function workflowBlock(project: ProjectSettings, norms: readonly Norm[], 
     head: `workflow ${given}`,
     doc: [name?.value === given ? "" : name?.value, description?.value].filter(Boolean).join("\n"),
     lead: [...leftOut(project, problems), ...(isSecret ? [`param ${SECRET}: secret`] : [])],
-    attributes: { max_steps: max_steps?.value, options: unlessEmpty({ memory: memoryOf(project, problems), webhook }) },
+    attributes: {
+      max_steps: max_steps?.value,
+      options: unlessEmpty({ memory: memoryOf(project, problems), webhook }),
+    },
     blocks: [...advice, ...chain.blocks],
   };
 }
@@ -71,9 +80,17 @@ function webhookOf({ notifications }: ProjectSettings, problems: Problems): Fiel
     return { url: new Code("none"), events };
   }
   if (/^\$\w+$|\$\{\w+\}/.test(url.value)) {
-    problems.warn(url.span, `Variables are not filled in, so the address is now the secret \`${SECRET}\``, `Give it to a run with \`--param ${SECRET}=ADDRESS\`.`);
+    problems.warn(
+      url.span,
+      `Variables are not filled in, so the address is now the secret \`${SECRET}\``,
+      `Give it to a run with \`--param ${SECRET}=ADDRESS\`.`,
+    );
     return { url: new Code(SECRET), events };
   }
   if (/^https?:\/\/\S+$/i.test(url.value)) return { url: url.value, events };
-  return problems.error(url.span, "The webhook's `url` is no web address", "Start it with `https://` or `http://`.");
+  return problems.error(
+    url.span,
+    "The webhook's `url` is no web address",
+    "Start it with `https://` or `http://`.",
+  );
 }

@@ -40,20 +40,32 @@ export async function init(options: Omit<ProjectOptions, "adapters"> = {}): Prom
   const text = layOut([
     { head: "policy safe: std.safe", doc: "Stops the common ways to lose work, such as `git reset --hard`." },
     housePolicy(products),
-    ...products.map(({ name, summary, blocks }) => ({ head: `workflow ${name}`, doc: `${summary}.`, blocks })),
+    ...products.map(({ name, summary, blocks }) => ({
+      head: `workflow ${name}`,
+      doc: `${summary}.`,
+      blocks,
+    })),
   ]);
   const diagnostics = checkNewFile(file, text);
   writeNewFile(file, text);
-  const workflows = products.map(({ kind, name, summary, advice, firstScenario = null }) => ({ kind, name, summary, advice, firstScenario }));
+  const workflows = products.map(({ kind, name, summary, advice, firstScenario = null }) => ({
+    kind,
+    name,
+    summary,
+    advice,
+    firstScenario,
+  }));
   return { file, workflows, diagnostics };
 }
 
 function productsIn(tree: Tree): Product[] {
   const [verilog, vhdl] = [verilogUnitsIn(tree), vhdlUnitsIn(tree)];
   const designs = (isAlone: boolean): Product[] =>
-    [rtlProduct("Verilog", verilog, tree, isAlone), rtlProduct("VHDL", vhdl, tree, isAlone), plcProduct(tree, isAlone)].filter(
-      (product) => product !== undefined,
-    );
+    [
+      rtlProduct("Verilog", verilog, tree, isAlone),
+      rtlProduct("VHDL", vhdl, tree, isAlone),
+      plcProduct(tree, isAlone),
+    ].filter((product) => product !== undefined);
   const single = designs(true);
   const others = [...(single.length > 1 ? designs(false) : single), ...webProducts(tree)];
   return [...others, ...pythonProducts(tree, others.length === 0)];
@@ -61,7 +73,14 @@ function productsIn(tree: Tree): Product[] {
 
 function housePolicy(products: readonly Product[]): Block {
   const has = (kind: Product["kind"]): boolean => products.some((product) => product.kind === kind);
-  const secrets = ["**/.env", "**/.env.local", "**/.env.*.local", "**/.env.production", "**/*.pem", "**/*.key"];
+  const secrets = [
+    "**/.env",
+    "**/.env.local",
+    "**/.env.*.local",
+    "**/.env.production",
+    "**/*.pem",
+    "**/*.key",
+  ];
   const publishing = [
     "git push",
     ...(has("web") ? ["npm publish", "pnpm publish", "yarn publish"] : []),
@@ -70,11 +89,19 @@ function housePolicy(products: readonly Product[]): Block {
   ];
   const expectations = products.flatMap((product) => product.expectations);
   const rules = [
-    ruleBlock("secrets", { effect: "deny", match: { write: secrets, read: secrets }, message: "Secrets are handled by a person" }),
+    ruleBlock("secrets", {
+      effect: "deny",
+      match: { write: secrets, read: secrets },
+      message: "Secrets are handled by a person",
+    }),
     ruleBlock("publish", { effect: "ask", match: { exec: publishing } }),
     ruleBlock("pipeline", { effect: "ask", match: { write: [".github/workflows/**", ".gitlab-ci.yml"] } }),
     expectations.length > 0 &&
-      ruleBlock("scenarios", { effect: "ask", match: { write: expectations }, message: "Scenarios say what is right. Mend the design" }),
+      ruleBlock("scenarios", {
+        effect: "ask",
+        match: { write: expectations },
+        message: "Scenarios say what is right. Mend the design",
+      }),
   ];
   const doc = "Holds for every tool call of a coding agent in this project, with or without a run.";
   return { head: "policy house", doc, blocks: rules.filter((rule) => rule !== false) };
@@ -86,6 +113,8 @@ function nothingFound(root: string, tree: Tree): TrellisError {
     "invalid",
     `Found no project in ${root}. Trellis looks for a Verilog, SystemVerilog or VHDL design with ports, a Structured Text ` +
       "program (.st), a package.json with sources, or Python files, outside hidden, ignored and build folders. " +
-      (hasSettings ? "`trellis import` converts the settings that are here." : `For anything else, write ${MAIN_FILE} yourself: any command can be a check.`),
+      (hasSettings
+        ? "`trellis import` converts the settings that are here."
+        : `For anything else, write ${MAIN_FILE} yourself: any command can be a check.`),
   );
 }

@@ -4,15 +4,27 @@ import type { Product } from "./product.js";
 import { outermost, type Tree } from "./tree.js";
 
 const MANIFEST = /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|pytest\.ini)$/;
-const SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini", "Pipfile", "requirements.txt", "requirements-dev.txt"];
+const SETTINGS = [
+  "pyproject.toml",
+  "setup.cfg",
+  "tox.ini",
+  "Pipfile",
+  "requirements.txt",
+  "requirements-dev.txt",
+];
 const TEST = /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/;
 
 /** With no manifest, Python counts only where it is alone: other projects keep their scripts in it. */
 export function pythonProducts(tree: Tree, isAlone: boolean): Product[] {
   const sources = tree.named(/\.py$/);
-  const within = (folder: string): string[] => sources.filter((file) => folder === "." || file.startsWith(`${folder}/`));
+  const within = (folder: string): string[] =>
+    sources.filter((file) => folder === "." || file.startsWith(`${folder}/`));
   const declared = outermost(tree.named(MANIFEST).map(posix.dirname));
-  const loose = isAlone ? ["."] : outermost(tree.named(/(?:^|\/)requirements\.txt$/).map(posix.dirname), (folder) => within(folder).some((file) => TEST.test(file)));
+  const loose = isAlone
+    ? ["."]
+    : outermost(tree.named(/(?:^|\/)requirements\.txt$/).map(posix.dirname), (folder) =>
+        within(folder).some((file) => TEST.test(file)),
+      );
   return (declared.length > 0 ? declared : loose)
     .filter((folder) => within(folder).length > 0)
     .map((folder) => pythonProduct(folder, within(folder), tree));
@@ -21,19 +33,31 @@ export function pythonProducts(tree: Tree, isAlone: boolean): Product[] {
 function pythonProduct(folder: string, sources: readonly string[], tree: Tree): Product {
   const settings = SETTINGS.map((file) => tree.text(posix.join(folder, file))).join("\n");
   const uses = (tool: string, ...files: string[]): boolean =>
-    new RegExp(String.raw`\b${tool}\b`).test(settings) || files.some((file) => tree.has(posix.join(folder, file)));
+    new RegExp(String.raw`\b${tool}\b`).test(settings) ||
+    files.some((file) => tree.has(posix.join(folder, file)));
   const check = (name: string, adapter: string, ...command: string[]): Block => ({
     head: `check ${name}: ${adapter}`,
     attributes: { folder: folder === "." ? undefined : folder, command },
   });
   const targets = /^files\s*=/m.test(settings) ? [] : ["."];
   const statics = [
-    uses("mypy", "mypy.ini", ".mypy.ini") && check("types", "junit.report", "mypy", "--junit-xml={report}", ...targets),
-    uses("ruff", "ruff.toml", ".ruff.toml") && check("lint", "sarif.report", "ruff", "check", "--no-fix", "--output-format=sarif"),
+    uses("mypy", "mypy.ini", ".mypy.ini") &&
+      check("types", "junit.report", "mypy", "--junit-xml={report}", ...targets),
+    uses("ruff", "ruff.toml", ".ruff.toml") &&
+      check("lint", "sarif.report", "ruff", "check", "--no-fix", "--output-format=sarif"),
   ].filter((block) => block !== false);
   const needs = (step: string): { needs: Code[] } => ({ needs: [new Code(step)] });
-  const test = { head: "mandatory phase test", blocks: [check("unit", "junit.report", "pytest", "--junit-xml={report}")] };
-  const phases = statics.length > 0 ? [{ head: "mandatory phase static", blocks: statics }, { ...test, attributes: needs("static") }] : [test];
+  const test = {
+    head: "mandatory phase test",
+    blocks: [check("unit", "junit.report", "pytest", "--junit-xml={report}")],
+  };
+  const phases =
+    statics.length > 0
+      ? [
+          { head: "mandatory phase static", blocks: statics },
+          { ...test, attributes: needs("static") },
+        ]
+      : [test];
   const name = /^\[(?:project|tool\.poetry|metadata)\][^[]*?^name\s*=\s*["']?([\w.-]+)/m.exec(settings)?.[1];
   return {
     kind: "python",
@@ -41,6 +65,8 @@ function pythonProduct(folder: string, sources: readonly string[], tree: Tree): 
     summary: `Python${folder === "." ? "" : ` in ${folder}`}`,
     blocks: [...phases, { head: "gate ready", attributes: needs("test") }],
     expectations: [],
-    advice: sources.some((file) => TEST.test(file)) ? [] : [`Write a test such as ${posix.join(folder, "tests/test_first.py")}. With none, the workflow fails.`],
+    advice: sources.some((file) => TEST.test(file))
+      ? []
+      : [`Write a test such as ${posix.join(folder, "tests/test_first.py")}. With none, the workflow fails.`],
   };
 }

@@ -1,7 +1,12 @@
 import { isVhdlFile } from "../../adapters/rtl/file-kinds.js";
 import { verilogModules, vhdlEntities, type Unit } from "../../adapters/rtl/units.js";
 import { withoutComments, withoutStrings } from "../../adapters/rtl/verilog-text.js";
-import { splitBracket, vhdlUnits, withoutVhdlComments, withoutVhdlTexts } from "../../adapters/rtl/vhdl-text.js";
+import {
+  splitBracket,
+  vhdlUnits,
+  withoutVhdlComments,
+  withoutVhdlTexts,
+} from "../../adapters/rtl/vhdl-text.js";
 import type { Tree } from "./tree.js";
 
 /** A module, an entity or a package, as far as its text shows. */
@@ -15,7 +20,8 @@ export interface RtlUnit extends Unit {
   readonly ports: readonly string[];
 }
 
-const captures = (code: string, pattern: RegExp): string[] => Array.from(code.matchAll(pattern), ([, name = ""]) => name);
+const captures = (code: string, pattern: RegExp): string[] =>
+  Array.from(code.matchAll(pattern), ([, name = ""]) => name);
 
 export function verilogUnitsIn(tree: Tree): RtlUnit[] {
   return tree.named(/\.s?v$/i).flatMap((file) => {
@@ -27,18 +33,46 @@ export function verilogUnitsIn(tree: Tree): RtlUnit[] {
       const own = bare.slice(start, end).replace(/\b(function|task)\b[^]*?\bend\1\b/g, "");
       const inputs = verilogPorts(own, "input");
       const ports = [...inputs, ...verilogPorts(own, "output|inout")];
-      return { file, name, uses: [...uses, ...packages, ...interfaces], code: text.slice(start, end), isPart: false, inputs, ports };
+      return {
+        file,
+        name,
+        uses: [...uses, ...packages, ...interfaces],
+        code: text.slice(start, end),
+        isPart: false,
+        inputs,
+        ports,
+      };
     });
     const parts = captures(bare, /^[ \t]*(?:package|interface)\s+(?:automatic\s+)?(\w+)/gm);
-    return [...modules, ...parts.map((name) => ({ file, name, uses: packages, code: text, isPart: true, inputs: [], ports: [] }))];
+    return [
+      ...modules,
+      ...parts.map((name) => ({
+        file,
+        name,
+        uses: packages,
+        code: text,
+        isPart: true,
+        inputs: [],
+        ports: [],
+      })),
+    ];
   });
 }
 
 function verilogPorts(code: string, directions: string): string[] {
-  const declaration = new RegExp(String.raw`\b(?:${directions})\b(.*?)(?=[;)]|\b(?:input|output|inout)\b)`, "gs");
+  const declaration = new RegExp(
+    String.raw`\b(?:${directions})\b(.*?)(?=[;)]|\b(?:input|output|inout)\b)`,
+    "gs",
+  );
   return captures(code.replace(/\[[^\]]*\]|`\w+/g, " "), declaration)
     .flatMap((names) => names.split(","))
-    .flatMap((each) => each.replace(/=.*/s, "").match(/[\w$]+/g)?.at(-1) ?? []);
+    .flatMap(
+      (each) =>
+        each
+          .replace(/=.*/s, "")
+          .match(/[\w$]+/g)
+          ?.at(-1) ?? [],
+    );
 }
 
 export function vhdlUnitsIn(tree: Tree): RtlUnit[] {
@@ -49,7 +83,10 @@ export function vhdlUnitsIn(tree: Tree): RtlUnit[] {
     return [...new Set(units.map(({ name }) => name))].map((name) => {
       const own = units.filter((unit) => unit.name === name);
       const entity = own.find(({ kind }) => kind === "entity");
-      const uses = [...entities.filter((unit) => unit.name === name).flatMap((unit) => unit.uses), ...packages];
+      const uses = [
+        ...entities.filter((unit) => unit.name === name).flatMap((unit) => unit.uses),
+        ...packages,
+      ];
       const code = own.map((unit) => unit.code).join("\n");
       return { file, name, uses, code, isPart: !entity, ...vhdlPorts(withoutVhdlTexts(entity?.code ?? "")) };
     });
@@ -59,7 +96,8 @@ export function vhdlUnitsIn(tree: Tree): RtlUnit[] {
 function vhdlPorts(entity: string): Pick<RtlUnit, "inputs" | "ports"> {
   const found = /\bport\s*\(/i.exec(entity);
   const declarations = found ? splitBracket(entity, found.index + found[0].length - 1, ";").parts : [];
-  const names = (declaration: string): string[] => declaration.replace(/^signal\s|:.*/gis, "").match(/\w+/g) ?? [];
+  const names = (declaration: string): string[] =>
+    declaration.replace(/^signal\s|:.*/gis, "").match(/\w+/g) ?? [];
   const inputs = declarations.filter((each) => !/:\s*(?:out|inout|buffer)\b/i.test(each));
   return { inputs: inputs.flatMap(names), ports: declarations.flatMap(names) };
 }
@@ -70,6 +108,9 @@ export function clocksOf({ inputs, code }: RtlUnit): string[] {
   const isNamed = (name: string): boolean =>
     /(?:clk|clock)(?:_?(?:i|in|\d+\w*))?$|^(?:clk|clock)_(?!en|div|sel|rst|gate)/i.test(name);
   const hasEdge = (name: string): boolean => edges.some((edge) => edge.toLowerCase() === name.toLowerCase());
-  const clocks = [...inputs.filter((name) => hasEdge(name) && !/rst|reset/i.test(name)), ...inputs.filter(isNamed)];
+  const clocks = [
+    ...inputs.filter((name) => hasEdge(name) && !/rst|reset/i.test(name)),
+    ...inputs.filter(isNamed),
+  ];
   return [...new Set([...clocks.filter((name) => /^(?:clk|clock)$/i.test(name)), ...clocks])];
 }

@@ -19,9 +19,14 @@ export function scenariosOf(signals: readonly string[], tree: Tree): string[] {
 
 function signalsIn(file: string, text: string): string[] {
   if (!isTableFile(file))
-    return DIAGRAM.test(text) ? Array.from(text.matchAll(/\bname["']?\s*:\s*["']([^"']+)/g), ([, name = ""]) => name) : [];
+    return DIAGRAM.test(text)
+      ? Array.from(text.matchAll(/\bname["']?\s*:\s*["']([^"']+)/g), ([, name = ""]) => name)
+      : [];
   const cells = HEADER.exec(text.slice(0, 10_000))?.[0].split(/[,;\t]/) ?? [];
-  return cells.map((cell) => cell.replaceAll('"', "").trim()).filter((cell) => /^[\w%]/.test(cell)).slice(1);
+  return cells
+    .map((cell) => cell.replaceAll('"', "").trim())
+    .filter((cell) => /^[\w%]/.test(cell))
+    .slice(1);
 }
 
 export function requirementsTable(tree: Tree): string | undefined {
@@ -29,7 +34,11 @@ export function requirementsTable(tree: Tree): string | undefined {
 }
 
 /** Where a design's scenarios are to go. The glob fails its check until one is there. */
-export function placeForScenarios(top: string, tree: Tree, isAlone: boolean): { glob: string; first: string } {
+export function placeForScenarios(
+  top: string,
+  tree: Tree,
+  isAlone: boolean,
+): { glob: string; first: string } {
   const folder = isAlone && tree.named(/^spec\/[^/]*\.csv$/).length === 0 ? "spec" : posix.join("spec", top);
   return { glob: `${escapeGlob(folder)}/*.csv`, first: `${folder}/first.csv` };
 }

@@ -17,7 +17,7 @@ export class Tree {
   private readonly byFolder = new Map<string, string[]>();
 
   private constructor(
-    private readonly root: string,
+    readonly root: string,
     readonly files: readonly string[],
   ) {
     for (const file of files) {
@@ -31,16 +31,27 @@ export class Tree {
     let entries = 0;
     const skips = (path: string): boolean => {
       if (++entries > MAX_ENTRIES)
-        throw new TrellisError("invalid", `${root} has more than ${MAX_ENTRIES.toLocaleString("en-US")} files. Start in one project's folder.`);
+        throw new TrellisError(
+          "invalid",
+          `${root} has more than ${MAX_ENTRIES.toLocaleString("en-US")} files. Start in one project's folder.`,
+        );
       return NOT_SOURCES.test(posix.basename(path));
     };
     const all = walk(root, "", { skips });
     const environments = all.filter((file) => /\/(?:pyvenv\.cfg|conda-meta\/history)$/.test(file));
     const spare = mkdtempSync(join(tmpdir(), "trellis-"));
-    const ignored = await ignoredPaths(root, join(spare, "git")).finally(() => rmSync(spare, { recursive: true }));
-    const left = new Set([...ignored, ...environments.map((file) => file.replace(/\/(?:conda-meta\/)?[^/]+$/, ""))]);
+    const ignored = await ignoredPaths(root, join(spare, "git")).finally(() =>
+      rmSync(spare, { recursive: true }),
+    );
+    const left = new Set([
+      ...ignored,
+      ...environments.map((file) => file.replace(/\/(?:conda-meta\/)?[^/]+$/, "")),
+    ]);
     const isLeft = (path: string): boolean => path !== "." && (left.has(path) || isLeft(posix.dirname(path)));
-    return new Tree(root, all.filter((file) => !isLeft(file)));
+    return new Tree(
+      root,
+      all.filter((file) => !isLeft(file)),
+    );
   }
 
   named(pattern: RegExp): string[] {
@@ -72,20 +83,34 @@ export class Tree {
 }
 
 /** The candidate that shares the most folders with `file`. */
-export function nearest<T extends { readonly file: string }>(candidates: readonly T[], file: string): T | undefined {
+export function nearest<T extends { readonly file: string }>(
+  candidates: readonly T[],
+  file: string,
+): T | undefined {
   const parts = posix.dirname(file).split("/");
   const shared = (other: T): number =>
-    other.file === file ? Number.MAX_SAFE_INTEGER : other.file.split("/").findIndex((part, index) => part !== parts[index]);
+    other.file === file
+      ? Number.MAX_SAFE_INTEGER
+      : other.file.split("/").findIndex((part, index) => part !== parts[index]);
   return candidates.toSorted((a, b) => shared(b) - shared(a))[0];
 }
 
 /** The folders that hold a product and lie in no other such folder. Samples and fixtures hold none. */
-export function outermost(folders: readonly string[], holdsProduct: (folder: string) => boolean = () => true): string[] {
+export function outermost(
+  folders: readonly string[],
+  holdsProduct: (folder: string) => boolean = () => true,
+): string[] {
   const found: string[] = [];
-  const byDepth = [...new Set(folders)].sort((a, b) => Number(b === ".") - Number(a === ".") || a.length - b.length);
+  const byDepth = [...new Set(folders)].sort(
+    (a, b) => Number(b === ".") - Number(a === ".") || a.length - b.length,
+  );
   for (const folder of byDepth) {
     const isInside = found.some((outer) => outer === "." || folder.startsWith(`${outer}/`));
-    if (!isInside && !/(?:^|\/)(?:examples?|_*fixtures_*|tests?|vendor|third_party)(?:\/|$)/.test(folder) && holdsProduct(folder))
+    if (
+      !isInside &&
+      !/(?:^|\/)(?:examples?|_*fixtures_*|tests?|vendor|third_party)(?:\/|$)/.test(folder) &&
+      holdsProduct(folder)
+    )
       found.push(folder);
   }
   return found.sort();

@@ -11,7 +11,8 @@ const RUNNER = /\b(?:vitest|jest|mocha)\b|--test\b/;
 /** A workspace whose root runs the tests is one product. Otherwise each of its packages is. */
 export function webProducts(tree: Tree): Product[] {
   const packages = outermost(tree.named(/(?:^|\/)package\.json$/).map(posix.dirname), (folder) => {
-    const isWorkspace = "workspaces" in manifestOf(folder, tree) || tree.has(posix.join(folder, "pnpm-workspace.yaml"));
+    const isWorkspace =
+      "workspaces" in manifestOf(folder, tree) || tree.has(posix.join(folder, "pnpm-workspace.yaml"));
     return !isWorkspace || RUNNER.test(Object.values(scriptsOf(folder, tree)).map(toText).join(" "));
   });
   const sources = tree.named(/\.[cm]?[jt]sx?$|\.vue$/);
@@ -33,19 +34,32 @@ function webProduct(folder: string, tree: Tree): Product {
   const builds = "build" in scripts;
   const output = /"outDir"\s*:\s*"([^"]+)"/.exec(tree.text(posix.join(folder, "tsconfig.json")))?.[1];
   const build = toText(scripts["build"] ?? "");
-  const artifact = /\bnext build/.test(build) ? ".next" : /\breact-scripts\b/.test(build) ? "build" : /^tsc\b[^&]*$/.test(build) ? output : undefined;
+  const artifact = /\bnext build/.test(build)
+    ? ".next"
+    : /\breact-scripts\b/.test(build)
+      ? "build"
+      : /^tsc\b[^&]*$/.test(build)
+        ? output
+        : undefined;
   const attributes = {
     folder: folder === "." ? undefined : folder,
     compiler: isTyped ? (tools.includes("vue-tsc") ? "vue-tsc" : undefined) : "none",
     linter: lints ? undefined : "none",
     test_script: testScript === "test" ? undefined : testScript,
     build_script: builds ? undefined : new Code("none"),
-    artifacts: artifact === undefined || posix.normalize(artifact) === "dist" ? undefined : [posix.join(folder, artifact)],
+    artifacts:
+      artifact === undefined || posix.normalize(artifact) === "dist"
+        ? undefined
+        : [posix.join(folder, artifact)],
   };
   const where = posix.join(folder, "package.json");
   const advice = [
-    !has("node_modules") && !tree.has("node_modules") && tools.length > 0 && `Install the packages of ${where}: the checks use the project's own tools.`,
-    testScript === undefined && `The script \`test\` of ${where} must end in Vitest, Jest, Mocha or \`node --test\`; or else set \`test_command\`. With no test, the workflow fails.`,
+    !has("node_modules") &&
+      !tree.has("node_modules") &&
+      tools.length > 0 &&
+      `Install the packages of ${where}: the checks use the project's own tools.`,
+    testScript === undefined &&
+      `The script \`test\` of ${where} must end in Vitest, Jest, Mocha or \`node --test\`; or else set \`test_command\`. With no test, the workflow fails.`,
     !isTyped && `There is no tsconfig.json beside ${where}, so types are not checked.`,
     !lints && `${where} names no ESLint, oxlint or Biome, so nothing is linted.`,
   ];

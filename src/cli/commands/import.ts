@@ -17,8 +17,11 @@ export function importCommand(flags: Flags): Promise<number> {
   if (flags.format === "json") printJson({ status: text === null ? "error" : "passed", ...imported });
   else {
     for (const note of notes)
-      err.write(`${err.style.cyan("note:")} ${shownPath(root, note.file)}:${note.line}: ${oneLine(note.message)}`);
-    if (diagnostics.length > 0) err.write(`${notes.length > 0 ? "\n" : ""}${formatDiagnostics(diagnostics, root, err.style)}`);
+      err.write(
+        `${err.style.cyan("note:")} ${shownPath(root, note.file)}:${note.line}: ${oneLine(note.message)}`,
+      );
+    if (diagnostics.length > 0)
+      err.write(`${notes.length > 0 ? "\n" : ""}${formatDiagnostics(diagnostics, root, err.style)}`);
     const command = wordingFor({ ...flags, file: output });
     if (text === null) err.write("Nothing was written.");
     else if (file === null) out.write(text.trimEnd());

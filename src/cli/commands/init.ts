@@ -13,7 +13,9 @@ export async function initCommand(flags: GlobalFlags): Promise<number> {
       ...advice,
       ...(firstScenario === null
         ? []
-        : [`\`${name}\` fails until a scenario says what is right: ${command("scenario", "new", firstScenario, ...(several ? ["--workflow", name] : []))}`]),
+        : [
+            `\`${name}\` fails until a scenario says what is right: ${command("scenario", "new", firstScenario, ...(several ? ["--workflow", name] : []))}`,
+          ]),
       `Run its checks: ${command("verify", ...(several ? [name] : []))}`,
     ]),
     `Hold a coding agent to the policies: ${command("hook", "install", "AGENT")}`,
@@ -21,7 +23,13 @@ export async function initCommand(flags: GlobalFlags): Promise<number> {
   if (flags.format === "json") printJson({ status: "passed", ...result, next });
   else {
     const found = workflows.map(({ name, summary }) => `  workflow ${name}: ${summary}`);
-    const lines = [`Wrote ${shownPath(".", file)}.`, ...found, "", "Next:", ...next.map((line) => `  - ${line}`)];
+    const lines = [
+      `Wrote ${shownPath(".", file)}.`,
+      ...found,
+      "",
+      "Next:",
+      ...next.map((line) => `  - ${line}`),
+    ];
     out.write(lines.map(oneLine).join("\n"));
   }
   return EXIT.passed;

@@ -160,6 +160,6 @@ function readPermission(datum: Datum, effect: "allow" | "deny", problems: Proble
     problems.note(span, `\`${value}\` also matches that command with more arguments`);
   return entryOf(fields, {
     effect,
-    match: isShell ? commandMatch(commands?.value ?? [], problems) : { [operation.value]: paths },
+    match: isShell ? commandMatch(valuesOf(commands)) : { [operation.value]: paths },
   });
 }

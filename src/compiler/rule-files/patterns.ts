@@ -49,14 +49,12 @@ const SQL = new RegExp(
 const SQL_OR_PROGRAM = /^(?:truncate|delete|update|insert|create|select)(?![\w./-])/i;
 
 /** Sorts patterns into shell commands and SQL statements. One that could be either is both. */
-export function commandMatch(patterns: readonly Located<string>[], problems: Problems): Rule["match"] {
+export function commandMatch(patterns: readonly string[]): Rule["match"] {
   const [exec, sql]: [string[], string[]] = [[], []];
-  for (const { value: pattern, span } of patterns) {
+  for (const pattern of patterns) {
     const mayBeSql = (SQL.test(pattern) || SQL_OR_PROGRAM.test(pattern)) && !/\s-/.test(pattern);
     if (mayBeSql) sql.push(pattern.replace(/[\s*;]+$/, ""));
     if (!mayBeSql || !(SQL.test(pattern) || /^[A-Z]+\b/.test(pattern))) exec.push(pattern);
-    if (!mayBeSql && /[|;&<>]/.test(pattern))
-      problems.warn(span, `\`${pattern}\` may never match: a pattern is held against one command at a time`, "Name the command alone, with no pipe, list or redirection.");
   }
   return { ...(exec.length > 0 && { exec }), ...(sql.length > 0 && { sql }) };
 }

@@ -32,7 +32,8 @@ function scalar<T>(expected: string, read: (text: string) => T | undefined): Sha
   return (datum, name, problems) => {
     if (datum.kind !== "scalar") return mismatch(datum, name, expected, problems);
     // An escape can give what no file or command can hold.
-    if (/[\0\ufffd\p{Surrogate}]/u.test(datum.text)) return problems.error(datum.span, `${name} holds a character that is not text`);
+    if (/[\0\ufffd\p{Surrogate}]/u.test(datum.text))
+      return problems.error(datum.span, `${name} holds a character that is not text`);
     return read(datum.text) ?? mismatch(datum, name, expected, problems);
   };
 }
@@ -65,7 +66,14 @@ export function choice<const Word extends string>(...words: readonly Word[]): Sh
 /** One text stands for a list of it alone. Items with a mistake are left out. */
 export function list<T>(item: Shape<T>): Shape<readonly Located<T>[]> {
   return (datum, name, problems) => {
-    if (datum.kind === "table") return mismatch(datum, name, "a list", problems, "Start each entry with `- ` in YAML, or with `[[name]]` in TOML.");
+    if (datum.kind === "table")
+      return mismatch(
+        datum,
+        name,
+        "a list",
+        problems,
+        "Start each entry with `- ` in YAML, or with `[[name]]` in TOML.",
+      );
     return (datum.kind === "list" ? datum.items : [datum]).flatMap((each) => {
       const value = each.kind === "nothing" ? undefined : item(each, `An entry of ${name}`, problems);
       return value === undefined ? [] : [{ value, span: each.span }];
