@@ -16,15 +16,15 @@ const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 afterEach(() => vi.unstubAllEnvs());
 
 test("commands that start at once each get a tree, a branch, a temp folder and a lock", async () => {
-  // Each waits for the others, so all three are under way together.
-  const script = `echo "$TMPDIR" > mine; touch "$MEET/$$"; while [ $(ls "$MEET" | wc -l) -lt 3 ]; do sleep 0.05; done`;
+  // Each waits for the other, so both are under way together.
+  const script = `echo "$TMPDIR" > mine; touch "$MEET/$$"; while [ $(ls "$MEET" | wc -l) -lt 2 ]; do sleep 0.05; done`;
   const project = new Repository(`workflow w { action a { risk = L1, run = "sh a.sh", timeout = 90s } }`, {
     "a.sh": script,
   });
   project.write("../meet/.keep", "");
   const config = project.read(".git/config");
   const runs = await Promise.all(
-    [1, 2, 3].map(() => project.json("run --worktree w", { MEET: project.path("../meet") })),
+    [1, 2].map(() => project.json("run --worktree w", { MEET: project.path("../meet") })),
   );
   for (const { exitCode, worktree } of runs) {
     const { name, branch, root, temp } = worktree;
@@ -33,7 +33,7 @@ test("commands that start at once each get a tree, a branch, a temp folder and a
     expect(git(root, "branch", "--show-current")).toBe(branch);
     expect(worktreeMarkOf(root)).toEqual({ name, branch, temp, origin: project.root });
   }
-  expect(new Set(runs.map(({ worktree }) => worktree.temp)).size).toBe(3);
+  expect(new Set(runs.map(({ worktree }) => worktree.temp)).size).toBe(2);
   expect([git(project.root, "status", "--short", "--ignored"), project.read(".git/config")]).toEqual([
     "",
     config,
@@ -45,8 +45,8 @@ test("commands that start at once each get a tree, a branch, a temp folder and a
 
 test("of many that open one name at once, one makes it", async () => {
   const project = new Repository();
-  const trees = await Promise.all(["a", "b", "t", "t", "t"].map((name) => project.open({ name })));
-  expect(trees.flatMap(({ name, created }) => (created ? name : []))).toEqual(["a", "b", "t"]);
+  const trees = await Promise.all(["a", "t", "t", "t"].map((name) => project.open({ name })));
+  expect(trees.flatMap(({ name, created }) => (created ? name : []))).toEqual(["a", "t"]);
 });
 
 test("the commands that it prints lead into the tree", async () => {

@@ -7,51 +7,41 @@ import { commit, git, Repository, runIn, SOURCE, write } from "./support.js";
 
 const committed = (root: string) => (write(root, "b.txt"), commit(root));
 
-test.each<[string, (root: string) => unknown, string[]]>([
-  ["an edit", (root) => write(root, "a.txt"), ["uncommitted a.txt"]],
-  ["a deletion", (root) => rmSync(`${root}/a.txt`), ["uncommitted a.txt"]],
-  [
-    "a staged edit that was undone",
-    (root) => (write(root, "a.txt"), git(root, "add", "a.txt"), write(root, "a.txt", "a")),
-    ["uncommitted a.txt"],
-  ],
-  [
-    "an edit that git was told to overlook",
-    (root) => (git(root, "update-index", "--assume-unchanged", "a.txt"), write(root, "a.txt")),
-    ["uncommitted a.txt"],
-  ],
-  [
-    "a file that git is set not to show",
-    (root) => (git(root, "config", "status.showUntrackedFiles", "no"), write(root, "x/a\nb")),
-    ["untracked x/a\nb"],
-  ],
-  ["an ignored file", (root) => write(root, "notes.log"), ["ignored notes.log"]],
-  ["an edited copy", (root) => write(root, "node_modules/x/i.js"), ["ignored node_modules/x/i.js"]],
-  [
-    "an old folder moved among the copies",
-    (root) => renameSync(`${root}/../../old`, `${root}/node_modules/old`),
-    ["ignored node_modules/old/x"],
-  ],
-  ["a commit", committed, ["commits"]],
-  [
-    "a commit that is only pushed",
-    (root) => (committed(root), git(root, "update-ref", "refs/remotes/origin/trellis/t", "HEAD")),
-    ["commits"],
-  ],
-  [
-    "a commit on another branch",
-    (root) => (git(root, "switch", "-c", "other"), committed(root)),
-    ["commits"],
-  ],
-  ["a detached HEAD", (root) => (committed(root), git(root, "switch", "--detach")), ["detached", "commits"]],
-  ["git's lock", (root) => git(root, "worktree", "lock", root), ["locked"]],
-  ["no link to git", (root) => rmSync(`${root}/.git`), ["unknown"]],
-])("a tree with %s stays", async (_name, change, obstacles) => {
-  const project = new Repository(SOURCE, { "node_modules/x/i.js": "", "../old/x": "" });
+test("a tree stays for each kind of file that is in no commit", async () => {
+  const tracked = { deleted: "", staged: "a", overlooked: "" };
+  const project = new Repository(SOURCE, { ...tracked, "node_modules/x/i.js": "", "../old/x": "" });
   const { root } = await project.open();
-  change(root);
-  expect(await project.obstacles()).toEqual(obstacles);
-  expect(existsSync(`${root}/main.trellis`)).toBe(true);
+  git(root, "update-index", "--assume-unchanged", "overlooked");
+  git(root, "config", "status.showUntrackedFiles", "no");
+  for (const path of ["a.txt", "staged", "overlooked", "x/a\nb", "notes.log", "node_modules/x/i.js"])
+    write(root, path);
+  git(root, "add", "staged");
+  write(root, "staged", "a");
+  rmSync(`${root}/deleted`);
+  renameSync(project.path("../old"), `${root}/node_modules/old`);
+  expect(await project.obstacles()).toEqual([
+    "uncommitted a.txt deleted staged overlooked",
+    "untracked x/a\nb",
+    "ignored node_modules/old/x node_modules/x/i.js notes.log",
+  ]);
+  expect(existsSync(`${root}/notes.log`)).toBe(true);
+});
+
+test("a tree stays for unmerged commits, wherever its HEAD is, and where git cannot tell", async () => {
+  const project = new Repository();
+  const { root } = await project.open();
+  git(root, "switch", "--create", "other");
+  committed(root);
+  expect(await project.obstacles()).toEqual(["commits"]);
+  git(root, "switch", "--force-create", "trellis/t");
+  git(root, "branch", "--delete", "other");
+  git(root, "update-ref", "refs/remotes/origin/trellis/t", "HEAD");
+  git(root, "switch", "--detach");
+  git(root, "worktree", "lock", root);
+  expect(await project.obstacles()).toEqual(["detached", "commits", "locked"]);
+  rmSync(`${root}/.git`);
+  expect(await project.obstacles()).toEqual(["unknown"]);
+  expect(existsSync(`${root}/b.txt`)).toBe(true);
 });
 
 test("a merged tree goes with its branch and temp folder, and its journal and release are kept", async () => {
@@ -79,7 +69,7 @@ test("after a squash the tree goes, and its branch stays", async () => {
   const project = new Repository();
   committed((await project.open()).root);
   git(project.root, "merge", "--squash", "trellis/t");
-  commit(project.root);
+  git(project.root, "commit", "--message", "Squash");
   expect(await project.removeTree()).toMatchObject({ removed: true, branchKept: true });
   expect(git(project.root, "show", "trellis/t:b.txt")).toBe("text");
 });
