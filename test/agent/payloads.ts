@@ -8,9 +8,9 @@ export interface Speaker {
   agent: string;
   shell(root: string, command: string): Fields;
   write(root: string, path: string): Fields;
-  start?(root: string): Fields;
-  prompt?(root: string): Fields;
-  stop?(root: string): Fields;
+  start?: (root: string) => Fields;
+  prompt?: (root: string) => Fields;
+  stop?: (root: string) => Fields;
 }
 
 let serial = 0;
