@@ -24,9 +24,9 @@ const told = (why: unknown) => ({ systemMessage: why, ...nested({ additionalCont
 
 interface Protocol {
   allow: unknown;
-  warn(why: unknown): unknown;
-  deny(why: unknown): unknown;
-  ask?(why: unknown): unknown;
+  warn: (why: unknown) => unknown;
+  deny: (why: unknown) => unknown;
+  ask?: (why: unknown) => unknown;
 }
 
 const CLAUDE: Protocol = {

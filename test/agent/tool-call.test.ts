@@ -15,9 +15,17 @@ function effectOf(name: string, input: Value): string {
 
 const ADD = patchOf("*** Add File: a.ts", "+x");
 const MIXED = patchOf(
-  ...["*** Add File: new file.ts", "+*** Add File: only-text.ts"],
-  ...["*** Update File: old.ts", "*** Move to: moved.ts", "@@", "-a", "+b"],
-  ...["  *** Delete File: gone.ts  ", "*** Update File: kept.ts", "@@", "+c"],
+  "*** Add File: new file.ts",
+  "+*** Add File: only-text.ts",
+  "*** Update File: old.ts",
+  "*** Move to: moved.ts",
+  "@@",
+  "-a",
+  "+b",
+  "  *** Delete File: gone.ts  ",
+  "*** Update File: kept.ts",
+  "@@",
+  "+c",
 );
 const OF_MIXED = "write new file.ts | delete old.ts | write moved.ts | delete gone.ts | write kept.ts";
 

@@ -37,7 +37,9 @@ test.each([
     [
       { type: "turn_context", payload: { model: "m" } },
       { type: "event_msg", payload: { type: "token_count", info: null } },
-      ...[codex(10, 3), codex(10, 3), codex(20, 4)],
+      codex(10, 3),
+      codex(10, 3),
+      codex(20, 4),
     ],
   ],
   ["Gemini CLI", [{ id: "a", type: "gemini", tokens: null }, gemini("a", 3), gemini("a", 3), gemini("b", 4)]],
