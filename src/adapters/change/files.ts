@@ -23,14 +23,19 @@ interface Revision {
 const STATUSES: Readonly<Record<string, ChangedFile["status"]>> = { A: "added", D: "deleted", R: "renamed" };
 const PROJECT = ["--", ".", ":(exclude,glob)**/.trellis/**"];
 const DIFF = [
-  ...["diff", "--raw", "--numstat", "-z", "--relative", "--find-renames=50%", "-l5000", "-O/dev/null"],
-  ...[
-    "--no-ext-diff",
-    "--no-textconv",
-    "--no-color",
-    "--diff-algorithm=myers",
-    "--ignore-submodules=untracked",
-  ],
+  "diff",
+  "--raw",
+  "--numstat",
+  "-z",
+  "--relative",
+  "--find-renames=50%",
+  "-l5000",
+  "-O/dev/null",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--diff-algorithm=myers",
+  "--ignore-submodules=untracked",
 ];
 
 /** What differs between the base and the files on disk: committed or not, tracked or only unignored. */

@@ -2,7 +2,7 @@ const TOKEN =
   /`+([^`]+)`+|\[([^\]]*)\]\(<?([^)>]*)>?\)|["“「]([^"”」]+)["”」]|((?:[^\s`,;，、；：（）。—–→{]|\{[^\s}]*\})+)|\S/gu;
 const BARE_FILE =
   /^(?:Makefile|Dockerfile|Containerfile|Justfile|Gemfile|Rakefile|Procfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE)$/;
-const NO_FILE = /^(?:e\.g|i\.e|etc|vs|n\/a|and\/or|(?:node|next|vue|nuxt|three)\.js|v?[\d.]+)$/i;
+const NO_FILE = /^(?:e\.g|i\.e|etc|vs|n\/a|and\/or|(?:node|next|vue|nuxt|three)\.js|v?\d[\d.]*)$/i;
 const COMMAND =
   /^(?:node|np[mx]|pnpm|yarn|bun|deno|git|make|sh|bash|python3?|pytest|vitest|jest|tsc|tsx|eslint|cat|trellis)\s/;
 /** What may stand between two names of one list, or before the first. */

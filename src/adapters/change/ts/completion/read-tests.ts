@@ -158,7 +158,9 @@ class Reader {
     if (isFunction(helper.node)) {
       for (const argument of node.arguments)
         if (!isFunction(valueOf({ node: argument, scope }).node)) this.visit(argument, walk);
-      this.enter(helper, terms, { ...walk, context: walk.context + shortened(node.getText()) });
+      // A helper that takes a function wraps tests; it gives them no values.
+      const context = node.arguments.some(isFunction) ? "" : shortened(node.getText());
+      this.enter(helper, terms, { ...walk, context: walk.context + context });
       return true;
     }
     const [callback] = terms;
