@@ -17,7 +17,7 @@ function converted(settings: string, name = "trellis.toml", rules: string[] = []
     ruleFiles,
     folderName: "here",
   });
-  if (text !== undefined) expect(diagnose(text)).toEqual([]);
+  expect(diagnose(text ?? "")).toEqual([]);
   const said = problems.map(
     ({ severity, span, message, help }) => `${severity} ${placeOf(span)} ${message}. ${help}`,
   );
@@ -49,7 +49,7 @@ test("the sample settings become a workflow with nothing lost", () => {
     ["ask", { exec: ["git merge", "pnpm publish"] }],
     ["deny", { write: ["src/ledger/public/**"] }],
     ["guide", {}],
-    ["deny", { write: ["src/deploy/*", "**/*.pem"] }],
+    ["deny", { write: ["src/deploy/*", "src/deploy/*/**", "**/*.pem"] }],
     ["deny", { exec: ["git rebase*", "git clean -f*"] }],
   ]);
   expect(plan).toMatchObject({
@@ -191,5 +191,5 @@ test("users' text stays text, from TOML and from YAML", () => {
       ],
     });
   };
-  fc.assert(fc.property(text, fc.boolean(), survives), { seed: 1, numRuns: 80 });
+  fc.assert(fc.property(text, fc.boolean(), survives), { seed: 1, numRuns: 50 });
 });

@@ -51,7 +51,11 @@ test("both sample shapes are read", () => {
     {
       name: "narrow_patch",
       rules: [
-        { name: "no_deploy_files", effect: "deny", match: { write: ["src/deploy/*", "**/*.pem"] } },
+        {
+          name: "no_deploy_files",
+          effect: "deny",
+          match: { write: ["src/deploy/*", "src/deploy/*/**", "**/*.pem"] },
+        },
         { name: "no_history_rewrite", effect: "deny", match: { exec: ["git rebase*", "git clean -f*"] } },
       ],
     },
@@ -126,6 +130,7 @@ test.each<[string, line: number, says: string]>([
   [permission("deny", "file", "exec", "path_match: [a]"), 5, "does not go with"],
   [permission("deny", "shell", "exec", "path_match: [a]"), 6, "does not go with"],
   [permission("deny", "file", "write", ""), 6, "matches nothing"],
+  ["rules:\u00a0[]\nname: a", 1, "no-break space"],
   ["rule: []", 1, "Did you mean `rules`?"],
   ["- id: A", 1, "must be a table"],
   ["rules:\n\t- id: A", 2, "Indent with spaces"],
@@ -166,12 +171,16 @@ test("SQL is told from shell", () => {
 });
 
 test("a prefix matches just the paths that start with it", () => {
-  const name = fc.string({ unit: fc.constantFrom(..."ab[]{}()!+@|,$^账 "), minLength: 1, maxLength: 3 });
+  const name = fc.string({
+    unit: fc.constantFrom(..."ab[]{}()!+@|,$^账 ".split("")),
+    minLength: 1,
+    maxLength: 3,
+  });
   const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/"));
   const agrees = (whole: string, length: number, other: string) => {
     const prefix = whole.slice(0, length);
     expect(isAmong(globsOfPrefix(prefix), whole)).toBe(true);
-    if (`${other}/` !== prefix) expect(isAmong(globsOfPrefix(prefix), other)).toBe(other.startsWith(prefix));
+    expect(isAmong(globsOfPrefix(prefix), `${other}.c`)).toBe(other.startsWith(prefix));
   };
   fc.assert(fc.property(path, fc.integer({ min: 1, max: 8 }), path, agrees), { seed: 1, numRuns: 300 });
 });
@@ -185,7 +194,7 @@ test("any data gives rules or a problem, and never a crash", () => {
   });
   const isAnswered = (rules: unknown, cut: number) => {
     const { policies, said } = read(stringify({ rules }).slice(0, cut));
-    return policies.length + said.length > 0;
+    expect(policies.length + said.length).toBeGreaterThan(0);
   };
   fc.assert(fc.property(data, fc.nat(300), isAnswered), { seed: 1, numRuns: 150 });
 });

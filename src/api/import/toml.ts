@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { SETTINGS_LIMITS, type Datum, type Problems } from "../../compiler/rule-files/datum.js";
+import { SETTINGS_LIMITS, slipIn, type Datum, type Problems } from "../../compiler/rule-files/datum.js";
 import type { SourceFile, Span } from "../../compiler/source.js";
 
 type Path = readonly (string | number)[];
@@ -23,7 +23,7 @@ export function readToml(file: SourceFile, problems: Problems): Datum | undefine
     const linesBefore = file.text.split("\n", error.line - 1);
     const at = linesBefore.reduce((sum, line) => sum + line.length + 1, error.column - 1);
     const why = error.message.replace(/^Invalid TOML document: |\n.*/gs, "");
-    return problems.error(file.span(at, at), `This is not valid TOML: ${why}`);
+    return problems.error(file.span(at, at), `This is not valid TOML: ${why}`, slipIn(file));
   }
 }
 

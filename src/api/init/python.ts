@@ -19,10 +19,10 @@ export function pythonProducts(tree: Tree, isAlone: boolean): Product[] {
   const sources = tree.named(/\.py$/);
   const within = (folder: string): string[] =>
     sources.filter((file) => folder === "." || file.startsWith(`${folder}/`));
-  const declared = outermost(tree.named(MANIFEST).map(posix.dirname));
+  const declared = outermost(tree.foldersWith(MANIFEST));
   const loose = isAlone
     ? ["."]
-    : outermost(tree.named(/(?:^|\/)requirements\.txt$/).map(posix.dirname), (folder) =>
+    : outermost(tree.foldersWith(/(?:^|\/)requirements\.txt$/), (folder) =>
         within(folder).some((file) => TEST.test(file)),
       );
   return (declared.length > 0 ? declared : loose)

@@ -58,6 +58,10 @@ export class Tree {
     return this.files.filter((file) => pattern.test(file));
   }
 
+  foldersWith(pattern: RegExp): string[] {
+    return this.named(pattern).map((file) => posix.dirname(file));
+  }
+
   /** Hidden files count too. */
   has(path: string): boolean {
     return statOf(join(this.root, path)) !== undefined;

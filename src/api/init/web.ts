@@ -10,7 +10,7 @@ const RUNNER = /\b(?:vitest|jest|mocha)\b|--test\b/;
 
 /** A workspace whose root runs the tests is one product. Otherwise each of its packages is. */
 export function webProducts(tree: Tree): Product[] {
-  const packages = outermost(tree.named(/(?:^|\/)package\.json$/).map(posix.dirname), (folder) => {
+  const packages = outermost(tree.foldersWith(/(?:^|\/)package\.json$/), (folder) => {
     const isWorkspace =
       "workspaces" in manifestOf(folder, tree) || tree.has(posix.join(folder, "pnpm-workspace.yaml"));
     return !isWorkspace || RUNNER.test(Object.values(scriptsOf(folder, tree)).map(toText).join(" "));

@@ -71,6 +71,18 @@ export class Problems {
   }
 }
 
+const SLIPS = [
+  [/^```/m, "Remove the lines with ```, which are Markdown."],
+  [/[:=]\u00a0|\u00a0=|^ *\u00a0/m, "The file has a no-break space where a plain one belongs."],
+  [/^[ \t]*\/\//m, "A comment cannot start with `//`."],
+  [/\r(?!\n)/, "End its lines with LF or CRLF."],
+] as const;
+
+/** What may have caused a syntax error, where a parser's own words do not show it. */
+export function slipIn({ text }: SourceFile): string | undefined {
+  return SLIPS.find(([pattern]) => pattern.test(text))?.[1];
+}
+
 export function placeOf({ file, start }: Span): string {
   return `${file.path}:${file.position(start).line}`;
 }

@@ -1,7 +1,7 @@
 import type { Rule } from "../../plan/plan.js";
 import { fieldOf, type Datum, type Located, type Problems } from "./datum.js";
 import { commandOf, type Norm } from "./norms.js";
-import { commandMatch, globOf, globsOfPrefix } from "./patterns.js";
+import { commandMatch, forbiddenGlobsOf, globOf, globsOfPrefix } from "./patterns.js";
 import {
   anything,
   choice,
@@ -115,7 +115,7 @@ function readConstraint(datum: Datum, problems: Problems): Entry | undefined {
       `\`${fields.id.value}\` names \`edit\` alone, but it will cover deleting these files too`,
       "A file that is deleted and written again is edited. Add `delete` to say so.",
     );
-  const globs = files?.value.map((each) => globOf(each, problems)) ?? ["**"];
+  const globs = files?.value.flatMap((each) => forbiddenGlobsOf(each, problems)) ?? ["**"];
   const match = operations && !chosen.includes("edit") ? { delete: globs } : { write: globs };
   return entryOf(fields, { effect: fields.action?.value === "warn" ? "warn" : "deny", match });
 }
@@ -151,7 +151,8 @@ function readPermission(datum: Datum, effect: "allow" | "deny", problems: Proble
   if (misfit)
     return problems.error(misfit.span, `This does not go with \`resource: ${resource.value}\``, help);
   const paths = [
-    ...(globs?.value.map((each) => globOf(each, problems)) ?? []),
+    ...(globs?.value.flatMap((each) => (effect === "deny" ? forbiddenGlobsOf : globOf)(each, problems)) ??
+      []),
     ...valuesOf(prefixes).flatMap(globsOfPrefix),
   ];
   if (paths.length + valuesOf(commands).length === 0)

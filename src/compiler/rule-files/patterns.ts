@@ -26,6 +26,14 @@ export function globOf({ value, span }: Located<string>, problems: Problems): st
   return `${not}**/${glob}`;
 }
 
+/** For a rule that forbids: as in `.gitignore`, `a/*` reaches into the folders of `a` too. */
+export function forbiddenGlobsOf(written: Located<string>, problems: Problems): string[] {
+  const glob = globOf(written, problems);
+  if (!glob.endsWith("/*") || glob.startsWith("!") || written.value === "*") return [glob];
+  problems.note(written.span, `\`${glob}\` also covers the files in its subfolders`);
+  return [glob, `${glob}/**`];
+}
+
 /** With no `*` in it, a folder's name is taken as it is, brackets and all. */
 export function globOfFolder(folder: string): string {
   const path = withSlashes(folder).replace(/\/+(?:\*\*?)?$/, "");

@@ -96,7 +96,7 @@ export function table<S extends Shapes, const Required extends keyof S & string 
     const seen = new Map<string, Span>();
     const stated = new Set<string | undefined>();
     for (const { key, value: written } of datum.fields) {
-      const word = key.value.toLowerCase();
+      const word = key.value.trim().toLowerCase();
       const [shape, first] = [own(shapes, word), seen.get(word)];
       seen.set(word, key.span);
       if (first) problems.repeated(`The key \`${key.value}\``, key.span, first);

@@ -10,7 +10,7 @@ import {
   type Pair,
 } from "yaml";
 import type { SourceFile, Span } from "../source.js";
-import { SETTINGS_LIMITS, type Datum, type Field, type Problems } from "./datum.js";
+import { SETTINGS_LIMITS, slipIn, type Datum, type Field, type Problems } from "./datum.js";
 
 const QUOTE = "Put the text in quotes: `*`, `!`, `&`, `@` and `: ` have a meaning in YAML.";
 const HELP: Partial<Record<ErrorCode, string>> = {
@@ -42,7 +42,7 @@ export function readYaml(file: SourceFile, problems: Problems): Datum[] | undefi
     return problems.error(
       file.span(...mistake.pos),
       `This is not valid ${format}: ${why}`,
-      HELP[mistake.code],
+      slipIn(file) ?? HELP[mistake.code],
     );
   }
   try {
