@@ -108,7 +108,8 @@ test.each<[string, object, said?: string]>([
     { match: { write: ["a/b"] } },
   ],
 ])("%j keeps its meaning", (text, rule, said) => {
-  expect(read(text)).toMatchObject({ rule, said: said ? [expect.stringContaining(said)] : [] });
+  const told = [said ?? []].flat().map((part) => expect.stringContaining(part));
+  expect(read(text)).toMatchObject({ rule, said: told });
 });
 
 test.each<[string, line: number, says: string]>([

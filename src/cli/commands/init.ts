@@ -16,7 +16,7 @@ export async function initCommand(flags: GlobalFlags): Promise<number> {
         : [
             `\`${name}\` fails until a scenario says what is right: ${command("scenario", "new", firstScenario, ...(several ? ["--workflow", name] : []))}`,
           ]),
-      `Run its checks: ${command("verify", ...(several ? [name] : []))}`,
+      `Run the checks of \`${name}\`: ${command("verify", ...(several ? [name] : []))}`,
     ]),
     `Hold a coding agent to the policies: ${command("hook", "install", "AGENT")}`,
   ];
