@@ -7,7 +7,7 @@ export {
   fileName,
   parseJson,
   readText,
-  STATE_FOLDER,
+  PATHS,
   writeAtomically,
 } from "../runtime/store/layout.js";
 export { worktreeMarkOf } from "../runtime/store/worktree-mark.js";

@@ -2,6 +2,7 @@ export { approve, cancel, propose, reject, resolve, type DecisionOptions } from 
 export { doctor } from "./doctor.js";
 export { verifyEvidence, type EvidenceOptions } from "./evidence.js";
 export { listRuns, prune, replay, rollback, trace, verifyTraces, type RunLookup } from "./history.js";
+export { importSettings, init } from "./getting-started.js";
 export { version } from "./installation.js";
 export { loadPlan, type LoadPlanOptions } from "./load-plan.js";
 export { loadRun, type LoadRunOptions, type RunWorkflow } from "./load-run.js";
@@ -18,6 +19,19 @@ export { renderReport, report, type ReportOptions } from "./report.js";
 export { type LooseDesign, scenarioColumns, type ScenarioColumns } from "./scenario.js";
 export { acceptWave, proposeWaves, type WaveProposal, type WaveProposalOptions } from "./wave-accept.js";
 export { CompileError, type Workflow } from "./workflow.js";
+export {
+  listWorktrees,
+  openWorktree,
+  removeWorktree,
+  type OpenedWorktree,
+  type Worktree,
+  type WorktreeOptions,
+  type WorktreeRemoval,
+  type WorktreeStatus,
+} from "./worktree.js";
+
+export type { Imported, ImportNote, ImportOptions } from "./import/import.js";
+export type { Initialised, InitWorkflow } from "./init/init.js";
 
 export type { TraceResult as PlcSimulationResult } from "../adapters/plc/trace-table.js";
 export type { DiagnosticData as Diagnostic } from "../compiler/diagnostics/diagnostic.js";

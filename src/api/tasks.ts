@@ -18,7 +18,7 @@ import { accountName } from "./account.js";
 import { asRecorded, compileIfAble, loadRun } from "./load-run.js";
 import { load, type LoadOptions } from "./load.js";
 import { findEntry, findStateRoot } from "./project.js";
-import { guardingOf } from "./rails/guarding.js";
+import { guardingOf } from "./rails/kept-guarding.js";
 import type { RunOptions } from "./run.js";
 import { CompileError, surroundingsOf, type Workflow } from "./workflow.js";
 

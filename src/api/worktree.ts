@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { suggest } from "../compiler/diagnostics/suggest.js";
-import { HOOK_SETTINGS } from "../guard/protected.js";
+import { HOOK_SETTINGS } from "../plan/hook-settings.js";
 import { isExclusion, matchGlob } from "../runtime/files/globs.js";
 import { TrellisError } from "../runtime/problem.js";
 import { PATHS } from "../runtime/store/layout.js";

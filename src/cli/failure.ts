@@ -15,9 +15,11 @@ const EMPTY_RESULTS: Readonly<Record<string, object>> = {
   run: { run: null, steps: [] },
   verify: { run: null, steps: [] },
   resume: { run: null, steps: [] },
+  done: { accepted: false },
   gate: { open: false },
   "trace verify": { intact: false },
   "evidence verify": { verified: false },
+  "worktree remove": { removed: false },
   "wave diff": { match: false, mismatches: [] },
 };
 
@@ -27,7 +29,7 @@ export function reportFailure(
   flags: GlobalFlags,
   [first = "", second]: readonly string[] = [],
 ): number {
-  const command = ["wave", "trace", "evidence"].includes(first) ? `${first} ${second}` : first;
+  const command = ["wave", "trace", "evidence", "worktree"].includes(first) ? `${first} ${second}` : first;
   const [message, exitCode] = describe(error);
   const diagnostics = error instanceof CompileError ? error.diagnostics : [];
   if (flags.format === "json")

@@ -6,7 +6,7 @@ import { DIALECTS } from "../../src/agent/dialects/index.js";
 import { installHooks, uninstallHooks } from "../../src/agent/install/install.js";
 import { JsonText } from "../../src/agent/install/json-text.js";
 import { mergeHooks } from "../../src/agent/install/merge.js";
-import { HOOK_SETTINGS } from "../../src/guard/protected.js";
+import { HOOK_SETTINGS } from "../../src/plan/hook-settings.js";
 import { Project } from "../support/project.js";
 
 const CLAUDE = ".claude/settings.json";

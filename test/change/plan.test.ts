@@ -105,6 +105,7 @@ test.each<[string | Uint8Array, string, ValueRecord?]>([
   ["- `**/*.ts`", "whole project"],
   ["- main.trellis", "belongs to Trellis"],
   ["- .trellis/memory/a.md", "belongs to Trellis"],
+  ["- .claude/settings.json", "holds an agent's hooks"],
   ["- .git/config", "belongs to Trellis or git"],
   ["- src/\n## Do not change\n- src/a.ts", "line 3 says not to change"],
   ["- lib/a.ts", "not within src", { within: ["src"] }],

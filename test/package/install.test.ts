@@ -7,7 +7,7 @@ import { Project, REPOSITORY, scratchFolder } from "../support/project.js";
 const INSTALL_TIMEOUT_MS = 400_000;
 const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
 
-/** The work tree as a fresh clone has it. Packing builds, which must not disturb the other tests' `dist/`. */
+/** The work tree as a fresh clone has it. */
 function freshCopy(): string {
   const copy = join(scratchFolder(), "source");
   const isMade = (path: string) =>
@@ -32,14 +32,15 @@ async function expectUartToRun(project: Project): Promise<void> {
     );
   }
   expect([exitCodes, project.has("board.json")]).toEqual([[3, 0, 0], true]);
-  expect(readdirSync(project.path("node_modules")).filter((name) => !name.startsWith("."))).toEqual([
-    "trellis-gates",
-  ]);
+  const { dependencies } = JSON.parse(project.read("node_modules/trellis-gates/package.json"));
+  expect([Object.keys(dependencies), project.has("node_modules/vitest")]).toEqual([["ts-morph"], false]);
 }
 
 test("from npm pack, the command and the typed library work", { timeout: INSTALL_TIMEOUT_MS }, async () => {
   const source = freshCopy();
-  symlinkSync(join(REPOSITORY, "node_modules"), join(source, "node_modules"));
+  // Set-up has just built this, so packing need not.
+  cpSync(join(REPOSITORY, "dist"), join(source, "dist"), { recursive: true });
+  await execa("npm", ["pkg", "delete", "scripts.prepare"], { cwd: source });
   await execa("npm", ["pack"], { cwd: source });
   const project = await installed(
     join(
@@ -69,10 +70,15 @@ test("from npm pack, the command and the typed library work", { timeout: INSTALL
   expect([files.length > 0, typed.stdout, typed.exitCode]).toEqual([true, "", 0]);
 });
 
-test("from a local git URL, the command works", { timeout: INSTALL_TIMEOUT_MS }, async () => {
-  const source = freshCopy();
-  const identity = ["-c", "user.name=test", "-c", "user.email=test", "-c", "commit.gpgsign=false"];
-  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "all"]])
-    await execa("git", args, { cwd: source });
-  await expectUartToRun(await installed(`git+file://${source}`));
-});
+// It installs the build tools and builds a second time, which takes a minute and a half.
+test.runIf(process.env["TRELLIS_SLOW_TESTS"])(
+  "from a local git URL, the command works",
+  { timeout: INSTALL_TIMEOUT_MS },
+  async () => {
+    const source = freshCopy();
+    const identity = ["-c", "user.name=test", "-c", "user.email=test", "-c", "commit.gpgsign=false"];
+    for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "all"]])
+      await execa("git", args, { cwd: source });
+    await expectUartToRun(await installed(`git+file://${source}`));
+  },
+);

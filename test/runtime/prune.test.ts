@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, utimesSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import * as trellis from "../../src/api/index.js";
 import { projectBefore } from "../support/crash.js";
@@ -114,4 +114,14 @@ test("the golden waveform that `wave accept` replaced is not pruned", async () =
     trimmed: [],
   });
   expect(project.has(previous!)).toBe(true);
+});
+
+test("prune removes what a session kept once it has been silent for a month", async () => {
+  const files = ["calls/old.jsonl", "hooks/old.calls.json", "calls/new.jsonl"].map(
+    (name) => `.trellis/${name}`,
+  );
+  const project = new Project(source(""), Object.fromEntries(files.map((file) => [file, ""])));
+  for (const file of files.slice(0, 2)) utimesSync(project.path(file), 0, 0);
+  await trellis.prune({ cwd: project.root });
+  expect(files.map((file) => project.has(file))).toEqual([false, false, true]);
 });

@@ -4,6 +4,7 @@ import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { Project } from "../support/project.js";
 import { addKeys } from "../support/ssh.js";
+import { agentIn } from "../tasks/support.js";
 
 async function listen(answer: RequestListener = (_request, response) => response.end()) {
   const received: unknown[] = [];
@@ -39,6 +40,26 @@ test("`events` chooses", async () => {
     params: { hook: url },
   });
   expect([status, received]).toEqual(["failed", []]);
+});
+
+test("a denied tool call and a diff out of bounds are each posted once", async () => {
+  const { received, url } = await listen();
+  const project = new Project(
+    `workflow w { options = { webhook = { url = "${url}" } }\nphase p { task = "Look", writes = [] } }`,
+  );
+  const agent = agentIn(project);
+  await agent.next();
+  await agent.write("seen");
+  project.write("unseen", "");
+  await agent.done();
+  expect(received).toMatchObject(
+    ["seen", "unseen was added"].map((text) => ({
+      event: "rule_violation",
+      id: "p",
+      rule: "trellis.writes",
+      message: expect.stringContaining(text),
+    })),
+  );
 });
 
 test("an approval by someone who may not give it is a rule violation, and a name in it mentions nobody", async () => {

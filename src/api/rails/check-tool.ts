@@ -10,7 +10,8 @@ import { realDisk } from "../../runtime/tasks/disk.js";
 import { handOver } from "../../runtime/tasks/limits.js";
 import { saveMemory } from "../../runtime/tasks/memory.js";
 import { findEntry } from "../project.js";
-import { guardingOf, type Guarding } from "./guarding.js";
+import type { Guarding } from "./guarding.js";
+import { guardingOf } from "./kept-guarding.js";
 import { readToolCall } from "./read-call.js";
 
 export interface CheckToolOptions {
@@ -41,7 +42,8 @@ export async function checkTool(given: ToolCall, options: CheckToolOptions = {})
   const guarding = await guardingOf(entry);
   const { rails, turn } = guarding;
   const log = logAt(join(entry.root, turn?.file ?? PATHS.sessionCalls(session)));
-  const text = textOf(call);
+  const secrets = new Secrets();
+  const text = shortened(secrets.mask(textOf(call)), LONGEST_TEXT);
   const earlier = callId === undefined ? undefined : log.calls.get(callId);
   const isSecondFiring = earlier?.text === text;
   if (isSecondFiring && earlier.decision === "deny") return rulingOf(earlier);
@@ -53,11 +55,8 @@ export async function checkTool(given: ToolCall, options: CheckToolOptions = {})
   if (record && (turn || ruling.rule !== null || judgement.marks.length > 0)) {
     const written = ruling.decision === "deny" ? [] : writtenBy(call, rails.root);
     const tool = call.name ?? call.tool;
-    await keep(
-      { kind: "tool", tool, text, callId, ...ruling, marks: judgement.marks, written },
-      log,
-      guarding,
-    );
+    const [message, { marks }] = [secrets.mask(ruling.message), judgement];
+    await keep({ kind: "tool", tool, text, callId, ...ruling, message, marks, written }, log, guarding);
   }
   return ruling;
 }
@@ -73,7 +72,7 @@ async function keep(
   { rails: { root }, turn, reportsTo }: Guarding,
 ): Promise<void> {
   const [task, denialsBefore] = [turn?.limits?.id, log.denials];
-  log.append({ ...entry, message: new Secrets().mask(entry.message) }, task);
+  log.append(entry, task);
   if (turn?.memory && log.calls.size % turn.memory.every === 0) saveMemory(root, turn.memory, log);
   if (reportsTo !== undefined && log.denials > denialsBefore)
     await (await import("./report-denial.js")).reportDenial(root, reportsTo, task, entry);
@@ -89,8 +88,7 @@ function leftToPerson(judgement: Judgement): Judgement {
 }
 
 function textOf({ command, path, files, input }: ToolCall): string {
-  const text = command ?? path ?? files?.map((file) => file.path).join(" ") ?? JSON.stringify(input ?? {});
-  return shortened(new Secrets().mask(text), LONGEST_TEXT);
+  return command ?? path ?? files?.map((file) => file.path).join(" ") ?? JSON.stringify(input ?? {});
 }
 
 function writtenBy({ tool, path, files = [], cwd = "" }: ToolCall, root: string): string[] {

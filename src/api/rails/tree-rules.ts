@@ -3,9 +3,10 @@ import { statOf } from "../../runtime/files/walk.js";
 import { PATHS } from "../../runtime/store/layout.js";
 import type { TreeRules } from "../../runtime/work/workspace.js";
 
-/** What `.trellis/worktree.yaml` adds in this work tree. */
+/** What `.trellis/worktree.yaml` adds in this work tree. In the main project it is only the pattern for new trees. */
 export async function treeRules(root: string): Promise<TreeRules> {
-  if (!statOf(join(root, PATHS.worktreeRules))) return { policies: [], checks: [] };
+  if (![PATHS.worktreeMark, PATHS.worktreeRules].every((path) => statOf(join(root, path))))
+    return { policies: [], checks: [] };
   const { checkOf, readRuleFile } = await import("../import/rule-file.js");
   const { policies, norms } = readRuleFile(root, PATHS.worktreeRules);
   return {

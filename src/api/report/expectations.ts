@@ -40,7 +40,7 @@ export class Expectations {
 
   /** Whether it may run scenarios or benches. Of an adapter that is not at hand, nobody knows. */
   mayHaveCases(work: Work): boolean {
-    if (work.kind !== "adapter") return false;
+    if (work.kind !== "adapter" || work.declared) return false;
     const adapter = this.adapterOf(work.adapter);
     return !adapter || adapter.expectationsOf !== undefined;
   }

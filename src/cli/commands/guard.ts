@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { findEntry } from "../../api/project.js";
-import { guardingOf } from "../../api/rails/guarding.js";
+import { guardingOf } from "../../api/rails/kept-guarding.js";
 import { readToolCall } from "../../api/rails/read-call.js";
 import { judge } from "../../guard/judge.js";
 import { Repeats } from "../../guard/repeats.js";

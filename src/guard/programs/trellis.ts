@@ -36,7 +36,9 @@ function judgeRun(command: Invocation, what: string, shell: Shell): void {
   if (held.length === 0) return;
   if (!workflows.every(isKnown))
     return shell.doubt(`${what}, whose workflow cannot be known`, "Write out its name");
-  if (workflows.length > 0 && !workflows.some((each) => held.includes(each))) return;
+  // A new work tree has no run, and so no task that would hold the agent there.
+  const leaves = has(command, "--worktree", "--worktree-name", "--rules");
+  if (!leaves && workflows.length > 0 && !workflows.some((each) => held.includes(each))) return;
   const why = `${what} while ${held.map(shown).join(" and ")} has tasks under way`;
   const advice = "Use `trellis next` to see the task, and `trellis done` to have it checked";
   shell.log.rule(objection("deny", "trellis.held", why, advice));

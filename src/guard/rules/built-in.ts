@@ -1,7 +1,7 @@
 /** The files that no agent may change, whatever the policies say. */
 import type { FileAct } from "../acts.js";
 import { below } from "../paths.js";
-import { HOOK_SETTINGS, USER_HOOK_SETTINGS } from "../protected.js";
+import { HOOK_SETTINGS, USER_HOOK_SETTINGS } from "../../plan/hook-settings.js";
 import type { Ruling } from "../rails.js";
 import { objection } from "../rulings.js";
 import { fits } from "../text.js";

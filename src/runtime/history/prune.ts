@@ -11,7 +11,7 @@ import { listRuns } from "../store/run-list.js";
 import { RunRecord } from "../store/run-record.js";
 import { unknownOutcomes } from "../summary.js";
 import { Snapshots } from "./snapshots.js";
-import { sweep } from "./sweep.js";
+import { sweep, sweepSessions } from "./sweep.js";
 
 export interface PruneOptions {
   /** In place of each workflow's own settings. */
@@ -86,6 +86,7 @@ export async function prune(root: string, options: PruneOptions): Promise<Prunin
   for (const id of removed) runs.delete(id);
   const remaining = [...runs.values()];
   if (removed.length > 0 && remaining.every((run) => run !== undefined)) sweep(root, remaining);
+  sweepSessions(root);
   return { removed, trimmed, spared };
 }
 

@@ -1,9 +1,12 @@
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Digest, JournalRecord } from "../../plan/journal.js";
+import { statOf } from "../files/walk.js";
 import { Archive } from "../store/archive.js";
 import { namesIn, PATHS } from "../store/layout.js";
 import type { RunRecord } from "../store/run-record.js";
+
+const SESSION_LIFE_MS = 30 * 24 * 3_600_000;
 
 /** Removes the plans, the archived files and the cached results that none of the runs refers to. */
 export function sweep(root: string, runs: readonly RunRecord[]): void {
@@ -27,6 +30,13 @@ export function sweep(root: string, runs: readonly RunRecord[]): void {
   removeFrom(PATHS.results, (path) => keys.has(basename(path, ".jsonl")));
   for (const folder of [PATHS.archive, PATHS.outputs, PATHS.plans])
     removeFrom(folder, (path) => used.has(basename(path, ".json")));
+}
+
+/** Removes what agents' sessions kept outside any run, once they have long been silent. */
+export function sweepSessions(root: string): void {
+  for (const folder of [PATHS.looseCalls, PATHS.hookNotes])
+    for (const path of namesIn(join(root, folder)).map((name) => join(root, folder, name)))
+      if (Date.now() - (statOf(path)?.mtimeMs ?? Infinity) > SESSION_LIFE_MS) rmSync(path, { force: true });
 }
 
 function manifestsOf(record: JournalRecord): (Digest | undefined)[] {

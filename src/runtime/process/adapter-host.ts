@@ -1,8 +1,7 @@
 import type { AdapterHost, ExecOptions } from "../../plan/adapter.js";
 import { requireRoom } from "../files/room.js";
 import { CappedText } from "./capped-text.js";
-import { SHELL_NAME } from "./command.js";
-import { spawn, type Invocation, type Supervision } from "./spawn.js";
+import { piped, spawn, type Supervision } from "./spawn.js";
 
 /** What a declared adapter needs besides. */
 export interface FedOptions extends ExecOptions {
@@ -46,11 +45,4 @@ export function adapterHost(root: string, workDir: string, supervision: Supervis
       return { exitCode, output: output.toString() };
     },
   };
-}
-
-/** Node gives a child a socket for its input, on which Linux cannot open `/dev/stdin`. The shell makes a real pipe. */
-function piped(invocation: Invocation): Invocation {
-  if (invocation.stdin === undefined) return invocation;
-  const args = ["-c", 'command -p cat | exec "$@"', SHELL_NAME, invocation.program, ...invocation.args];
-  return { ...invocation, program: "/bin/sh", args };
 }

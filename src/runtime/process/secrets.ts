@@ -18,8 +18,8 @@ export class Secrets {
     private readonly given: Readonly<Record<string, string>> = {},
     private readonly inSource: Readonly<Record<string, string>> = {},
   ) {
-    const inEnvironment = Object.entries(process.env).flatMap(([name, value]) =>
-      name.startsWith(SECRET_PREFIX) ? (value ?? []) : [],
+    const inEnvironment = Object.keys(process.env).flatMap((name) =>
+      name.startsWith(SECRET_PREFIX) ? (process.env[name] ?? []) : [],
     );
     // Output is handled by lines, so each line of a secret is masked on its own.
     this.fragments = [...Object.values(given), ...inEnvironment, ...Object.values(inSource)]

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import type { Options } from "execa";
 import { WorkProblem } from "../problem.js";
 import { treeEnvironment } from "../worktrees/environment.js";
+import { SHELL_NAME } from "./command.js";
 import { MARKER_VARIABLE, signalGroup, signalTree } from "./kill.js";
 import { openPipe } from "./pipes.js";
 import { SECRET_PREFIX } from "./secrets.js";
@@ -106,6 +107,13 @@ export async function spawn(
   signal.throwIfAborted();
   if (failure !== undefined) throw failure;
   return { exitCode: result.exitCode ?? null, signal: result.signal };
+}
+
+/** Node gives a child a socket for its input, on which Linux cannot open `/dev/stdin`. The shell makes a real pipe. */
+export function piped(invocation: Invocation): Invocation {
+  if (invocation.stdin === undefined) return invocation;
+  const args = ["-c", 'command -p cat | exec "$@"', SHELL_NAME, invocation.program, ...invocation.args];
+  return { ...invocation, program: "/bin/sh", args };
 }
 
 // Secrets reach a command through its holes only.

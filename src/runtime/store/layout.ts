@@ -51,6 +51,8 @@ export const PATHS = {
   snapshots: `${STATE_FOLDER}/snapshots`,
   scratch: `${STATE_FOLDER}/tmp`,
   rails: (entry: string): string => `${STATE_FOLDER}/cache/rails/${entry}.json`,
+  hookNotes: `${STATE_FOLDER}/hooks`,
+  looseCalls: `${STATE_FOLDER}/calls`,
   sessionCalls: (session: string): string => `${STATE_FOLDER}/calls/${plainName(session)}.jsonl`,
   memory: (workflow: string): string => `${STATE_FOLDER}/memory/${fileName(workflow)}.md`,
   notes: `${STATE_FOLDER}/memory/notes.jsonl`,

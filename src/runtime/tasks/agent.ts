@@ -6,7 +6,7 @@ import { WorkProblem } from "../problem.js";
 import { quoteWord } from "../process/command.js";
 import { labelOfChecks } from "../process/kill.js";
 import { Log } from "../process/log.js";
-import { spawn } from "../process/spawn.js";
+import { piped, spawn } from "../process/spawn.js";
 import { withTimeout } from "../process/timeout.js";
 import { PATHS, writeAtomically } from "../store/layout.js";
 import { resultOfProblem } from "../work/execute.js";
@@ -21,6 +21,8 @@ const POLL_MS = 250;
 /** How many calls an agent that is told to stop may still try. */
 const CALLS_OF_GRACE = 3;
 const SHOWN_LINES = 20;
+/** The shell's exit codes for that. */
+const NOT_STARTED: readonly (number | null)[] = [126, 127];
 
 /** The brief is its standard input, the file that `TRELLIS_BRIEF` names, and any argument that reads `{brief}`. */
 export async function runAgent(
@@ -52,10 +54,13 @@ export async function runAgent(
   };
   const started = performance.now();
   const outcome = await supervised(calls, surroundings.signal, async (signal): Promise<WorkResult> => {
-    const exit = await spawn(
-      { program, args, cwd: root, env, stdin: text },
-      { signal, onOutput, label: labelOfChecks(root) },
-    );
+    const exit = await spawn(piped({ program, args, cwd: root, env, stdin: text }), {
+      signal,
+      onOutput,
+      label: labelOfChecks(root),
+    });
+    if (NOT_STARTED.includes(exit.exitCode))
+      throw new WorkProblem("error", `\`${program}\` was not found, or could not be started`);
     if (exit.exitCode === 0)
       return { verdict: "pass", summary: "", findings: [], outputs: {}, durationMs: 0 };
     throw new WorkProblem(

@@ -70,8 +70,16 @@ function pathWeight({ match }: Rule, { writes }: Subject): number {
 /** Chinese has no spaces, so the segmenter finds its words. A plural counts as its singular. */
 function wordsOf(text: string): Set<string> {
   const spaced = text.replace(/(?<=\p{Ll})(?=\p{Lu})|[_.]/gu, " ").toLowerCase();
-  const words = Array.from(new Intl.Segmenter("en", { granularity: "word" }).segment(spaced))
-    .filter(({ isWordLike, segment }) => isWordLike && !COMMON.has(segment))
-    .map(({ segment }) => segment.replace(/(?<=\w{3})s$/, ""));
-  return new Set(words);
+  // The segmenter copies its whole input for each word, so it gets short pieces.
+  const words = [...new Set(spaced.match(/[\p{L}\p{M}\p{N}]{1,200}/gu))]
+    .flatMap((piece) => (/^\w+$/.test(piece) ? piece : segmentsOf(piece)))
+    .filter((word) => !COMMON.has(word));
+  return new Set(words.map((word) => word.replace(/(?<=\w{3})s$/, "")));
+}
+
+function segmentsOf(text: string): string[] {
+  return Array.from(
+    new Intl.Segmenter("en", { granularity: "word" }).segment(text),
+    ({ segment }) => segment,
+  );
 }

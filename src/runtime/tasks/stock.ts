@@ -1,6 +1,6 @@
 /** The work tree as a task's diff sees it. It needs no git, and no commit can hide a change from it. */
 import { judgeChange } from "../../guard/judge.js";
-import { HOOK_SETTINGS } from "../../guard/protected.js";
+import { HOOK_SETTINGS } from "../../plan/hook-settings.js";
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { digestOf } from "../files/digest.js";
 import { expandGlobs } from "../files/globs.js";

@@ -8,7 +8,7 @@ import { runCheck, type RunnableCheck } from "../work/check.js";
 import { findStale } from "../work/freshness.js";
 import { Workspace } from "../work/workspace.js";
 
-/** It stops at gates, actions and the next task. With no `task`, it tries the checks that failed. */
+/** It stops at the next gate, action or task. With no `task`, it tries the checks that failed. */
 export async function tryChecks(
   task: string | undefined,
   real: Workspace,
@@ -20,7 +20,7 @@ export async function tryChecks(
   if (task !== undefined) state.apply({ type: "task.finished", id: task, by: "" });
   state.apply({ type: "run.revalidated", stale: await findStale(workspace, false), byAction: false });
   const objections: Record<string, WorkResult> = {};
-  for (let check; (check = nextCheck(state));) {
+  for (let check; (check = nextCheck(state, real.state));) {
     const { id } = check;
     const onStart = (command: string): void => onEvent({ type: "check.started", id, command });
     const result = await runCheck(check, { force: false, onStart }, workspace);
@@ -32,11 +32,24 @@ export async function tryChecks(
   return objections;
 }
 
-function nextCheck(state: RunState): RunnableCheck | undefined {
-  for (const intent of assess(state, { running: new Set(), verifyOnly: true }).next) {
-    if (intent.do !== "check" || intent.phase.handler) continue;
-    const { work } = intent.check;
-    if (work.kind !== "confirm") return { ...intent.check, work };
+function nextCheck(state: RunState, real: RunState): RunnableCheck | undefined {
+  for (;;) {
+    const { next } = assess(state, { running: new Set(), verifyOnly: false });
+    for (const intent of next) {
+      if (intent.do !== "check" || intent.phase.handler) continue;
+      const { work } = intent.check;
+      if (work.kind !== "confirm") return { ...intent.check, work };
+    }
+    if (!next.some((intent) => intent.do !== "reopen" && carryOver(intent.id, state, real))) return undefined;
   }
-  return undefined;
+}
+
+/** A trial asks nobody and does nothing, so the gates, ticks and actions that the run is past stay as they were. */
+function carryOver(id: string, state: RunState, real: RunState): boolean {
+  const [gate, tick, action] = [real.gates.get(id), real.checks.get(id), real.actions.get(id)];
+  if (gate?.open) state.gates.set(id, gate);
+  else if (tick && succeeded(tick.verdict)) state.checks.set(id, tick);
+  else if (action?.result) state.actions.set(id, { ...action, outdatedBy: undefined });
+  else return false;
+  return true;
 }

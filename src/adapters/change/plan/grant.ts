@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import picomatch from "picomatch";
+import { HOOK_SETTINGS } from "../../../plan/hook-settings.js";
 import { matcher } from "../arguments.js";
 
 export interface Grant {
@@ -40,6 +41,7 @@ export function refusalOf(
     return "would grant the whole project. List the files";
   if (OWN_FILES.test(path) || OWN_FILES.test(real))
     return "belongs to Trellis or git, and no task may write it";
+  if ([path, real].some(matcher(HOOK_SETTINGS))) return "holds an agent's hooks, and no task may write it";
   if (within.length > 0 && !isWithin(path, isWide, within)) return `is not within ${within.join(", ")}`;
   return undefined;
 }
