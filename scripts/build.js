@@ -133,5 +133,5 @@ await embedReportAssets();
 rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
 await bundleScanThread();
-const compiler = require.resolve("typescript/bin/tsc");
+const compiler = join(dirname(require.resolve("@typescript/native/package.json")), "bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

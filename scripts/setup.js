@@ -1,5 +1,5 @@
 // Brings a fresh clone to where `npm start` and `npm test` work: programs, packages, the build.
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline/promises";
@@ -60,9 +60,13 @@ function stop(message) {
   process.exit(4);
 }
 
-/** @param {string[]} command */
+/** @param {string[]} command @returns {Promise<boolean>} */
 function run([program = "", ...args]) {
-  return spawnSync(program, args, { stdio: "inherit" }).status === 0;
+  return new Promise((resolve) => {
+    spawn(program, args, { stdio: "inherit" })
+      .on("error", () => resolve(false))
+      .on("exit", (code) => resolve(code === 0));
+  });
 }
 
 async function agrees() {
@@ -87,18 +91,25 @@ async function installPrograms() {
   for (const command of commands) console.log(`  ${command.join(" ")}`);
   if (!(await agrees())) return byHand;
   // An unrelated package source may fail to update, so only the result counts.
-  for (const command of commands) run(command);
+  for (const command of commands) await run(command);
   return missing.every(isInstalled) ? undefined : `That did not work. ${byHand}`;
 }
 
-function installPackages() {
+/** @returns {Promise<string | undefined>} what went wrong */
+async function build() {
   const installed = statSync("node_modules/.package-lock.json", { throwIfNoEntry: false });
-  if (installed && installed.mtimeMs >= statSync("package-lock.json").mtimeMs) return;
-  if (!run(["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]))
-    stop("`npm ci` failed.");
+  const isCurrent = installed && installed.mtimeMs >= statSync("package-lock.json").mtimeMs;
+  if (
+    !isCurrent &&
+    !(await run(["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]))
+  )
+    return "`npm ci` failed.";
+  return (await run([process.execPath, "scripts/build.js"])) ? undefined : "The build failed.";
 }
 
-const undone = await installPrograms();
-if (undone && !isForStart) stop(undone);
-installPackages();
-if (!run([process.execPath, "scripts/build.js"])) stop("The build failed.");
+const programs = installPrograms();
+// On a terminal, other output would bury its questions.
+if (process.stdin.isTTY) await programs;
+const [undone, failure] = await Promise.all([programs, build()]);
+const problem = failure ?? (isForStart ? undefined : undone);
+if (problem) stop(problem);

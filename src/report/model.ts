@@ -15,11 +15,25 @@ export const PLAN_PATH = "(the workflow's plan)";
  * blocked. `unfinished` was interrupted, or is still running.
  */
 export type RunStatus =
-  "passed" | "verified" | "partial" | "failed" | "error" | "waiting" | "unfinished" | "cancelled";
+  | "passed"
+  | "verified"
+  | "partial"
+  | "failed"
+  | "error"
+  | "waiting"
+  | "unfinished"
+  | "cancelled";
 
 /** `warned` passed with warnings. `tolerated` failed, but does not block. `omitted` was not meant to run. */
 export type ItemStatus =
-  "passed" | "warned" | "tolerated" | "failed" | "error" | "waiting" | "blocked" | "omitted";
+  | "passed"
+  | "warned"
+  | "tolerated"
+  | "failed"
+  | "error"
+  | "waiting"
+  | "blocked"
+  | "omitted";
 
 export interface Report {
   readonly format: typeof REPORT_FORMAT;

@@ -51,7 +51,8 @@ export interface Problem extends Place {
 }
 
 export type Result<T> =
-  { readonly ok: true; readonly value: T } | { readonly ok: false; readonly problem: Problem };
+  | { readonly ok: true; readonly value: T }
+  | { readonly ok: false; readonly problem: Problem };
 
 export const FILE_START: Place = { line: 1, column: 1 };
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;

@@ -65,7 +65,10 @@ test("an agent that exits with an error has not done its task", async () => {
 
 test("an agent that is not installed is an error, and is not tried again", async () => {
   const summary = await driven({}, 'agent = ["no-such-agent"]').run();
-  expect([summary.status, stepOf(summary, "fix").reason]).toEqual(["error", "`no-such-agent` was not found"]);
+  expect([summary.status, stepOf(summary, "fix").reason]).toEqual([
+    "error",
+    "`no-such-agent` was not found, or could not be started",
+  ]);
 });
 
 test("an agent that goes on past max_steps is ended, and waits for a person", async () => {

@@ -1,6 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { Project } from "../support/project.js";
+import { findInstalled } from "../../src/adapters/web/installed.js";
+import { Project, REPOSITORY } from "../support/project.js";
 import { COMPILER_OPTIONS, git, oneCheck, packageJson, resultOf, WEB_FILES, webProject } from "./support.js";
 
 const run = (check: string, files: Record<string, string> = {}) =>
@@ -37,6 +39,22 @@ test.each([
 });
 
 describe("tsc", () => {
+  test("is the one that `.bin` links to, whatever its package is called", async () => {
+    const files = { ...WEB_FILES, "src/bad.ts": 'export const n: number = "x";\n' };
+    const project = new Project(oneCheck("tsc.check {}"), {
+      ...files,
+      "tsconfig.json": tsconfig({}, { include: ["src"] }),
+    });
+    mkdirSync(project.path("node_modules/.bin"), { recursive: true });
+    symlinkSync(join(REPOSITORY, "node_modules/@typescript/native"), project.path("node_modules/typescript"));
+    symlinkSync(
+      join(REPOSITORY, "node_modules/@typescript/old/bin/tsc"),
+      project.path("node_modules/.bin/tsc"),
+    );
+    expect((await resultOf(project)).found).toEqual(["error src/bad.ts:1:14 TS2322"]);
+    expect(findInstalled("tsc", project.root)?.version).toMatch(/^6\./);
+  });
+
   test("finds an error in spite of `noCheck`, and writes nothing", async () => {
     const project = webProject(oneCheck("tsc.check {}"), {
       "tsconfig.json": tsconfig({ composite: true, noCheck: true }, { include: ["src"] }),

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, type Stats } from "node:fs";
+import { readFileSync, realpathSync, statSync, type Stats } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { own, toText, toWords, type ValueRecord } from "../../plan/value.js";
 import { Halt } from "../outcome.js";
@@ -39,7 +39,10 @@ export function findInstalled(program: string, folder: string): Installed | unde
     .find((each) => statOf(join(each, ".bin", program)));
   if (modules === undefined) return undefined;
   const path = join(modules, ".bin", program);
-  return { path, version: versionIn(join(modules, own(PACKAGES, program) ?? program)) ?? identityOf(path) };
+  // A link may lead into a package that is installed under another name. pnpm writes scripts, not links.
+  const owner = /^.*\/node_modules\/(?:@[^/]+\/)?[^/.][^/]*(?=\/)/.exec(realpathSync(path))?.[0];
+  const home = owner ?? join(modules, own(PACKAGES, program) ?? program);
+  return { path, version: versionIn(home) ?? identityOf(path) };
 }
 
 export function requireInstalled(program: string, folder: string): Installed {

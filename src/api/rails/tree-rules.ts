@@ -15,6 +15,6 @@ export async function treeRules(root: string): Promise<TreeRules> {
       ...policy,
       rules: policy.rules.map((rule) => ({ ...rule, worktree: undefined })),
     })),
-    checks: norms.map((norm) => checkOf(norm, "worktree")),
+    checks: norms.map((norm) => checkOf(norm, `worktree.${norm.id}`)),
   };
 }

@@ -27,7 +27,16 @@ interface Named {
 }
 
 export type Family =
-  "bool" | "signed" | "unsigned" | "bits" | "real" | "time" | "tod" | "date" | "dt" | "string";
+  | "bool"
+  | "signed"
+  | "unsigned"
+  | "bits"
+  | "real"
+  | "time"
+  | "tod"
+  | "date"
+  | "dt"
+  | "string";
 
 export interface Elementary extends Named {
   readonly kind: "elementary";

@@ -8,7 +8,21 @@ export interface Name {
 }
 
 export type BinaryOperator =
-  "OR" | "XOR" | "AND" | "=" | "<>" | "<" | ">" | "<=" | ">=" | "+" | "-" | "*" | "/" | "MOD" | "**";
+  | "OR"
+  | "XOR"
+  | "AND"
+  | "="
+  | "<>"
+  | "<"
+  | ">"
+  | "<="
+  | ">="
+  | "+"
+  | "-"
+  | "*"
+  | "/"
+  | "MOD"
+  | "**";
 export type UnaryOperator = "-" | "+" | "NOT";
 
 export function isComparison(operator: string): boolean {
