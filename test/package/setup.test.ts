@@ -1,3 +1,5 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { Project, REPOSITORY } from "../support/project.js";
@@ -9,13 +11,18 @@ const SETUP = [process.execPath, "scripts/setup.js"];
 function bareMachine(): Project {
   const machine = new Project("", { "bin/yosys": "#!/bin/sh\n", "bin/sudo": '#!/bin/sh\n"$@"\n' });
   machine.write("bin/apt-get", `#!/bin/sh\necho "$*" >> '${machine.path("../notes")}'\necho installing\n`);
+  // A copy, since a build of the repository would pull `dist` from under other tests.
+  for (const file of ["scripts/build.js", "package-lock.json", "node_modules/.package-lock.json"])
+    machine.write(file, "");
+  machine.write("package.json", '{ "type": "module" }');
+  cpSync(join(REPOSITORY, "scripts/setup.js"), machine.path("scripts/setup.js"));
   return machine;
 }
 
 test("set-up says what it installs before it does, and stops if that did not help", async () => {
   const machine = bareMachine();
   const options = {
-    cwd: REPOSITORY,
+    cwd: machine.root,
     env: { PATH: machine.path("bin") },
     stdin: "ignore",
     reject: false,
@@ -34,6 +41,6 @@ test.each([
   ["y\n", 2],
 ])("on a terminal it asks first, and %j starts the package manager %i times", async (answer, calls) => {
   const machine = bareMachine();
-  await inTerminal(SETUP, { cwd: REPOSITORY, env: { PATH: machine.path("bin") }, prompt: "[y/N]", answer });
+  await inTerminal(SETUP, { cwd: machine.root, env: { PATH: machine.path("bin") }, prompt: "[y/N]", answer });
   expect(machine.notes()).toHaveLength(calls);
 });
