@@ -103,6 +103,8 @@ export interface Task {
   readonly attempts: number;
   readonly agent?: readonly string[];
   readonly maxSteps?: number;
+  /** It is not done while the files are as it first found them. */
+  readonly mustChange?: true;
 }
 
 export function hasTasks({ steps }: Plan): boolean {

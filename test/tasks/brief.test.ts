@@ -34,6 +34,16 @@ describe("the brief", () => {
     },
   );
 
+  test("puts a pattern's exceptions into words, and counts the rules that have no room", async () => {
+    const rules = ["a", "b", "c", "d", "e"].map(
+      (name) =>
+        `deny ${name} { exec = ["git clean -f !-n", "!git clean -f tmp"], message = "${"why ".repeat(75)}" }`,
+    );
+    const { text } = await briefWith(rules.join("\n"));
+    expect(text).toContain("p.a: Never run `git clean -f` (without -n), but not `git clean -f tmp`.");
+    expect(text).toMatch(/why\n- And 2 more\./);
+  });
+
   test("fits an agent's context, whatever it is given, and still says how to finish", async () => {
     const long = "word ".repeat(2000);
     const rules = Array.from(

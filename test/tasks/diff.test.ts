@@ -142,3 +142,37 @@ test("tasks that are open side by side answer for one diff", async () => {
   project.write("b", "later");
   expect((await agent.done()).brief.text).toContain("b was changed");
 });
+
+test("a task that must change is not done by doing nothing, nor by undoing its last attempt", async () => {
+  const project = new Project(
+    `workflow w {
+      phase fix { task = "Fix it", writes = ["a"], attempts = 3, options = { must_change = true } }
+      phase test { needs = [fix], retry_from = fix, check sound { run = "grep -v broken a", inputs = ["a"] } }
+    }`,
+    { a: "old" },
+  );
+  const agent = agentIn(project);
+  await agent.next();
+  const refusal = { accepted: false, brief: { advice: [expect.stringContaining("trellis.must_change")] } };
+  expect(await agent.stop()).toContain("No file differs");
+  expect(await agent.done()).toMatchObject(refusal);
+  project.write("a", "broken");
+  expect(await agent.done()).toMatchObject({ accepted: false, brief: { task: { attempt: 2 } } });
+  project.write("a", "old");
+  expect(await agent.done()).toMatchObject(refusal);
+  project.write("a", "mended");
+  expect(await agent.done()).toMatchObject({ accepted: true, brief: { status: "passed" } });
+});
+
+test("a file that git ignores counts as the work of the task that names it", async () => {
+  const project = new Project(
+    'workflow w { phase plan { task = "Plan", writes = ["./PLAN.md"], options = { must_change = true } } }',
+    { ".gitignore": "PLAN.md\n", "PLAN.md": "an old plan" },
+  );
+  git(project, "init", "--initial-branch=main");
+  const agent = agentIn(project);
+  await agent.next();
+  expect((await agent.done()).accepted).toBe(false);
+  project.write("PLAN.md", "a new plan");
+  expect((await agent.done()).accepted).toBe(true);
+});

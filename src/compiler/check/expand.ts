@@ -78,7 +78,8 @@ class Expander {
 
   private threshold(outline: Outline, scope: Scope, within?: WorkflowDraft): Threshold {
     const attributes = new Attributes(outline, { session: this.session, scope });
-    attributes.value("options");
+    // A task's options have fields of their own, and are checked with it.
+    if (!attributes.get("task")) attributes.value("options");
     return Math.max(attributes.threshold(), within?.usedBy?.threshold ?? 0, scope.live ? 0 : NEVER);
   }
 

@@ -19,7 +19,7 @@ import { lowerAction } from "./action.js";
 import { lowerGate } from "./gate.js";
 import { joinRules, lowerPolicy } from "./policy.js";
 import type { Reads } from "./reads.js";
-import { lowerSettings } from "./settings.js";
+import { lowerSettings, lowerTaskOptions } from "./settings.js";
 import { lowerCheckWork } from "./work.js";
 
 interface WorkflowSettings extends Pick<Task, "agent" | "maxSteps">, Rules {
@@ -138,7 +138,7 @@ export class StepLowering {
     ];
     if (text) {
       const { agent, maxSteps } = this.settingsOf(draft.within);
-      return { text, writes, attempts, agent, maxSteps };
+      return { text, writes, attempts, agent, maxSteps, ...lowerTaskOptions(attributes) };
     }
     const idle = attributes.get("writes") ?? attributes.get("attempts");
     if (idle && !draft.outline.damaged)

@@ -5,7 +5,7 @@ import { formatMemory } from "./memory.js";
 import type { NamedRule } from "./relevance.js";
 
 /** Claude Code takes 10,000 characters of context, so each section has its share. */
-const ROOM = { task: 2500, files: 1000, failure: 2200, rules: 1000, guides: 900, memory: 1600 };
+const ROOM = { task: 2200, files: 1000, failure: 2200, rules: 1400, guides: 900, memory: 1600 };
 const REMEMBERED_ITEMS = [12, 6, 3, 1];
 
 const VERBS = {
@@ -26,27 +26,29 @@ const EFFECTS = {
 
 export function formatBrief(brief: BriefData, isStarted: boolean): string {
   const { status, task, rules, guides, advice } = brief;
-  const section = (heading: string, items: readonly string[], room: number): string =>
-    items.length === 0
-      ? ""
-      : `## ${heading}\n${shortened(items.map((item) => listItem(shortened(item, Math.max(room / items.length, room / 3)))).join("\n"), room)}`;
+  const mayWork = status === "task" || status === "none";
   const parts = [
-    section(
-      "Files that you may write",
-      status === "task" || status === "none" ? filesOf(brief) : [],
-      ROOM.files,
-    ),
+    section("Files that you may write", mayWork ? filesOf(brief) : [], ROOM.files),
     section("The last failure", advice, ROOM.failure),
-    section("Rules", rules.map(describeRule), ROOM.rules),
-    section(
-      "Guides",
-      guides.map(({ id, message }) => `${message} (${id})`),
-      ROOM.guides,
-    ),
+    section("Rules", mayWork ? rules.map(describeRule) : [], ROOM.rules),
+    section("Guides", mayWork ? guides.map(({ id, message }) => `${message} (${id})`) : [], ROOM.guides),
     memoryOf(brief),
     task && status === "task" ? `## When you have finished\n${closing(isStarted)}` : "",
   ].filter((part) => part !== "");
   return status === "none" && parts.length === 0 ? "" : [opening(brief), ...parts].join("\n\n");
+}
+
+/** The items that have no room are counted, since half a rule would mislead. */
+function section(heading: string, items: readonly string[], room: number): string {
+  if (items.length === 0) return "";
+  const lines: string[] = [];
+  for (const item of items) {
+    const line = shortened(listItem(item), room / Math.min(items.length, 3) - 1);
+    if ([...lines, line].join("\n").length > room) break;
+    lines.push(line);
+  }
+  const left = items.length - lines.length;
+  return [`## ${heading}`, ...lines, ...(left > 0 ? [`- And ${left} more.`] : [])].join("\n");
 }
 
 function opening({ status, workflow = "", task, handedOver, waitsFor }: BriefData): string {
@@ -84,10 +86,16 @@ function filesOf({ task, allowed }: BriefData): string[] {
 
 function describeRule({ id, effect, match, message, repeats }: NamedRule): string {
   const deeds = MATCHERS.flatMap((matcher) =>
-    match[matcher] ? `${VERBS[matcher]} ${quoted(match[matcher])}` : [],
+    match[matcher] ? `${VERBS[matcher]} ${match[matcher].map(describePattern).join(", ")}` : [],
   );
   const often = repeats === undefined ? "" : ` more than ${repeats} times`;
   return `${id}: ${EFFECTS[effect]} ${deeds.join(", or ")}${often}.${message ? ` ${message}` : ""}`;
+}
+
+function describePattern(pattern: string): string {
+  if (pattern.startsWith("!")) return `but not \`${pattern.slice(1)}\``;
+  const [wanted, ...unwanted] = pattern.split(" !");
+  return `\`${wanted}\`${unwanted.length > 0 ? ` (without ${unwanted.join(" or ")})` : ""}`;
 }
 
 function memoryOf({ memory }: BriefData): string {

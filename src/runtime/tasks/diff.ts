@@ -5,6 +5,7 @@ import type { Finding } from "../../plan/adapter.js";
 import type { Manifest, WorkResult } from "../../plan/journal.js";
 import { own } from "../../plan/value.js";
 import { changedPaths } from "../files/digest.js";
+import { normalise } from "../files/globs.js";
 import { TrellisError } from "../problem.js";
 import type { Workspace } from "../work/workspace.js";
 import { railsOfTask } from "./rails.js";
@@ -35,7 +36,8 @@ export async function diffOf(workspace: Workspace): Promise<Diff> {
       "broken",
       "The list of files from before the task is missing or damaged. Start afresh with `trellis run --new`.",
     );
-  const files = await takeStock(workspace, Object.keys(before));
+  const named = state.openTasks.flatMap(({ writes = [] }) => writes.map(normalise));
+  const files = await takeStock(workspace, [...Object.keys(before), ...named]);
   const changed = changedPaths(before, files).sort();
   const tasks = state.openTasks.length > 0 ? state.openTasks : [...state.tasksSet.values()].reverse();
   const { policies } = await surroundings.treeRules();

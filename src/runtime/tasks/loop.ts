@@ -51,7 +51,8 @@ export function answerClaim(
         return { accepted: false, objections: {}, summary: asItStands(run) };
       const id = task ?? run.plan.workflow;
       if (trial) run.append({ type: "task.tried", id });
-      const vetting = task === undefined ? undefined : await driving(root, run.id, () => vet(workspace));
+      const vetting =
+        task === undefined ? undefined : await driving(root, run.id, () => vet(task, workspace));
       let objections = vetting?.objections ?? {};
       const isSound = (): boolean => Object.keys(objections).length === 0;
       if (isSound()) requireSamePlan(claim.plan, workspace);

@@ -34,7 +34,7 @@ export async function performTask(
   const outcome = await runAgent(id, task.agent, record, workspace);
   unrecordedDecisions(root, run).forEach(record);
   if (handOverOf(root, run, id)) return question;
-  const vetting = await vet(workspace);
+  const vetting = await vet(id, workspace);
   const objections =
     outcome.verdict === "pass" ? vetting.objections : { agent: outcome, ...vetting.objections };
   const final = outcome.verdict === "error" || state.attemptOf(id) >= task.attempts;
@@ -58,7 +58,7 @@ async function setTask(phase: Phase, record: Recorder, workspace: Workspace): Pr
   // What was changed under a task that is still open must go on counting.
   const startsDiff = state.openTasks.length === 0 || state.baseline === undefined;
   if (!isSame || startsDiff)
-    record({ ...setting, files: startsDiff ? await keepStock(workspace) : undefined });
+    record({ ...setting, files: startsDiff ? await keepStock(workspace, setting.writes) : undefined });
   if (!state.tasksSaved.has(id)) record(await saveTask(id, "before", workspace));
   return question;
 }

@@ -3,7 +3,7 @@ import { judgeChange } from "../../guard/judge.js";
 import { HOOK_SETTINGS } from "../../plan/hook-settings.js";
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { digestOf } from "../files/digest.js";
-import { expandGlobs } from "../files/globs.js";
+import { expandGlobs, normalise } from "../files/globs.js";
 import { absolute, statOf, walk } from "../files/walk.js";
 import { parseJson, readText } from "../store/layout.js";
 import type { Workspace } from "../work/workspace.js";
@@ -13,7 +13,7 @@ import { railsOf } from "./rails.js";
 /** Claude Code itself writes there whenever its user allows something for good. */
 const LOCAL_SETTINGS = ".claude/settings.local.json";
 
-/** `known` are paths to look at even if git has come to ignore them. */
+/** `known` are paths to look at even if git ignores them. A glob or a folder among them is no file, and drops out. */
 export async function takeStock(workspace: Workspace, known: readonly string[] = []): Promise<Manifest> {
   const ignored = await guardedAmong(await workspace.tree.ignoredNow(), workspace);
   const settings = expandGlobs(workspace.root, HOOK_SETTINGS, { mayBeEmpty: true });
@@ -26,8 +26,8 @@ export async function takeStock(workspace: Workspace, known: readonly string[] =
   return stock;
 }
 
-export async function keepStock(workspace: Workspace): Promise<Digest> {
-  return workspace.archive.keepManifest(await takeStock(workspace));
+export async function keepStock(workspace: Workspace, writes: readonly string[] = []): Promise<Digest> {
+  return workspace.archive.keepManifest(await takeStock(workspace, writes.map(normalise)));
 }
 
 /** Tools write what git ignores all the time, so of that only what a `deny` or an `ask` names is watched. */
