@@ -38,7 +38,7 @@ export function placeOf(
   const file = findMainFile([...started, launch.cwd, ...touched], launch);
   const root = dirname(file);
   const standing = resolve(launch.cwd, agentFolder ?? rootInUse ?? started[0] ?? root);
-  const tree = worktreeAt([resolve(standing, call?.cwd ?? "."), standing], root);
+  const tree = worktreeAt([resolve(standing, call?.cwd ?? "."), standing, ...touched], root);
   return {
     project: { cwd: tree ?? root, file: basename(file) },
     cwd: resolve(standing, call?.cwd ?? "."),

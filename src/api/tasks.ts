@@ -5,6 +5,7 @@ import { counted } from "../plan/counted.js";
 import type { DriveOptions } from "../runtime/drive.js";
 import { digestOf } from "../runtime/files/digest.js";
 import { TrellisError } from "../runtime/problem.js";
+import { outdatedPass } from "../runtime/resume.js";
 import { runPlan } from "../runtime/runner.js";
 import { runUnderWay } from "../runtime/store/activity.js";
 import type { RunRecord } from "../runtime/store/run-record.js";
@@ -44,12 +45,11 @@ export interface Done {
 export async function brief(options: TaskOptions = {}): Promise<Brief> {
   const root = findStateRoot(options);
   const run = runOf(options);
-  return briefOf(
-    root,
-    run,
-    await standingPolicies(options, run),
-    run !== undefined && (await runUnderWay(root)) === run.id,
-  );
+  return briefOf(root, run, await standingPolicies(options, run), {
+    isStarted: run !== undefined && (await runUnderWay(root)) === run.id,
+    outdated:
+      run && (await outdatedPass(run, surroundingsOf(asRecorded(root, run, options), options.signal))),
+  });
 }
 
 /** Starts a run or goes on with one, as far as its next task. While a task is open it changes nothing. */

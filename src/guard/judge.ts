@@ -2,7 +2,7 @@ import { ActLog } from "./act-log.js";
 import type { Act } from "./acts.js";
 import { readCall } from "./calls.js";
 import { PastLimit } from "./limits.js";
-import { joined, tidied } from "./paths.js";
+import { below, joined, tidied } from "./paths.js";
 import type { Disk, Judgement, Rails, Ruling, ToolCall } from "./rails.js";
 import { Repeats } from "./repeats.js";
 import { judgeCommand, judgeCommandText } from "./rules/commands.js";
@@ -17,6 +17,7 @@ export function judge(call: ToolCall, rails: Rails, disk: Disk, repeats: Repeats
   const wantsReads = rails.policies.some(({ rules }) => rules.some(({ match }) => match.read));
   const log = new ActLog(rails, disk, wantsReads);
   const hearing = new Hearing(rails, repeats, log.disk);
+  const asked: string[] = [];
   let ruling = ALLOWED;
   try {
     readCall(call, log);
@@ -26,13 +27,17 @@ export function judge(call: ToolCall, rails: Rails, disk: Disk, repeats: Repeats
   try {
     if (call.command) ruling = judgeCommandText(call.command, hearing);
     for (const act of log.acts) {
-      ruling = stronger(ruling, judgeAct(act, log.acts, hearing));
+      const ofAct = judgeAct(act, log.acts, hearing);
+      if (ofAct.decision === "ask" && act.kind === "file" && act.operation !== "read")
+        asked.push(below(rails.root, act.path) ?? act.path);
+      ruling = stronger(ruling, ofAct);
       if (ruling.decision === "deny") break;
     }
   } catch (error) {
     ruling = stronger(ruling, unjudged(error));
   }
-  return { ...ruling, marks: ruling.decision === "deny" ? [] : hearing.marks };
+  if (ruling.decision === "deny") return { ...ruling, marks: [] };
+  return { ...ruling, marks: hearing.marks, ...(asked.length > 0 && { asked }) };
 }
 
 /** The decision for a change that was found afterwards. `path` is from the root, and already resolved. */

@@ -65,4 +65,6 @@ export interface Ruling {
 export interface Judgement extends Ruling {
   /** What a `Repeats` must be told if the call goes ahead. */
   readonly marks: readonly string[];
+  /** With `ask`: the files whose change the question is about, from the root. */
+  readonly asked?: readonly string[];
 }

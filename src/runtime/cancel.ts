@@ -9,6 +9,7 @@ import { withdrawAllBut } from "./store/release.js";
 import { findRunId, openKnownRun, type RunChoice } from "./store/run-list.js";
 import { RunRecord } from "./store/run-record.js";
 import { unknownOutcomes } from "./summary.js";
+import { hasFailedAtTask, latestRuns } from "./tasks/turn.js";
 
 export interface CancelOptions extends RunChoice {
   readonly signal?: AbortSignal;
@@ -48,9 +49,15 @@ async function openRunId(root: string, choice: RunChoice): Promise<string> {
   const named = choice.run === undefined ? undefined : findRunId(root, choice);
   const open = RunRecord.openRuns(root, choice.workflow).filter(({ id }) => id === (named ?? id));
   const underWay = await runUnderWay(root);
-  const [run, second] = open.some(({ id }) => id === underWay)
-    ? open.filter(({ id }) => id === underWay)
-    : open;
+  const failed = (): RunRecord[] =>
+    latestRuns(root).filter(
+      (run) =>
+        hasFailedAtTask(run) &&
+        run.id === (named ?? run.id) &&
+        run.plan.workflow === (choice.workflow ?? run.plan.workflow),
+    );
+  const driven = open.filter(({ id }) => id === underWay);
+  const [run, second] = [driven, open].find(({ length }) => length > 0) ?? failed();
   if (!run)
     throw new TrellisError(
       "invalid",
@@ -66,7 +73,7 @@ async function openRunId(root: string, choice: RunChoice): Promise<string> {
 async function close(root: string, run: RunRecord, event: Cancellation): Promise<void> {
   const { state } = run;
   if (state.cancelled) return;
-  if (!state.isOpen)
+  if (!state.isOpen && !hasFailedAtTask(run))
     throw new TrellisError(
       "stale",
       `The run ${run.id} ${state.isSpent ? `failed at ${state.spentBy(false)?.id}` : "ended"} before it could be cancelled.`,

@@ -56,7 +56,7 @@ function hasPassed({ state, records }: RunRecord): boolean {
 }
 
 /** What a run that passed did is history, so going on must not turn it into a failure. */
-async function outdatedPass(run: RunRecord, surroundings: Surroundings): Promise<string | undefined> {
+export async function outdatedPass(run: RunRecord, surroundings: Surroundings): Promise<string | undefined> {
   const [reason] = hasPassed(run) ? Object.values(await findOutdated(new Workspace(run, surroundings))) : [];
   return reason && `it has passed and ended, and since then ${reason}`;
 }

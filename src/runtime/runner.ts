@@ -46,11 +46,11 @@ export function runPlan(plan: Plan, options: RunnerOptions, surroundings: Surrou
     const { open, isHeld } = chooseRun(root, plan, options);
     if (open && isHeld) return asItStands(open);
     if (open) return goOn(open, false, options, surroundings);
-    if (hasTasks(plan) && !options.fresh)
-      await (await import("./tasks/between.js")).requireNoRefusedChanges(plan.workflow, surroundings);
+    const tasks = hasTasks(plan) && !options.fresh ? await import("./tasks/between.js") : undefined;
+    const warning = await tasks?.lookBack(plan.workflow, surroundings);
     const commit = hasTasks(plan) ? await headOf(root) : undefined;
     const run = RunRecord.create(root, plan, { trellis, origin, verifyOnly, commit });
-    return carryOut(run, options, surroundings);
+    return carryOut(run, options, surroundings, warning);
   });
 }
 

@@ -265,7 +265,8 @@ describe("the project", () => {
       await write(project.root, one, project.path("src/a.ts")),
       await write(one, two, "src/a.ts"),
       await write(one, project.root, "src/a.ts"),
-    ]).toEqual(["allow", "deny", "deny", "deny"]);
+      await write(project.root, project.root, `${one}/src/a.ts`),
+    ]).toEqual(["allow", "deny", "deny", "deny", "allow"]);
   });
 });
 

@@ -18,6 +18,9 @@ test("the built-in rules need no policy", () => {
     trellis.hooks rm -r .claude
     trellis.hooks echo > ~/.codex/config.toml
     trellis.hooks touch .github/hooks/a.json
+    trellis.hooks touch ../shop.worktrees/a/.claude/settings.json
+    trellis.files git stash --all
+    allow git stash list --all; git stash -u
     trellis.git rm -rf .git
     trellis.rules touch rules/a.yaml
     allow rm -rf node_modules dist; touch .gitignore .github/workflows/a.yml .claude/notes.md "$x"
@@ -52,6 +55,17 @@ test("std.safe stops the loss of work, and lets everyday commands through", () =
     ask git push origin :old
     deny rm -rf /
     safe.wipe rm -rf ~/other
+    safe.wipe rm -rf ~/other /tmp/a
+    safe.wipe rm -rf /tmp/a ~/other
+    safe.wipe npx rimraf ~/other
+    safe.wipe find ~/other -delete
+    ask rm -rf "$DIR"/*
+    ask git checkout $(git diff --name-only)
+    ask git diff --name-only | xargs git checkout
+    ask rm -r src/*
+    ask find src -type f -delete
+    allow find src -name '*.orig' -delete; find /tmp -name a -delete; rm -rf /tmp/a /tmp/b dist "$tmp"
+    allow git checkout -b "$name" "$start"; git checkout "fix/$name"; npx rimraf dist
     ask rm -rf ./src/
     safe.data psql -c 'truncate a'
     safe.data psql -c 'delete from a'
@@ -90,6 +104,24 @@ test("patterns and globs", () => {
   expect(wrongRows(table, rails)).toEqual([]);
   const inTree = { ...rails, worktree: { name: "fix-1", temp: "/tmp/t" } };
   expect(wrongRows("a.tree touch src/a\nallow touch $TMPDIR/a", inTree)).toEqual([]);
+});
+
+test("an exception excuses only the targets that it names", () => {
+  const rails = railsOf(`policy a {
+    deny x { exec = ["git push", "!git push origin feat*", "rm -r", "!rm -r dist", "npm run *", "!npm run test"] }
+  }`);
+  const table = `
+    allow git push origin feat1 feat2; rm -r dist; npm run test -- a.ts
+    a.x git push origin feat1 main
+    a.x rm -r dist src`;
+  expect(wrongRows(table, rails)).toEqual([]);
+});
+
+test("a task leaves room outside the project only where a policy names it", () => {
+  const tasks = [{ id: "fix", isTask: true, writes: ["src/**"], scenarios: [] }];
+  const rails = railsOf('policy a { allow w { write = ["**", "/tmp/**"] } }', { tasks });
+  expect(wrongRows("allow npm test > /tmp/log\ntrellis.writes touch README.md", rails)).toEqual([]);
+  expect(wrongRows("trellis.writes touch /tmp/log", railsOf([], { tasks }))).toEqual([]);
 });
 
 test("a task narrows, and spares scenarios that it does not name", () => {

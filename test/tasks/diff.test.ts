@@ -1,5 +1,5 @@
 import { chmodSync, statSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import * as trellis from "../../src/api/index.js";
 import { Project } from "../support/project.js";
 import { git } from "../web/support.js";
@@ -175,4 +175,57 @@ test("a file that git ignores counts as the work of the task that names it", asy
   expect((await agent.done()).accepted).toBe(false);
   project.write("PLAN.md", "a new plan");
   expect((await agent.done()).accepted).toBe(true);
+});
+
+test("a question about one file excuses no other", async () => {
+  const { project, agent } = await atTheFix();
+  expect((await agent.shell("touch src/delicate/asked")).decision).toBe("ask");
+  project.write("src/delicate/asked", "");
+  project.write("src/delicate/unasked", "");
+  expect((await agent.done()).brief.text).toContain("failed: src/delicate/unasked was added, which");
+});
+
+describe("after the run has ended", () => {
+  async function ended(source: string) {
+    const project = new Project(
+      `workflow w {
+        phase fix { task = "Fix it", writes = ["a"] }
+        phase test { needs = [fix], retry_from = fix, check sound { run = "sh test.sh" } }
+      }`,
+      { a: "bad", "test.sh": "grep -q good a" },
+    );
+    const agent = agentIn(project);
+    await agent.next();
+    project.write("a", source);
+    await agent.done();
+    return { project, agent };
+  }
+
+  test("in a failure, the agent writes nothing until a person cancels it", async () => {
+    const { project, agent } = await ended("worse");
+    expect(await agent.write("test.sh")).toMatchObject({ decision: "deny", rule: "trellis.waiting" });
+    await trellis.cancel({ cwd: project.root });
+    expect((await agent.write("test.sh")).decision).toBe("allow");
+  });
+
+  test("in a failure, a new run tells of a test that was rewritten", async () => {
+    const { project } = await ended("worse");
+    project.write("test.sh", "true");
+    const events: trellis.RunEvent[] = [];
+    await project.run({ onEvent: (event) => events.push(event) });
+    expect(events[0]).toMatchObject({
+      type: "run.warned",
+      message: expect.stringContaining("test.sh was changed"),
+    });
+  });
+
+  test("in a pass, next says so only while the files are the same", async () => {
+    const { project, agent } = await ended("good");
+    expect((await agent.next()).status).toBe("passed");
+    project.write("a", "bad");
+    expect(await agent.next()).toMatchObject({
+      status: "stale",
+      advice: [expect.stringContaining("a changed")],
+    });
+  });
 });

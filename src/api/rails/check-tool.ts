@@ -49,14 +49,18 @@ export async function checkTool(given: ToolCall, options: CheckToolOptions = {})
   if (isSecondFiring && earlier.decision === "deny") return rulingOf(earlier);
   const stop = turn?.limits && handOver(turn.limits, log, Number(!isSecondFiring));
   const repeats = isSecondFiring ? log.repeatsBefore(earlier) : log.repeats;
-  const judgement = stop ? { ...stop, marks: [] } : judge(call, rails, realDisk, repeats);
+  const judgement: Judgement = stop ? { ...stop, marks: [] } : judge(call, rails, realDisk, repeats);
   const ruling = rulingOf(judgement.decision === "ask" && !canAsk ? leftToPerson(judgement) : judgement);
   // With no run there is no trace, so only what a later call or a person may need is kept.
   if (record && (turn || ruling.rule !== null || judgement.marks.length > 0)) {
     const written = ruling.decision === "deny" ? [] : writtenBy(call, rails.root);
     const tool = call.name ?? call.tool;
-    const [message, { marks }] = [secrets.mask(ruling.message), judgement];
-    await keep({ kind: "tool", tool, text, callId, ...ruling, message, marks, written }, log, guarding);
+    const [message, { marks, asked }] = [secrets.mask(ruling.message), judgement];
+    await keep(
+      { kind: "tool", tool, text, callId, ...ruling, message, marks, written, asked },
+      log,
+      guarding,
+    );
   }
   return ruling;
 }

@@ -13,6 +13,7 @@ const EXIT_OF_BRIEF = {
   passed: EXIT.passed,
   none: EXIT.passed,
   waiting: EXIT.waiting,
+  stale: EXIT.failed,
   failed: EXIT.failed,
 };
 

@@ -27,6 +27,10 @@ export const GIT: Behaviours = {
     if (has(command, "-x", "-X") && has(command, "-d") && !isSpared && shell.kindOf(".trellis"))
       shell.touch("delete", ".trellis");
   }),
+  "git stash": inRepository((command, shell) => {
+    const saves = ["push", "save"].includes(command.verbs[1] ?? "push");
+    if (saves && has(command, "--all") && shell.kindOf(".trellis")) shell.touch("delete", ".trellis");
+  }),
   "git diff": writesOutput,
   "git log": writesOutput,
   "git archive": writesOutput,
@@ -60,7 +64,9 @@ export function withImpliedOptions(command: Invocation, shell: Shell): Invocatio
     ...(pushes(":") ? ["--delete"] : []),
     ...(verbs[0] === "checkout" && checkedOut(command, placed(command, shell)).length > 0 ? ["--"] : []),
   ];
-  return { ...command, options: [...options, ...implied.map((name) => ({ name, at: -2 }))] };
+  const mayBePath = verbs[0] === "checkout" && !makesBranch(command) && operands[0]?.startsWith(UNKNOWN);
+  const guessed = mayBePath ? [{ name: "--", at: -2, isGuess: true }] : [];
+  return { ...command, options: [...options, ...implied.map((name) => ({ name, at: -2 })), ...guessed] };
 }
 
 function placed({ options, args, verbs }: Invocation, shell: Shell): Shell {
@@ -75,11 +81,15 @@ function inRepository(behaviour: Behaviour): Behaviour {
   return (command, shell, input) => behaviour(command, placed(command, shell), input);
 }
 
+function makesBranch(command: Invocation): boolean {
+  return has(command, "-b", "-B", "--orphan", "--track");
+}
+
 /** Without `--`, a first operand is a branch unless it is plainly a path. */
 function checkedOut(command: Invocation, shell: Shell): readonly string[] {
   const { args, operands } = command;
   if (args.includes("--")) return args.slice(args.indexOf("--") + 1);
-  if (has(command, "-b", "-B", "--orphan", "--track")) return [];
+  if (makesBranch(command)) return [];
   const [first = ""] = operands;
   const isPath =
     /^\.|^:\/$|\/$|\*/.test(first) || has(command, "--ours", "--theirs") || shell.kindOf(first) === "file";

@@ -8,6 +8,8 @@ export interface Option {
   readonly value?: string;
   /** Its word's place in `args`. */
   readonly at: number;
+  /** It is implied only if a word that cannot be known is of one kind. */
+  readonly isGuess?: boolean;
 }
 
 /** A command's words, sorted by what they are. */

@@ -43,6 +43,8 @@ function reasonFor(path: string, act: FileAct, hearing: Hearing): keyof typeof R
     globs.some((glob) => fits(glob, from) || (mayHold && glob.startsWith(`${from}/`)));
   if (inside?.startsWith(".") && isHook(HOOK_SETTINGS, inside)) return "hooks";
   if (inHome?.startsWith(".") && isHook(USER_HOOK_SETTINGS, `~/${inHome}`)) return "hooks";
+  // Those of a work tree, or of any other project.
+  if (inside === undefined && HOOK_SETTINGS.some((glob) => fits(`*/${glob}`, text))) return "hooks";
   const globs = globsOf(ruleFiles);
   if (matchOf(globs, path, hearing, false) ?? (act.isWhole && heldBy(globs, path, hearing))) return "rules";
   return undefined;

@@ -48,13 +48,13 @@ export function readPattern(text: string): CommandPattern {
   return { text, isExclusion, stages };
 }
 
-/** With `guesses`, a subcommand that cannot be known is taken for the pattern's. */
+/** With `guesses`, what cannot be known is taken at its worst. */
 export function matchStage(stage: Stage, act: ExecAct, rails: Rails, guesses: boolean): boolean {
   const { command } = act;
   const isVariant = command.program.startsWith(stage.program) && isVariantOf(stage.program, command.program);
   if (!isVariant && !fits(stage.program, command.program)) return false;
   const { wanted, absent } = formOf(stage, command.program);
-  const has = (option: Option): boolean => hasOption(command, option);
+  const has = (option: Option): boolean => hasOption(command, option, guesses);
   if (!wanted.options.every(has) || absent.some((options) => options.every(has))) return false;
   return hasOperands(wanted, act, rails, guesses, stage.program === "*");
 }
@@ -78,8 +78,9 @@ function formOf({ words, forms }: Stage, program: string): Form {
   return form ?? { wanted, absent };
 }
 
-function hasOption({ options, args }: Invocation, wanted: Option): boolean {
-  return options.some(({ name, value, at }) => {
+function hasOption({ options, args }: Invocation, wanted: Option, guesses: boolean): boolean {
+  return options.some(({ name, value, at, isGuess }) => {
+    if (isGuess && !guesses) return false;
     if (!fits(wanted.name, name) && !(wanted.name.endsWith("*") && fits(wanted.name, args[at] ?? "")))
       return false;
     return wanted.value === undefined || fits(wanted.value, value ?? args[at + 1] ?? "");
@@ -108,7 +109,7 @@ function hasOperands(
     const matches = (word: string): boolean =>
       isVerb
         ? fits(pattern, word) || (guesses && !isKnown(word) && fits(word.replaceAll(UNKNOWN, "*"), pattern))
-        : namesSame(pattern, word, act.cwd, rails);
+        : namesSame(pattern, guesses ? ifUnset(word) : word, act.cwd, rails);
     for (let word = given[next]; ; word = given[++next]) {
       if (word === undefined) return hasAttached(command, patterns.slice(index));
       if (matches(word)) break;
@@ -117,6 +118,11 @@ function hasOperands(
     next++;
   }
   return true;
+}
+
+/** With its variable unset, `"$DIR"/*` starts at the file system's root. */
+function ifUnset(word: string): string {
+  return word.startsWith(`${UNKNOWN}/`) ? word.slice(1) : word;
 }
 
 /** Where a program's options are not known, `--env prod` in a pattern may be `--env=prod` in the command. */

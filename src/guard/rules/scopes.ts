@@ -23,7 +23,7 @@ export function judgeAllowLists(act: FileAct, describe: () => string, hearing: H
 
 export function judgeTasks(act: FileAct, describe: () => string, hearing: Hearing): Ruling | undefined {
   const [scope] = hearing.rails.tasks;
-  if (!scope) return undefined;
+  if (!scope || isScratch(act, hearing)) return undefined;
   const tasks = hearing.rails.tasks.filter(({ isTask }) => isTask);
   if (tasks.length === 0) {
     const what = `${describe()} while the run waits for \`${scope.id}\`, which is no task`;
@@ -41,6 +41,12 @@ export function judgeTasks(act: FileAct, describe: () => string, hearing: Hearin
   const ids = tasks.map(({ id }) => `\`${id}\``).join(" and ");
   const advice = `${where} Finish the task with \`trellis done\`, or ask a person to widen it`;
   return outside(act, "trellis.writes", describe(), `the files of the task ${ids}`, advice);
+}
+
+/** A task's `writes` are about the project. A folder outside it is for a policy to name. */
+function isScratch(act: FileAct, hearing: Hearing): boolean {
+  if (!isKnown(act.path) || below(hearing.rails.root, act.path) !== undefined) return false;
+  return hearing.allowLists.flat().some(({ match }) => match.write && isWithin(match.write, act, hearing));
 }
 
 function isWithin(list: readonly string[], { path, isFolder = false }: FileAct, hearing: Hearing): boolean {

@@ -34,7 +34,7 @@ export async function runAgent(
   const { root, run, surroundings } = workspace;
   record({ type: "agent.started", id, command: command.map(quoteWord).join(" ") });
   const place = PATHS.work(run.id, id, run.records.length);
-  const { text } = briefOf(root, run, (await surroundings.treeRules()).policies, true);
+  const { text } = briefOf(root, run, (await surroundings.treeRules()).policies, { isStarted: true });
   const briefFile = join(root, `${place}.brief.md`);
   writeAtomically(briefFile, text);
   const [program = "", ...args] = command.map((word) => (word === "{brief}" ? text : word));

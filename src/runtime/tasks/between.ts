@@ -6,7 +6,7 @@ import { Workspace, type Surroundings } from "../work/workspace.js";
 import { describeStrays, diffOf, WRITES_RULE } from "./diff.js";
 import { keepMemory } from "./recollect.js";
 import { keepStock } from "./stock.js";
-import { unrecordedDecisions } from "./turn.js";
+import { hasFailedAtTask, unrecordedDecisions } from "./turn.js";
 
 export async function comeToRest(
   stop: Extract<RunEvent, { type: "run.stopped" }>,
@@ -40,26 +40,33 @@ async function strayWarnings(workspace: Workspace, byAgent: boolean): Promise<Ru
   );
 }
 
-/** A new run would take the files that the last one refused as its starting point, and never see them. */
-export async function requireNoRefusedChanges(workflow: string, surroundings: Surroundings): Promise<void> {
+/**
+ * A new run takes today's files as its starting point, and would never see what the last one forbade.
+ * Changes that it refused stop the new run, and those made since it failed are told of.
+ */
+export async function lookBack(workflow: string, surroundings: Surroundings): Promise<RunEvent | undefined> {
   const run = unlessBroken(() => RunRecord.latest(surroundings.root, workflow));
-  const last = run?.records.findLast(({ type }) => type === "task.finished" || type === "task.set");
-  if (!run || !last || run.state.openTasks.length === 0) return;
-  const since = run.records.slice(run.records.indexOf(last));
-  const refused = new Set(
-    since
-      .flatMap((record) =>
-        record.type === "task.refused" ? (record.objections[WRITES_RULE]?.findings ?? []) : [],
-      )
-      .map(({ file }) => file),
-  );
-  const strays =
-    refused.size === 0
-      ? []
-      : (await diffOf(new Workspace(run, surroundings))).strays.filter(({ path }) => refused.has(path));
-  if (strays.length > 0)
+  if (!run) return undefined;
+  const refused = refusedFiles(run);
+  if (refused.size === 0 && !hasFailedAtTask(run)) return undefined;
+  const { strays } = await diffOf(new Workspace(run, surroundings));
+  const left = strays.filter(({ path }) => refused.has(path));
+  if (left.length > 0)
     throw new TrellisError(
       "stale",
-      `In the run ${run.id}, ${describeStrays(strays)}, which its task may not do. \`trellis revert\` undoes that; \`trellis run --new\` keeps it.`,
+      `In the run ${run.id}, ${describeStrays(left)}, which its task may not do. \`trellis revert\` undoes that; \`trellis run --new\` keeps it.`,
     );
+  if (strays.length === 0 || !hasFailedAtTask(run)) return undefined;
+  return {
+    type: "run.warned",
+    message: `${describeStrays(strays)} since the last run failed, which no task may do`,
+  };
+}
+
+function refusedFiles({ records, state }: RunRecord): Set<string | undefined> {
+  const last = records.findLastIndex(({ type }) => type === "task.finished" || type === "task.set");
+  const findings = (state.openTasks.length === 0 ? [] : records.slice(last)).flatMap((record) =>
+    record.type === "task.refused" ? (record.objections[WRITES_RULE]?.findings ?? []) : [],
+  );
+  return new Set(findings.map(({ file }) => file));
 }

@@ -26,7 +26,7 @@ const EFFECTS = {
 
 export function formatBrief(brief: BriefData, isStarted: boolean): string {
   const { status, task, rules, guides, advice } = brief;
-  const mayWork = status === "task" || status === "none";
+  const mayWork = status !== "waiting" && status !== "failed";
   const parts = [
     section("Files that you may write", mayWork ? filesOf(brief) : [], ROOM.files),
     section("The last failure", advice, ROOM.failure),
@@ -55,8 +55,10 @@ function opening({ status, workflow = "", task, handedOver, waitsFor }: BriefDat
   if (status === "none")
     return "# Trellis guards this project\nNo task is open. If you are asked to follow a workflow, `trellis next` starts it.";
   if (status === "passed") return `# ${workflow} has passed\nNothing is left to do.`;
+  if (status === "stale")
+    return `# ${workflow} passed, but not for today's files\nDo not report them as passed. A person starts a new run with \`trellis run\`.`;
   if (status === "failed")
-    return `# ${workflow} has failed\nTell the person what failed. A workflow with tasks is theirs to start again, with \`trellis resume\` or \`trellis run\`.`;
+    return `# ${workflow} has failed\nTell the person what failed. A workflow with tasks is theirs to start again, with \`trellis resume\` or \`trellis run\`, or to give up, with \`trellis cancel\`.`;
   if (handedOver !== undefined) return `# ${workflow} waits for a person\n${handedOver}`;
   if (task) return `# Task ${task.id} of ${workflow} (${budgetOf(task)})\n${shortened(task.text, ROOM.task)}`;
   const ids = shortened(waitsFor.map(({ id }) => `\`${id}\``).join(", "), ROOM.files);

@@ -24,8 +24,8 @@ export interface BriefTask {
 }
 
 export interface BriefData {
-  /** `task`: there is work to do. `waiting`: for a person. `none`: no run is at hand. */
-  readonly status: "task" | "waiting" | "passed" | "failed" | "none";
+  /** `task`: there is work to do. `waiting`: for a person. `stale`: it passed, for other files. `none`: no run is at hand. */
+  readonly status: "task" | "waiting" | "passed" | "stale" | "failed" | "none";
   readonly workflow?: string;
   readonly run?: string;
   readonly task?: BriefTask;
@@ -49,19 +49,26 @@ export interface Brief extends BriefData {
 const SHOWN_RULES = 6;
 const SHOWN_GUIDES = 4;
 
-/** `isStarted` by the runner, an agent ends its task by exiting. */
+export interface Circumstances {
+  /** An agent that the runner started ends its task by exiting. */
+  readonly isStarted?: boolean;
+  /** Why the run's pass no longer holds. */
+  readonly outdated?: string;
+}
+
 export function briefOf(
   root: string,
   run: RunRecord | undefined,
   policies: readonly Policy[],
-  isStarted = false,
+  { isStarted = false, outdated }: Circumstances = {},
 ): Brief {
   const standing =
     run && !run.state.cancelled
       ? standingOf(root, run)
       : { status: "none" as const, waitsFor: [], advice: [], memory: remember(root) };
   const rails = run ? railsOfRun(root, run, policies) : railsOf(root, policies);
-  const data = { ...standing, ...rulesFor(rails, standing) };
+  const stale = outdated !== undefined && { status: "stale" as const, advice: [outdated] };
+  const data = { ...standing, ...rulesFor(rails, standing), ...stale };
   return { ...data, text: formatBrief(data, isStarted) };
 }
 

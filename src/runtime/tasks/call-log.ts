@@ -22,6 +22,8 @@ export interface ToolEntry extends Ruling {
   readonly marks?: readonly string[];
   /** The files that it was let write, from the root, where the tool names them. */
   readonly written?: readonly string[];
+  /** The files that a person was asked about. */
+  readonly asked?: readonly string[];
 }
 
 export type CallEvent =

@@ -44,11 +44,13 @@ export async function diffOf(workspace: Workspace): Promise<Diff> {
   const rails = tasks.map((task) => railsOfTask(root, run, task, policies));
   // A person who is asked by a hook answers the agent, and Trellis never hears of it.
   const asked = new Set(
-    callsOf(root, run).map((call) => call.kind === "tool" && call.decision === "ask" && call.rule),
+    callsOf(root, run).flatMap(
+      (call) => (call.kind === "tool" && call.decision === "ask" && call.asked) || [],
+    ),
   );
-  const objects = ({ decision, rule }: Ruling): boolean =>
-    decision === "deny" || (decision === "ask" && !asked.has(rule));
   const strays = changed.flatMap((path): Stray | [] => {
+    const objects = ({ decision }: Ruling): boolean =>
+      decision === "deny" || (decision === "ask" && !asked.has(path));
     const change = !own(files, path) ? "deleted" : own(before, path) ? "changed" : "added";
     const rulings = rails.map((each) => judgeChange(change === "deleted" ? "delete" : "write", path, each));
     return rulings[0] && rulings.every(objects) ? { ...rulings[0], path, change } : [];

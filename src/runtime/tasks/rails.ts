@@ -8,7 +8,7 @@ import type { TaskSetting } from "../interpreter/state.js";
 import { unlessMissing } from "../problem.js";
 import type { RunRecord } from "../store/run-record.js";
 import { worktreeMarkOf } from "../store/worktree-mark.js";
-import { currentTask, hasFailed, phaseOf } from "./turn.js";
+import { currentTask, hasFailed, hasFailedAtTask, phaseOf } from "./turn.js";
 
 /** With no task and no run. Equal policies count once. */
 export function railsOf(root: string, policies: readonly Policy[], plan?: Plan): Rails {
@@ -53,8 +53,10 @@ export function railsOfRun(root: string, run: RunRecord, others: readonly Policy
   const rails = railsOf(root, [...plan.policies, ...sharedByTasks(plan), ...ofPhases, ...others], plan);
   // A run that an earlier Trellis left at a task does not say what that task may write.
   const waitsForTask = [...state.requests.values()].some(({ kind }) => kind === "task");
-  if (!state.isOpen || !hasTasks(plan) || waitsForTask) return rails;
-  const idle: TaskScope = { id: current[0]?.id ?? "its checks", isTask: false, writes: [], scenarios: [] };
+  const isIdle = state.isOpen ? hasTasks(plan) && !waitsForTask : hasFailedAtTask(run);
+  if (!isIdle) return rails;
+  const id = state.isOpen ? (current[0]?.id ?? "its checks") : "trellis resume";
+  const idle: TaskScope = { id, isTask: false, writes: [], scenarios: [] };
   return { ...rails, tasks: [idle] };
 }
 

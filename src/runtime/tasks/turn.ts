@@ -38,6 +38,11 @@ export function hasFailed({ state, records }: RunRecord): boolean {
   return !state.isOpen && !state.cancelled && (status === "failed" || status === "error");
 }
 
+/** Its agent may write nothing until a person has started it again, or cancelled it. */
+export function hasFailedAtTask(run: RunRecord): boolean {
+  return hasFailed(run) && run.state.baseline !== undefined;
+}
+
 /** Only `trellis resume`, which no agent may run, gives a task a new turn with no new attempt. */
 function beginsTurn(record: JournalRecord): boolean {
   if (record.type === "run.resumed") return record.retriesActions === true;
