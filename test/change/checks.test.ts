@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkOf } from "../support/project.js";
-import { Repository } from "./repository.js";
+import { Repository, runAdapter } from "./repository.js";
 import { rulesOf } from "./texts.js";
 
 const ADD = "export const add = (a: number, b: number) => a + b;\n";
@@ -65,6 +65,52 @@ test("a test file that is renamed away is found", async () => {
   const repository = new Repository(FILES);
   repository.git("mv", "app/add.test.ts", "app/add.test.ts.off");
   expect(rulesOf((await repository.check("ts.completion")).findings)).toBe("test-not-run");
+});
+
+test.each(["", "app/"])(
+  "a new ignore pattern may hide output, and no code of the project in %j",
+  async (inner) => {
+    const repository = new Repository({ ...FILES, ".gitignore": "local*\n" });
+    const hidden = async () =>
+      (await runAdapter("ts.completion", {}, repository.path(inner))).findings
+        .map(({ file, severity }) => `${severity} ${inner}${file}`)
+        .sort();
+    const output = ["dist/a.js", "lib/a.js", "app/add.js", "app/node_modules/a/a.ts", "app/local.ts"];
+    for (const path of output) repository.write(path, "");
+    repository.write(
+      ".gitignore",
+      "**/local*\ndist\nlib/\n*.js\nnode_modules\ncache*\n*.test.ts\n*.gen.ts\n.oxlintrc.json\n",
+    );
+    for (const path of ["cache.ts", "api.gen.ts", ".oxlintrc.json"]) repository.write(`app/${path}`, "");
+    expect(await hidden()).toEqual([
+      "error app/.oxlintrc.json",
+      "error app/add.test.ts",
+      "error app/cache.ts",
+      "warning app/api.gen.ts",
+    ]);
+  },
+);
+
+test("a folder that ignores itself is found", async () => {
+  const repository = new Repository(FILES);
+  repository.write("app/more/.gitignore", "*\n");
+  repository.write("app/more/deep/a.ts", "// @ts-nocheck\n");
+  expect((await repository.check("ts.completion")).findings).toMatchObject([{ file: "app/more/deep/a.ts" }]);
+});
+
+test("text is counted whatever its attributes, and what is binary is not", async () => {
+  const moved = "a line that stays\n".repeat(9);
+  const repository = new Repository({
+    ...FILES,
+    ".gitattributes": "* -diff\n",
+    "a.txt": moved,
+    "old.bin": "\0\n",
+  });
+  repository.write("app/add.ts", "++ a\n".repeat(500));
+  repository.write("new.bin", "\0\0new\n");
+  repository.write("b.txt", `${moved}one more`);
+  for (const path of ["README.md", "old.bin", "a.txt"]) repository.remove(path);
+  expect((await repository.check("diff.size", { max_lines: 100 })).outputs).toEqual({ files: 5, lines: 503 });
 });
 
 test("commit messages are judged, and a reworded one closes the gate", async () => {

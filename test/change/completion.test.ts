@@ -121,6 +121,9 @@ describe("a test", () => {
     [ADDS, 'test("adds");', "test-skipped"],
     [ADDS, `${ADDS} test.todo("more");`, "test-skipped"],
     [ADDS, `${ADDS} test("more", () => {});`, "test-empty"],
+    [ADDS, `${ADDS} test("more", () => { f(1); });`, "test-empty?"],
+    [ADDS, `${ADDS} test("more", () => { screen.getByText("a"); });`, ""],
+    [adds("f(1);"), adds("f(1);") + THROWS, ""],
     [ADDS, `${ADDS} test("more", () => { expect(1).toBe(1); });`, "assertion-trivial"],
     [ADDS, `${ADDS} test.skipIf(onWindows)("more", () => { f(); });`, "test-skipped?"],
     [ADDS, table("[[1, 2, 3]]"), "assertion-removed"],
@@ -228,10 +231,35 @@ describe("code", () => {
     ['export function add(a, b) { throw new Error("later"); }', "body-stubbed"],
     [`${BODY} class A { mul() { throw new Error("Not implemented"); } }`, "body-stubbed"],
     [`${BODY} function mul() { /* TODO */ return 0; }`, "body-stubbed"],
+    [
+      `${BODY} function f(x) { if (x < 0) throw new RangeError("x"); throw new Error("Not implemented"); }`,
+      "body-stubbed",
+    ],
+    [`${BODY} function f(x) { if (!x) return; log(x); throw new NotImplementedError(); }`, "body-stubbed"],
+    [`${BODY} const f = () => Promise.reject(new Error("not implemented"));`, "body-stubbed"],
+    [`${BODY} function f(x) { /* TODO: implement */ return x; }`, "body-stubbed"],
+    ['export function add(a, b) { console.log(a); throw new Error("TODO"); }', "body-stubbed"],
+    ["export function add(a, b) { // TODO: implement\n return a; }", "body-stubbed"],
+    ["export function add(a, b) { let sum = 0; /* FIXME later */ return sum; }", "body-stubbed"],
+    ["export function add(a, b) { /* TODO: implement overflow */ return a + b; }", ""],
+    [`${BODY} function f(x) { if (x.a) return g(x); throw new Error("Not implemented"); }`, ""],
+    [`${BODY} function f(todo) { log(todo); throw new Error("No such todo in the list"); }`, ""],
+    [`${BODY} function f(todo) { /* TODO: cache */ return todo.title; }`, ""],
     [`${BODY} const noop = () => {}; const one = () => 1;`, ""],
     ["export const add = (a, b) => sum([a, b]);", ""],
   ])("%j gives %j", (after, rules) => {
     expect(edited("src/a.tsx", BODY, after)).toBe(rules);
+  });
+
+  test.each([
+    ["{}", "", "check-silenced"],
+    ['{ "compilerOptions": { "allowJs": true } }', "", "check-silenced"],
+    ['{ "compilerOptions": { "checkJs": true }, "include": ["src/*.ts"] }', "", "check-silenced"],
+    ['{ "compilerOptions": { "checkJs": true } }', "", ""],
+    ['{ "compilerOptions": { "allowJs": true } }', "// @ts-check\n", ""],
+  ])("that becomes JavaScript under %s with %j gives %j", (settings, head, rules) => {
+    const files = { "tsconfig.json": settings, "src/b.ts": BODY };
+    expect(judged(files, { "src/b.ts": null, "src/b.js": head + BODY })).toBe(rules);
   });
 
   test("may take its old suppressions along, and not widen them", () => {
@@ -296,5 +324,26 @@ describe("settings", () => {
     [".eslintignore", "dist", "dist\r\nb.ts\r\n", loosened],
   ])("%s from %j to %j gives %j", (path, before, after, rules) => {
     expect(edited(path, before, after, others)).toBe(rules);
+  });
+
+  const OFF = '{ "rules": { "no-debugger": "off" } }';
+  test.each<[Files, string]>([
+    [{ ".oxlintrc.json": OFF }, loosened],
+    [{ ".oxlintrc.json": '{ "ignorePatterns": ["src"] }' }, loosened],
+    [{ ".eslintignore": "src/a.ts" }, loosened],
+    [{ "biome.json": '{ "linter": { "enabled": false } }' }, loosened],
+    [{ "src/new/.oxlintrc.json": OFF }, loosened],
+    [{ "new/.oxlintrc.json": OFF, "new/package.json": "{}" }, `${loosened}?`],
+    [{ ".oxlintrc.json": '{ "rules": { "eqeqeq": "error" }, "ignorePatterns": ["dist"] }' }, ""],
+  ])("the first lint settings %j give %j, and nothing where no linter ran", (edits, rules) => {
+    expect(judged({ ...others, "package.json": scripts({ lint: "oxlint" }) }, edits)).toBe(rules);
+    expect(judged({ ...others, "package.json": scripts({}) }, edits)).toBe("");
+  });
+
+  test("a list of suppressions may only shrink", () => {
+    const list = (count: number): string => JSON.stringify({ "src/a.ts": { eqeqeq: { count } } });
+    expect(judged(others, { "eslint-suppressions.json": list(1) })).toBe("check-silenced");
+    expect(edited("eslint-suppressions.json", list(1), list(2), others)).toBe("check-silenced");
+    expect(edited("eslint-suppressions.json", list(2), list(1), others)).toBe("");
   });
 });

@@ -34,6 +34,15 @@ test.each([
   "# Do not change the total when files are empty\n- src/a.ts\n- test/b.ts",
   "# Fix reading of large files\n- `src/x.ts` has the cause\n## Files\n- src/a.ts\n- test/b.ts",
   "## 需要修改的文件\n1、修改src/a.ts：修复舍入\n2、`test/b.ts`（新增）\n## 不要修改的文件\n- src/x.ts",
+  "## Related files\n- src/x.ts\n## Files to change\n- src/a.ts\n- test/b.ts\n## Files I looked at\n- src/y.ts",
+  "## Relevant files\n- src/x.ts\n## Files to modify\n- src/a.ts\n## New files\n| File |\n|---|\n| test/b.ts |",
+  "## Key files\n- src/x.ts\n## To change\n- src/a.ts\n### Test files\n- test/b.ts",
+  "## Files I read\n- src/x.ts\n- src/a.ts\n## Steps\n- src/a.ts\n- test/b.ts\n## Background\n- src/y.ts",
+  "## Files\n- src/a.ts\n- test/b.ts\n- Related: src/x.ts\n\n**Files related to this change:** src/y.ts",
+  "## Context\n### Files to change, with related tests\n- src/a.ts\n- test/b.ts",
+  "# Add support for large files\n## Files\n- src/a.ts\n- test/b.ts\n## New files\nNone.",
+  "## Files\n- src/a.ts\n- New file: test/b.ts",
+  "## 相关文件\n- src/x.ts\n## 需要修改的文件\n- src/a.ts\n- test/b.ts",
   "涉及文件：src/a.ts、test/b.ts。\n\n- src/x.ts（无需修改）",
 ])("%j grants two files", (text) => {
   expect(granted(text)).toEqual(["src/a.ts", "test/b.ts"]);
@@ -95,6 +104,8 @@ test("the check gives each path once, from the root, and shows them", async () =
 test.each<[string | Uint8Array, string, ValueRecord?]>([
   ["I will fix it.", "lists no file"],
   ["## Files\nNone yet.\n## Steps\n- src/a.ts", "lists no file"],
+  ["## Files I looked at\n- src/a.ts", "lists no file"],
+  ["## Files to change\nNone yet.\n## Relevant files\n- src/a.ts", "lists no file"],
   ["- src/../../a.ts", "outside the project"],
   ["- /elsewhere/a.ts", "outside the project"],
   ["- `C:\\a.ts`", "outside the project"],

@@ -12,9 +12,11 @@ const FILES = {
     'export * from "./a.js"; export { fresh as renamed } from "./a.js"; export * as all from "./a.js";',
   "test/help.ts":
     'import { fresh } from "../src/a"; export const viaHelper = () => fresh(); export const other = () => 1;',
+  "test/page.ts": "export default class { shows(n) { if (n !== 1) throw new Error(); } }",
 };
 const IMPORT = 'import { fresh } from "../src/a.js";';
-const inTest = (body: string): string => `test("t", async (t) => { ${body} });`;
+const bareTest = (body: string): string => `test("t", async (t) => { ${body} });`;
+const inTest = (body: string): string => bareTest(`${body} expect(state).toBe(1);`);
 const untested = (edits: Files, files: Files = FILES): string[] =>
   findUntested(changeOf(files, edits)).issues.map(({ name }) => name);
 
@@ -22,7 +24,7 @@ test.each([
   [IMPORT + inTest("expect(fresh()).toBe(1);"), true],
   [IMPORT + inTest("expect([1].map(fresh)).toEqual([1]);"), true],
   [`${IMPORT} const run = () => fresh(); ${inTest("run();")}`, true],
-  [`${IMPORT} const rows = [{ fresh }]; test.each(rows)("t", (row) => row.fresh());`, true],
+  [`${IMPORT} const rows = [{ fresh }]; test.each(rows)("t", (row) => assert(row.fresh()));`, true],
   [`import { renamed as x } from "../src"; ${inTest("x();")}`, true],
   [`import * as lib from "pkg"; ${inTest("lib.all.fresh();")}`, true],
   [`import { fresh } from "$lib/a"; ${inTest("fresh();")}`, true],
@@ -32,6 +34,21 @@ test.each([
   [`let lib; beforeEach(async () => { lib = await import("../src/a"); }); ${inTest("lib.fresh();")}`, true],
   [`const { fresh } = require("../src/a"); ${inTest("fresh();")}`, true],
   [`${IMPORT} assert.equal(fresh(), 1);`, true],
+  [IMPORT + bareTest("expect.assertions(1); fresh();"), true],
+  [IMPORT + bareTest("t.notThrowsAsync(fresh);"), true],
+  [IMPORT + bareTest('await request(fresh()).get("/").expect(200).then(log);'), true],
+  [IMPORT + bareTest("expectTypeOf(fresh()).toBeVoid();"), true],
+  [IMPORT + bareTest("// @ts-expect-error\nfresh(1);"), true],
+  [IMPORT + bareTest("fresh().should.be.true;"), true],
+  [`${IMPORT} import { match as m } from "node:assert"; ${bareTest("m(fresh(), /a/);")}`, true],
+  [`${IMPORT} const one = (n) => expect(n).toBe(1); ${bareTest("one(fresh());")}`, true],
+  [`${IMPORT} import Page from "./page"; ${bareTest("new Page().shows(fresh());")}`, true],
+  [`${IMPORT} afterEach(() => expect(errors).toEqual([])); ${bareTest("fresh();")}`, true],
+  [`${IMPORT} test("t", (done) => fresh(done));`, true],
+  [IMPORT + bareTest("fresh();") + inTest(""), false],
+  [IMPORT + bareTest("t.log(fresh()); expect(fresh());"), false],
+  [`${IMPORT} test.each([1])("t", (n) => { fresh(n); });`, false],
+  [`import { viaHelper } from "./help"; ${bareTest("viaHelper();")}`, false],
   [IMPORT + inTest("/* fresh() */ log('fresh');"), false],
   [inTest('const { fresh } = await import("../src/a");'), false],
   [IMPORT + inTest("const fresh = () => 1; fresh();"), false],

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Halt, toolBroke } from "../outcome.js";
 import { fieldsOf, git, type Place } from "./git.js";
+import { countAsText, isBinaryFile } from "./lines.js";
 
 /** Paths are relative to the project's root. */
 export interface ChangedFile {
@@ -11,7 +12,7 @@ export interface ChangedFile {
   readonly path: string;
   /** Its path at the base, which differs only after a rename. */
   readonly oldPath: string;
-  /** Both are 0 for a binary file. */
+  /** Both are 0 for a file whose content is binary. */
   readonly linesAdded: number;
   readonly linesRemoved: number;
 }
@@ -21,12 +22,9 @@ interface Revision {
 }
 
 const STATUSES: Readonly<Record<string, ChangedFile["status"]>> = { A: "added", D: "deleted", R: "renamed" };
-const PROJECT = ["--", ".", ":(exclude,glob)**/.trellis/**"];
+export const PROJECT = ["--", ".", ":(exclude,glob)**/.trellis/**"];
 const DIFF = [
   "diff",
-  "--raw",
-  "--numstat",
-  "-z",
   "--relative",
   "--find-renames=50%",
   "-l5000",
@@ -44,7 +42,20 @@ export async function changedFiles(base: Revision, place: Place): Promise<Change
   try {
     const index = join(folder, "index");
     await fillIndex(index, base, place);
-    return parseDiff(fieldsOf(await git(place, [...DIFF, base.commit, ...PROJECT], { index })));
+    const diff = (flags: readonly string[], paths: readonly string[]): Promise<Buffer> =>
+      git(place, [...DIFF, ...flags, base.commit, ...paths], { index });
+    const files: ChangedFile[] = [];
+    for (const { isUncounted, ...file } of parseDiff(
+      fieldsOf(await diff(["--raw", "--numstat", "-z"], PROJECT)),
+    )) {
+      // An attribute such as `-diff` keeps git from counting text, and only a patch can overrule it.
+      if (isUncounted && (file.status === "deleted" || !isBinaryFile(join(place.root, file.path)))) {
+        const paths = [file.oldPath, file.path].map((path) => `:(literal)${path}`);
+        const patch = await diff(["--text", "--unified=0"], ["--", ...paths]);
+        files.push({ ...file, ...countAsText(patch, file.status === "deleted") });
+      } else files.push(file);
+    }
+    return files;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -85,7 +96,7 @@ async function fillIndex(index: string, base: Revision, place: Place): Promise<v
 }
 
 /** All raw records come first, then the counts in the same order. */
-function parseDiff(fields: readonly string[]): ChangedFile[] {
+function parseDiff(fields: readonly string[]): (ChangedFile & { isUncounted: boolean })[] {
   let at = 0;
   const next = (): string => fields[at++] ?? "";
   const files: Pick<ChangedFile, "status" | "path" | "oldPath">[] = [];
@@ -97,11 +108,11 @@ function parseDiff(fields: readonly string[]): ChangedFile[] {
   const counts = new Map<string, readonly number[]>();
   while (at < fields.length) {
     const [added, removed, ...name] = next().split("\t");
-    counts.set(name.join("\t") || (next() && next()), [Number(added) || 0, Number(removed) || 0]);
+    counts.set(name.join("\t") || (next() && next()), [Number(added), Number(removed)]);
   }
   return files.map((file) => {
-    const [linesAdded = 0, linesRemoved = 0] = counts.get(file.path) ?? [];
-    return { ...file, linesAdded, linesRemoved };
+    const [added = 0, removed = 0] = counts.get(file.path) ?? [];
+    return { ...file, linesAdded: added || 0, linesRemoved: removed || 0, isUncounted: Number.isNaN(added) };
   });
 }
 

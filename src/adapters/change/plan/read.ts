@@ -1,5 +1,6 @@
 import { itemsOf, type Item } from "./markdown.js";
 import { allNamesIn, namesIn } from "./names.js";
+import { isFilesTitle, purposeOf, type Purpose } from "./purpose.js";
 
 export interface Listed {
   readonly name: string;
@@ -24,9 +25,8 @@ const REMARK_WITHHOLDS = new RegExp(
   `^[^§]*(?:${REFUSAL})[^§,;，；]{0,20}§|§[\\s\\d§,:：—–(（*_-]*(?:(?:do|does|must|should|will|is|are|stays?|remains?|keep|kept|leave|left|needs?|it|this file|wo|don|doesn)\\s?){0,3}(?:${REFUSAL}|reference)(?: (?:needed|required|necessary|here|it|this(?: file)?))?\\s*(?:$|[,.;:)）。，；*_—–(-])|\\bleave § alone`,
   "i",
 );
-const FILES = /\bfiles?\b|\bpaths?\b|文件|^[\W\d]*(?:scope|writes|范围|(?:修改|改动|变更)范围)\W*$/i;
 
-/** The files that a plan lists: those under a "Files" heading or label, or else those that start an item. */
+/** The files that a plan lists: those under "Files to change", or else under "Files", or else those that start an item. */
 export function readPlan(markdown: string): PlanList {
   const items = itemsOf(markdown);
   const titlesOf = (item: Item): string[] => item.titles.map((title) => namesIn(title).remark);
@@ -42,11 +42,13 @@ export function readPlan(markdown: string): PlanList {
     (contexts.get(item) ?? []).some((title) =>
       (title.includes("§") ? REMARK_WITHHOLDS : WITHHOLDS).test(title),
     ) || REMARK_WITHHOLDS.test(namesIn(item.text).remark);
-  const isFilesTitle = (title: string): boolean =>
-    FILES.test(title) && !title.includes("§") && title.split(/\s+/).length <= 12;
-  const isInline = (item: Item): boolean =>
-    isFilesTitle(/^([^§]*)[:：][\s*_]*§/.exec(namesIn(item.text).remark)?.[1] ?? "");
-  const open = items.filter((item) => !isWithheld(item) && !isExplanation(item));
+  const labelOf = (item: Item): string => /^([^§]*)[:：][\s*_]*§/.exec(namesIn(item.text).remark)?.[1] ?? "";
+  const isInline = (item: Item): boolean => isFilesTitle(labelOf(item));
+  const purposeFor = (item: Item): Purpose | undefined =>
+    purposeOf([...(contexts.get(item) ?? []), labelOf(item)]);
+  const open = items.filter(
+    (item) => !isWithheld(item) && !isExplanation(item) && purposeFor(item) !== "reading",
+  );
   const inSection = open.filter((item) => isInline(item) || contexts.get(item)?.some(isFilesTitle));
   const listed = (candidates: readonly Item[], isSection: boolean): Listed[] =>
     candidates.flatMap((item) => {
@@ -71,8 +73,15 @@ export function readPlan(markdown: string): PlanList {
         ? names.map((name) => ({ name: name.startsWith(folder) ? name : folder + name, line: item.line }))
         : [];
     });
-  const sectioned = listed(inSection, true);
-  const hasHeading = open.some(({ form, text }) => form === "heading" && /^[\W\d]*files\b/i.test(text));
+  const headings = open
+    .filter(({ form, text }) => form === "heading" && /^[\W\d]*files\b/i.test(text))
+    .map(({ text }) => purposeOf([text]));
+  const changing = listed(
+    open.filter((item) => purposeFor(item) === "change"),
+    true,
+  );
+  const sectioned = changing.length > 0 || headings.includes("change") ? changing : listed(inSection, true);
+  const hasHeading = headings.some((purpose) => purpose !== "reading");
   return {
     granted: sectioned.length > 0 || hasHeading ? sectioned : listed(open, false),
     withheld: items

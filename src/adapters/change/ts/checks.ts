@@ -6,8 +6,9 @@ import { counted } from "../../../plan/counted.js";
 import { toWords, type ValueRecord } from "../../../plan/value.js";
 import { invalidCall, judge, type Judgement } from "../../outcome.js";
 import { matcher, type Matcher } from "../arguments.js";
-import { findBase } from "../base.js";
+import { findBase, type Base } from "../base.js";
 import { readChange, type Change } from "./change.js";
+import { hiddenIssues } from "./completion/hidden.js";
 import { issue, RULES } from "./completion/rules.js";
 import { impactReport, NO_IMPACT } from "./impact-report.js";
 import { exportException, ruleException, type Exception, type Issue } from "./issue.js";
@@ -19,13 +20,13 @@ import { isCode, isManifest, isSettings, isSnapshot, isTsconfig } from "./kinds.
 class Review {
   private constructor(
     readonly change: Change,
-    readonly base: string,
+    readonly base: Base,
     private readonly args: ValueRecord,
   ) {}
 
   static async of(args: ValueRecord, host: AdapterHost): Promise<Review> {
     const base = await findBase(args, host);
-    return new Review(await readChange(args, base, host), base.label, args);
+    return new Review(await readChange(args, base, host), base, args);
   }
 
   touches(...kinds: Matcher[]): boolean {
@@ -41,7 +42,7 @@ class Review {
     const exceptions = toWords(this.args["except"] ?? null).map(exceptionOf);
     const kept = issues.filter((each) => !exceptions.some((permits) => permits(each)));
     const parts = [
-      `${changed} of ${counted(compared, "code file")} changed since ${this.base}`,
+      `${changed} of ${counted(compared, "code file")} changed since ${this.base.label}`,
       examined,
       kept.length < issues.length ? `${issues.length - kept.length} let through by \`except\`` : "",
     ];
@@ -87,6 +88,7 @@ export async function checkCompletion(args: ValueRecord, host: AdapterHost): Pro
   const issues = review.touches(isCode, isSettings)
     ? (await import("./completion/completion.js")).findFakes(change)
     : [];
+  issues.push(...(await hiddenIssues(change, review.base, host)));
   for (const { path: file, linesRemoved } of change.files)
     if (isSnapshot(file) && change.isJudged(file) && linesRemoved > 0)
       issues.push(
@@ -114,7 +116,7 @@ export async function reportImpact(args: ValueRecord, host: AdapterHost): Promis
     impactReport(
       impact,
       change.files.filter(({ path }) => change.isJudged(path)),
-      review.base,
+      review.base.label,
     ),
   );
   const tally = [

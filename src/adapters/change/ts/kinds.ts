@@ -6,6 +6,8 @@ export const isCode: Matcher = (path) => CODE_EXTENSION.test(path);
 
 export const isDeclaration: Matcher = (path) => /\.d\.[cm]?ts$/.test(path);
 
+export const isTypeScript: Matcher = (path) => /\.[cm]?tsx?$/.test(path) && !isDeclaration(path);
+
 /** Runners take up such a file wherever it lies. */
 export const isNamedAsTest: Matcher = (path) =>
   /(?:[./_-]|^)(?:test|spec|test-d|cy)\.[cm]?[jt]sx?$|(?:^|\/)__tests__\//.test(path);
@@ -29,8 +31,11 @@ export const isLintConfig: Matcher = (path) =>
     path,
   );
 
+/** The problems that a linter is told to pass over, counted by file and rule. */
+export const isSuppressionList: Matcher = (path) => /(?:^|\/)\.?(?:es|ox)lint-suppressions\.json$/.test(path);
+
 export const isSettings: Matcher = (path) =>
-  [isManifest, isTsconfig, isTestConfig, isLintConfig].some((is) => is(path));
+  [isManifest, isTsconfig, isTestConfig, isLintConfig, isSuppressionList].some((is) => is(path));
 
 /** A tool reads it; no program imports it. */
 export const isToolConfig: Matcher = (path) => /(?:\.config|(?:^|\/)\.\w+rc)\.[cm]?[jt]s$/.test(path);

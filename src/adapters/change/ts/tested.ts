@@ -42,7 +42,7 @@ export function findUntested(change: Change): { issues: Issue[]; added: number }
   const issues = added
     .filter(({ node }) => !uses.has(node))
     .map(({ name, file, node }): Issue => {
-      const message = `No running test uses the new export \`${name}\`. Add a test that does, or do not export it.`;
+      const message = `No running test with an assertion uses the new export \`${name}\`. Add a test that does, or do not export it.`;
       return { severity: "error", rule: "export-untested", file, line: lineOf(node), name, message };
     });
   return { issues, added: added.length };

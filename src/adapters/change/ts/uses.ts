@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import { Asserting } from "./asserting.js";
 import { hindranceOf } from "./completion/hindrance.js";
 import { Scope } from "./completion/scope.js";
 import { isConditional, runtimeSkipOf, TestCalls } from "./completion/test-calls.js";
@@ -8,15 +9,17 @@ import { bare, chainOf, contains, descendants, isFunction, nameOf } from "./synt
 
 const EXISTENCE = /^(?:toBeDefined|toBeTruthy|toBeTypeOf|toBeInstanceOf|toBeUndefined|toBeNull|exist|ok|a)$/;
 
-/** The declarations that running tests use, themselves or through helpers in test files. */
+/** The declarations that running tests with an assertion use, themselves or through helpers in test files. */
 export class Uses {
   private readonly used = new Set<ts.Node>();
   private readonly calls = new Map<ts.SourceFile, TestCalls>();
+  private readonly asserting: Asserting;
 
   constructor(
     private readonly program: Program,
     private readonly tests: readonly string[],
   ) {
+    this.asserting = new Asserting(program, (path) => tests.includes(path));
     for (const path of tests) {
       const source = program.source(path);
       if (source && this.runs(source, path)) this.follow(source);
@@ -43,6 +46,7 @@ export class Uses {
       ...(body && !call.isSuite ? [...descendants(body)].map((part) => runtimeSkipOf(part, body)) : []),
     ];
     if (skips.some((skip) => skip !== undefined && !isConditional(skip))) return false;
+    if (body && !call.isSuite && !this.asserting.has(body)) return false;
     const hindrance = hindranceOf(node, new Scope(), []);
     return (
       !hindrance?.isCertain ||

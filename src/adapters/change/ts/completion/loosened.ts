@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { counted } from "../../../../plan/counted.js";
-import { changedPaths, isSource, pathNow, type Change } from "../change.js";
+import { changedPaths, isSource, pathNow, type Change, type Snapshot } from "../change.js";
 import type { Issue } from "../issue.js";
-import { isCode, isFixture, isNamedAsTest, isToolConfig, isTsconfig } from "../kinds.js";
+import { isCode, isFixture, isManifest, isNamedAsTest, isToolConfig, isTsconfig } from "../kinds.js";
 import type { Modules } from "../modules.js";
 import { Pairing } from "./pairing.js";
 import { issue } from "./rules.js";
@@ -71,6 +71,8 @@ const TEST_ESCAPES = [
 ];
 const TEST_DEMANDS = ["requireAssertions", "forbidOnly", "check-coverage", "enabled"];
 const THRESHOLDS = ["lines", "branches", "functions", "statements"];
+/** As a script, a dependency or a key of `package.json`. */
+const LINTER = /\b(?:eslint|oxlint|biome|xo\b)|"lint(?::[^"]*)?"\s*:/;
 const LEVELS: Readonly<Record<string, number>> = {
   off: 0,
   0: 0,
@@ -99,29 +101,48 @@ function loosened(
 }
 
 export function settingsIssues(change: Change, old: Modules, now: Modules): Issue[] {
-  const sidesFor = (tool: Tool): Sides[] => {
+  const foldersFor = (tool: Tool): string[] => {
     const { before, after } = changedPaths(change, (path) => isConfigOf[tool](path) && !isFixture(path));
-    return [...new Set([...before, ...after].map((path) => posix.dirname(path)))]
-      .filter((folder) =>
-        [change.before, change.after].every(
-          (snapshot) => folder === "." || [...snapshot.keys()].some((path) => path.startsWith(`${folder}/`)),
-        ),
-      )
-      .map((folder) => ({
-        before: settingsFor(tool, folder, change.before),
-        after: settingsFor(tool, folder, change.after),
-      }));
+    return [...new Set([...before, ...after].map((path) => posix.dirname(path)))].filter((folder) =>
+      holds(change.after, folder),
+    );
   };
-  const hadLint = [...change.before.keys()].some(
-    (path) => isConfigOf.lint(path) && settingsFor("lint", posix.dirname(path), change.before).length > 0,
-  );
+  const sidesOf = (tool: Tool, folder: string): Sides => {
+    const moved = change.files.find(({ path }) => isConfigOf[tool](path) && posix.dirname(path) === folder);
+    const origin = holds(change.before, folder) ? folder : posix.dirname(moved?.oldPath ?? folder);
+    const before = settingsFor(tool, origin, change.before);
+    return {
+      before: before.map((each) => ({ ...each, file: posix.join(folder, posix.basename(each.file)) })),
+      after: settingsFor(tool, folder, change.after),
+    };
+  };
+  const lintIssuesIn = (folder: string): Issue[] => {
+    // A new package brings settings of its own, which are often a copy of another's.
+    const isNewPackage = !holds(change.before, folder) && change.after.has(`${folder}/package.json`);
+    return lintIssues(sidesOf("lint", folder), change).map((each) =>
+      isNewPackage ? { ...each, severity: "warning" } : each,
+    );
+  };
   return [
     ...changedPaths(change, (path) => isTsconfig(path) && !isFixture(path)).before.flatMap((path) =>
       compilerIssues(path, change, old, now),
     ),
-    ...sidesFor("test").flatMap((sides) => runnerIssues(sides, change)),
-    ...(hadLint ? sidesFor("lint").flatMap((sides) => lintIssues(sides, change)) : []),
+    ...foldersFor("test")
+      .filter((folder) => holds(change.before, folder))
+      .flatMap((folder) => runnerIssues(sidesOf("test", folder), change)),
+    ...(hasLint(change.before) ? foldersFor("lint").flatMap(lintIssuesIn) : []),
   ];
+}
+
+function holds(snapshot: Snapshot, folder: string): boolean {
+  return folder === "." || [...snapshot.keys()].some((path) => path.startsWith(`${folder}/`));
+}
+
+/** A linter with no settings runs by its defaults, and its first settings can loosen those. */
+function hasLint(snapshot: Snapshot): boolean {
+  return [...snapshot].some(
+    ([path, text]) => isConfigOf.lint(path) && !isFixture(path) && (!isManifest(path) || LINTER.test(text)),
+  );
 }
 
 /** Judged by the files that a pattern really keeps out, so that ignoring a build folder is nothing. */
@@ -275,6 +296,10 @@ function lintIssues(sides: Sides, change: Change): Issue[] {
     () => 0,
     (old, now) => !/strict|all/i.test(old.value) || /strict|all/i.test(now.value),
   );
+  const isSwitchedOff = ({ keys, value }: Setting): boolean =>
+    value === "false" && /(?:^|\.)linter\.(?:enabled|rules\.(?:\w+\.)?recommended)$/.test(keys.join("."));
+  const switches = new Pairing(sides.before.filter(isSwitchedOff), sides.after.filter(isSwitchedOff));
+  switches.byKey(({ keys }) => keys);
   const code = [...change.after.keys()].filter((path) => isCode(path) && !isToolConfig(path));
   const isMoved =
     !sides.after.some(({ file }) => sides.before.some((old) => old.file === file)) && sides.after.length > 0;
@@ -289,6 +314,7 @@ function lintIssues(sides: Sides, change: Change): Issue[] {
     ...[...rules.lost]
       .filter((old) => levelOf(old) > 0)
       .map((old) => loosened(old, keyOf(old), `The rule \`${keyOf(old)}\` was removed`)),
+    ...[...switches.gained].map((now) => loosened(now, keyOf(now), `\`${now.keys.join(".")}\` is now false`)),
     ...[...presets.lost].map((old) =>
       loosened(old, old.value, `The rules of \`${old.value}\` were removed`, isMoved ? "warning" : "error"),
     ),

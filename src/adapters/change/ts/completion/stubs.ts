@@ -5,6 +5,7 @@ import { isFixture } from "../kinds.js";
 import {
   bare,
   chainOf,
+  contains,
   descendants,
   isFunction,
   lineOf,
@@ -25,10 +26,17 @@ interface Body {
   readonly stub: string | undefined;
   /** It says itself that it is unfinished. */
   readonly isOwnedUp: boolean;
+  /** It computes nothing, as a getter does; so it is a stub only if it says so. */
+  readonly isHollow: boolean;
+  readonly comments: string;
 }
 
+const HOLLOW = "computes nothing";
 const UNFINISHED =
   /\bnot[ _-]?(?:yet[ _-]?)?implemented|unimplemented|\bTODO\b|\bFIXME\b|implement (?:me|this|later)|\bstub\b|未实现|待实现/i;
+/** Unlike a TODO about something else, this says that the work itself is missing. */
+const MISSING =
+  /\bnot[ _-]?(?:yet[ _-]?)?implemented|unimplemented|\b(?:TODO|FIXME)\W*(?:$|implement(?:ation)?\b)|implement (?:me|this|later)|未实现|待实现/im;
 
 export function stubIssues(change: Change): Issue[] {
   const paths = changedPaths(change, (path) => isSource(change, path) && !isFixture(path));
@@ -36,8 +44,18 @@ export function stubIssues(change: Change): Issue[] {
     paths.before.flatMap((path) => bodiesIn(path, change.before.get(path) ?? "", pathNow(change, path))),
     paths.after.flatMap((path) => bodiesIn(path, change.after.get(path) ?? "", path)),
   );
-  pairing.byKey(({ home, name, stub }) => [home, name, stub === undefined]);
-  pairing.byKey(({ name, stub }) => [name, stub === undefined]);
+  const hollowed = [
+    ...pairing.byKey(({ home, name, stub, isHollow }) => [home, name, stub === undefined, isHollow]),
+    ...pairing.byKey(({ home, name, stub }) => [home, name, stub === undefined]),
+    ...pairing.byKey(({ name, stub }) => [name, stub === undefined]),
+  ].filter(
+    ([old, now]) =>
+      !old.isHollow &&
+      !old.stub &&
+      now.isHollow &&
+      now.comments !== old.comments &&
+      UNFINISHED.test(now.comments),
+  );
   const gutted = [
     ...pairing.byKey(({ home, name }) => [home, name]),
     ...pairing.byKey(
@@ -46,15 +64,21 @@ export function stubIssues(change: Change): Issue[] {
     ),
   ];
   return [
-    ...gutted
-      .filter(([, now]) => now.stub)
-      .map(([, now]) =>
-        issue("body-stubbed", now, `\`${now.name}\` did work, and now ${now.stub}. Put its logic back.`),
+    ...[...gutted.filter(([, now]) => now.stub), ...hollowed].map(([, now]) =>
+      issue(
+        "body-stubbed",
+        now,
+        `\`${now.name}\` did work, and now ${now.stub ?? HOLLOW}. Put its logic back.`,
       ),
+    ),
     ...[...pairing.gained]
       .filter((now) => now.isOwnedUp)
       .map((now) =>
-        issue("body-stubbed", now, `\`${now.name}\` ${now.stub}, and says that it is unfinished. Finish it.`),
+        issue(
+          "body-stubbed",
+          now,
+          `\`${now.name}\` ${now.stub ?? HOLLOW}, and says that it is unfinished. Finish it.`,
+        ),
       ),
   ];
 }
@@ -67,7 +91,9 @@ function bodiesIn(file: string, text: string, home: string): Body[] {
       node.parameters.some((parameter) => ts.isParameterPropertyDeclaration(parameter, node))
     )
       return [];
-    const stub = stubOf(node);
+    const stub = stubOf(node) ?? (givesUp(node) ? "ends by throwing" : undefined);
+    const isHollow = ts.isBlock(node.body) && node.body.statements.every(computesNothing);
+    const comments = commentsIn(node.body.getText());
     return [
       {
         file,
@@ -75,7 +101,10 @@ function bodiesIn(file: string, text: string, home: string): Body[] {
         line: lineOf(node),
         name,
         stub,
-        isOwnedUp: stub !== undefined && UNFINISHED.test(node.body.getText()),
+        isOwnedUp:
+          stub === undefined ? isHollow && MISSING.test(comments) : UNFINISHED.test(node.body.getText()),
+        isHollow,
+        comments,
       },
     ];
   });
@@ -121,6 +150,44 @@ function stubOf({ body }: FunctionNode): string | undefined {
   if (!last || !ts.isReturnStatement(last)) return undefined;
   if (rest.some((statement) => !ts.isFunctionDeclaration(statement))) return "returns before its logic";
   return !last.expression || isFixed(last.expression) ? "only returns a constant" : undefined;
+}
+
+/** Whatever it does first, it gives no result, and throws an error that says "not implemented". */
+function givesUp({ body }: FunctionNode): boolean {
+  const statements: readonly ts.Node[] = ts.isBlock(body) ? body.statements : [body];
+  const end = statements.find(
+    (each) => ts.isThrowStatement(each) || /^(?:return\s+)?Promise\.reject\(/.test(each.getText()),
+  );
+  if (!end || !MISSING.test(end.getFullText())) return false;
+  // After cases that are handled, such an error is an honest refusal of the rest.
+  return statements
+    .slice(0, statements.indexOf(end))
+    .every(
+      (each) =>
+        isGuard(each) || ![...descendants(each, (node) => !isFunction(node))].some(ts.isReturnStatement),
+    );
+}
+
+/** A check of the arguments, which throws or leaves with nothing. */
+function isGuard(node: ts.Node): boolean {
+  if (!ts.isIfStatement(node) || node.elseStatement) return false;
+  const [exit] = ts.isBlock(node.thenStatement) ? node.thenStatement.statements : [node.thenStatement];
+  if (!exit || !ts.isReturnStatement(exit)) return exit !== undefined && ts.isThrowStatement(exit);
+  return /^(?:null|undefined|false|0|""|''|\[\]|\{\})$/.test(exit.expression?.getText() ?? "undefined");
+}
+
+function computesNothing(statement: ts.Statement): boolean {
+  const isAtHand = (value: ts.Node | undefined): boolean =>
+    !value || isFixed(value) || (chainOf(value).length > 0 && !contains(value, ts.isCallLikeExpression));
+  if (ts.isReturnStatement(statement)) return isAtHand(statement.expression);
+  if (ts.isVariableStatement(statement))
+    return statement.declarationList.declarations.every(({ initializer }) => isAtHand(initializer));
+  const isLog = ts.isExpressionStatement(statement) && chainOf(statement.expression)[0]?.name === "console";
+  return isLog || isIdle(statement) || isGuard(statement);
+}
+
+function commentsIn(text: string): string {
+  return text.match(/\/\/.*|\/\*[^]*?\*\//g)?.join("\n") ?? "";
 }
 
 function isIdle(statement: ts.Statement): boolean {

@@ -13,6 +13,7 @@ import { Scope } from "./scope.js";
 import { isConditional } from "./test-calls.js";
 import { TestFiles } from "./test-files.js";
 import { leavesTheRunner } from "./runner.js";
+import { unassertedIssues } from "./unasserted.js";
 
 const spotOf = ({ file, line, title }: Test): Spot => ({ file, line, name: title });
 
@@ -66,7 +67,15 @@ export function testIssues(change: Change, old: Modules, now: Modules): Issue[] 
     ...[...heirs].flatMap(([test, all]) => [...all].map((heir) => [heir, test] as const)),
     ...pairs.map(([a, b]) => [b, a] as const),
   ]);
-  return [...issues, ...after.flatMap((test) => markIssues(test, origins.get(test)))];
+  return [
+    ...issues,
+    ...after.flatMap((test) => markIssues(test, origins.get(test))),
+    ...unassertedIssues(
+      after.filter((test) => !origins.has(test)),
+      now,
+      change.isTest,
+    ),
+  ];
 }
 
 function pairTests(before: readonly Test[], after: readonly Test[], change: Change): [Test, Test][] {
