@@ -193,3 +193,9 @@ test("users' text stays text, from TOML and from YAML", () => {
   };
   fc.assert(fc.property(text, fc.boolean(), survives), { seed: 1, numRuns: 50 });
 });
+
+test("a hidden rule file is named, and not read", () => {
+  const project = sample();
+  project.write("rules/.team/b.yaml", "rules: []\n");
+  expect(JSON.stringify(importSettings({ cwd: project.root }))).toMatch(/rules\/\.team\/b\.yaml[^}]*hidden/);
+});

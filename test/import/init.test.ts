@@ -77,6 +77,28 @@ test.each<[string, Record<string, string>, has: string[], lacks: string[]]>([
     [],
   ],
   [
+    "the folder that a build writes",
+    {
+      "package.json": '{"scripts":{"build":"rm -rf lib && tsc -p tsconfig.build.json"}}',
+      "tsconfig.json": '{"compilerOptions":{"outDir":"./lib/"}}',
+      "tsconfig.build.json": '{"extends":"./tsconfig"}',
+      "a.ts": "",
+    },
+    ['artifacts = ["lib"]'],
+    [],
+  ],
+  [
+    "a workspace's packages, where only they have types",
+    {
+      "package.json": '{"workspaces":["p/*"],"scripts":{"test":"vitest run"}}',
+      "p/a/package.json": '{"name":"a"}',
+      "p/a/tsconfig.json": "{}",
+      "p/a/a.ts": "",
+    },
+    ['folder = "p/a"'],
+    ["compiler"],
+  ],
+  [
     "the tools that Python names",
     { "pyproject.toml": '[project]\nname = "a.b"\n[tool.mypy]', "a.py": "" },
     ["workflow a_b ", '"mypy"', '"pytest"'],

@@ -94,6 +94,7 @@ describe("JUnit", () => {
     ["a failure that is only counted", '<testsuite errors="1"><testcase/></testsuite>', 1, 1],
     ["a suite's own error", '<testsuite name="s"><testcase/><error message="set-up"/></testsuite>', 2, 1],
     ["a status in place of an element", '<testsuite><testcase status="notrun"/></testsuite>', 0, 0],
+    ["a failure that is only a status", '<testsuite><testcase status="FAILED"/></testsuite>', 1, 1],
     [
       "a skipped test whose tear-down failed",
       "<testsuite><testcase><skipped/><error/></testcase></testsuite>",

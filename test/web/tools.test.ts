@@ -23,6 +23,8 @@ test.each([
 
 test.each([
   ["tsc.check {}", {}, "There is no tsconfig.json"],
+  ["web.lint {}", { lint: "turbo run lint" }, "cannot tell what `turbo` lints"],
+  ["web.lint {}", { lint: "oxlint && ./more.sh" }, "cannot tell what `./more.sh` lints"],
   ["web.lint {}", { lint: "prettier --check ." }, "Set `linter`"],
   ["web.lint {}", { lint: "eslint $FILES" }, "`lint_script`"],
   ["web.tests {}", { test: "npm run unit && tsc", unit: "vitest" }, 'can name "unit"'],
@@ -62,6 +64,20 @@ describe("tsc", () => {
     });
     expect((await resultOf(project)).found).toEqual(["error src/bad (1).ts:2:14 TS2322"]);
     expect(git(project, "status", "--short")).toBe("");
+  });
+
+  test("belongs to a source that git ignores", async () => {
+    const project = webProject(
+      "workflow w {\n  phase p { check c: tsc.check {} }\n  gate g { needs = [p] }\n}",
+      {
+        ".gitignore": "node_modules\n.trellis\nlocal.ts\n",
+        "src/local.ts": "export const port: number = 1;\n",
+      },
+    );
+    await project.run();
+    expect(await project.gate("g")).toMatchObject({ open: true });
+    project.edit("src/local.ts", "1", '"1"');
+    expect(await project.gate("g")).toMatchObject({ open: false });
   });
 
   test("no file is no pass", async () => {
@@ -121,6 +137,18 @@ describe("lint", () => {
     expect((await run("eslint.lint {}", config)).found).toEqual(["error no-files"]);
   });
 
+  test("the scripts that `run-s` starts keep their arguments", async () => {
+    const { verdict, summary } = await run("web.lint {}", {
+      "package.json": packageJson({
+        lint: "run-s lint:*",
+        "lint:code": "oxlint --deny-warnings src",
+        "lint:style": "prettier --check .",
+      }),
+      "src/a.ts": "debugger;\n",
+    });
+    expect([verdict, summary]).toEqual(["fail", expect.stringContaining("not run: `prettier`")]);
+  });
+
   test("oxlint is found by its configuration file", async () => {
     const { verdict, found } = await run("web.lint {}", {
       "package.json": "{}",
@@ -173,13 +201,45 @@ describe("Vitest", () => {
     project.write("src/alone.ts", "export default 1;\n");
     expect(await resultOf(project)).toMatchObject({
       verdict: "fail",
-      summary: "2 tests (all, as none is related), 1 error",
+      summary: "2 tests (all, as no test imports src/alone.ts), 1 error",
     });
+    project.write("src/alone.ts", "export {};\n");
     project.edit("src/sum.ts", "a + b", "b + a");
     expect(await resultOf(project)).toMatchObject({
       verdict: "pass",
       summary: "1 test related to the change",
     });
+  });
+
+  test("runs all tests where one may reach the change unseen", async () => {
+    const project = webProject(oneCheck("vitest.tests { related = true }"), {
+      "test/read.test.ts": tests(
+        'import { readFileSync } from "node:fs";\ntest("reads", () => expect(readFileSync("src/sum.ts", "utf8")).toContain("a + b"));',
+      ),
+    });
+    project.edit("src/sum.ts", "a + b", "b + a");
+    expect((await resultOf(project)).summary).toBe(
+      "2 tests (all, as test/read.test.ts may use code that it does not import), 1 error",
+    );
+  });
+
+  test("a new test file that no script runs is a failure", async () => {
+    const project = webProject(oneCheck('web.tests { run_elsewhere = ["manual/**"] }'), {
+      "package.json": packageJson({ test: "vitest run test/", e2e: "vitest run e2e" }),
+    });
+    for (const path of [
+      "test/a.tests.ts",
+      "src/b.test.ts",
+      "test/c.test.ts",
+      "e2e/d.test.ts",
+      "manual/e.test.ts",
+    ])
+      project.write(path, tests('test("new", () => expect(1).toBe(1));'));
+    project.write("test/shared.ts", tests('export function suite() {\n  test("shared", () => {});\n}'));
+    expect((await resultOf(project)).found).toEqual([
+      "error src/b.test.ts test-not-run",
+      "error test/a.tests.ts test-not-run",
+    ]);
   });
 });
 

@@ -16,8 +16,8 @@ function checksOf(params: string, profile: string): string {
 
 test.each([
   ["", "fast", "types lint completion"],
-  ["", "standard", "types lint completion unit script"],
-  ["", "strict", "types lint completion signatures exports_tested unit impact script"],
+  ["", "standard", "types lint completion prebuild unit script"],
+  ["", "strict", "types lint completion signatures exports_tested prebuild unit impact script"],
   ['signatures_from = fast, compiler = "none", linter = "none"', "fast", "completion signatures"],
   [
     'exports_tested_from = never, integration_script = "e2e", build_script = none',
@@ -27,7 +27,7 @@ test.each([
   [
     'lint_command = ["a"], test_command = ["b"], integration_command = ["c"]',
     "standard",
-    "types lint_report completion unit_report script",
+    "types lint_report completion prebuild unit_report script",
   ],
   [
     'max_lines = 9, documented = ["src"], commit_pattern = "^fix"',
@@ -45,7 +45,7 @@ test.each([
   const { steps } = planOf('workflow w { use bug: std.bugfix { issue = "x" } }', { profile });
   const args = { related: { value: related }, optional_scripts: { value: scripts } };
   const phase = steps.filter((step) => step.kind === "phase").find(({ id }) => id === "bug.verify.test");
-  expect(phase?.checks[0]?.work).toMatchObject({ args });
+  expect(phase?.checks.find(({ id }) => id.endsWith(".unit"))?.work).toMatchObject({ args });
 });
 
 describe("`dir`", () => {
@@ -89,6 +89,23 @@ describe("the build", () => {
       verdict: "fail",
       summary: expect.stringContaining("did not write `dist`"),
     });
+  });
+
+  test("comes before tests that load it, so they never pass on an old one", async () => {
+    const project = webProject(using('compiler = "none", linter = "none"'), {
+      "package.json": packageJson({ test: "node --test test/sum.test.js" }),
+      "dist/sum.js": "export const sum = (a, b) => a + b;\n",
+      "test/sum.test.js":
+        'import assert from "node:assert";\nimport { test } from "node:test";\nimport { sum } from "../dist/sum.js";\ntest("adds", () => assert.equal(sum(2, 3), 5));\n',
+    });
+    project.edit("src/sum.ts", "a + b", "a - b");
+    expect(checkOf(await project.run(), "web.test.unit").verdict).toBe("fail");
+  });
+
+  test("that fails before the tests is a failure", async () => {
+    const check = oneCheck('web.prebuild { artifacts = ["dist"], always = true }');
+    const { found } = await resultOf(webProject(check, { "package.json": packageJson({ build: "false" }) }));
+    expect(found).toEqual(["error build"]);
   });
 
   test("of a project that has none is its package", async () => {

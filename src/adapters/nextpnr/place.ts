@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import type { Finding } from "../../plan/adapter.js";
 import { Halt, isError, toolBroke } from "../outcome.js";
-import { statOf } from "../rtl/file-search.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
+import { statOf } from "../stat.js";
 import { type Report, UNCONSTRAINED } from "./report.js";
 import type { Target } from "./target.js";
 

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Halt } from "../outcome.js";
-import { FileSearch, statOf } from "./file-search.js";
+import { statOf } from "../stat.js";
+import { FileSearch } from "./file-search.js";
 import { isFileList } from "./file-kinds.js";
 import { blank } from "./verilog-text.js";
 

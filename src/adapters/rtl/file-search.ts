@@ -1,6 +1,7 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Halt } from "../outcome.js";
+import { statOf } from "../stat.js";
 
 /** Finds a project's files, and notes every place that it looked in: a file that appears there changes the result. */
 export class FileSearch {
@@ -39,14 +40,5 @@ export class FileSearch {
     throw new Halt("fail", "a file name is ambiguous", [
       { severity: "error", message, file: this.relative(file) },
     ]);
-  }
-}
-
-/** A string from a design need not even be a possible path. */
-export function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
   }
 }

@@ -1,7 +1,8 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { invalidCall } from "../outcome.js";
-import { type FileSearch, statOf } from "./file-search.js";
+import { statOf } from "../stat.js";
+import { type FileSearch } from "./file-search.js";
 
 /** Tools run in `dir`, which lies inside `top` and holds the folder `own`. */
 interface Folders {

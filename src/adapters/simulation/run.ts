@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Finding } from "../../plan/adapter.js";
-import { statOf } from "../rtl/file-search.js";
 import { CONTAINED } from "../rtl/run-tool.js";
+import { statOf } from "../stat.js";
 import { DUMP_FILE, type Event, type RunOptions, type Simulation } from "./simulation.js";
 
 export interface Limits {

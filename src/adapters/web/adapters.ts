@@ -10,16 +10,24 @@ import {
   tscCheck,
   vitestTests,
   webLint,
+  webPrebuild,
   webTests,
 } from "./signatures.js";
 
-type Check = (args: ValueRecord, host: AdapterHost) => Promise<Judgement>;
+/** It adds to `read` the files that its result depends on, and that git may ignore. */
+type Check = (args: ValueRecord, host: AdapterHost, read: string[]) => Promise<Judgement>;
 
 const node = tool("node", "--version", { apt: "nodejs", dnf: "nodejs" });
 const npm = { ...tool("npm", "--version", { brew: "node" }), statesNoVersion: true };
 
 function running(load: () => Promise<Check>): Adapter["run"] {
-  return (args, host) => outcomeOf(async () => (await load())(args, host));
+  return (args, host) => {
+    const read: string[] = [];
+    return outcomeOf(
+      async () => (await load())(args, host, read),
+      () => read,
+    );
+  };
 }
 
 /** The versions of these `programs` in the project's `node_modules` are facts of the result. */
@@ -30,10 +38,11 @@ function ofPackage(
 ): Adapter {
   return {
     signature,
-    tools: signature === webTests || signature === npmPack ? [node, npm] : [node],
+    tools: [webTests, webPrebuild, npmPack].includes(signature) ? [node, npm] : [node],
     factsOf: async (args, root) => ({
       ...(await import("./installed.js")).versionsOf(programs, args, root),
-      ...(args["related"] === true && (await (await import("../change/base.js")).baseFacts(args, root))),
+      ...((args["related"] === true || signature === webTests) &&
+        (await (await import("../change/base.js")).baseFacts(args, root))),
     }),
     run: running(load),
   };
@@ -62,6 +71,7 @@ export const webAdapters: readonly Adapter[] = [
     ["vitest", "jest", "mocha"],
     async () => (await import("./tests/check.js")).testAsProject,
   ),
+  ofPackage(webPrebuild, [], async () => (await import("./tests/prebuild.js")).buildForTests),
   ofCommand(junitReport, async () => (await import("./reports/check.js")).checkJunit),
   ofCommand(sarifReport, async () => (await import("./reports/check.js")).checkSarif),
   ofPackage(npmPack, [], async () => (await import("./pack.js")).pack),

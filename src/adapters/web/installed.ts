@@ -1,7 +1,8 @@
-import { readFileSync, realpathSync, statSync, type Stats } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { own, toText, toWords, type ValueRecord } from "../../plan/value.js";
 import { Halt } from "../outcome.js";
+import { statOf } from "../stat.js";
 
 /** The packages whose name is not their program's. */
 const PACKAGES: Readonly<Record<string, string>> = { tsc: "typescript", biome: "@biomejs/biome" };
@@ -9,14 +10,6 @@ const PACKAGES: Readonly<Record<string, string>> = { tsc: "typescript", biome: "
 export interface Installed {
   readonly path: string;
   readonly version: string;
-}
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 export function readText(path: string): string {

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import picomatch from "picomatch";
 import { parse, type Command, type Statement } from "unbash";
 import { own } from "../../plan/value.js";
 
@@ -25,12 +26,22 @@ const OPAQUE: ScriptCommand = { words: [], variables: {}, expands: false, separa
 const MANAGERS = ["npm", "pnpm", "yarn"];
 const WRAPPERS = [...MANAGERS, "npx", "env", "cross-env", "dotenv", "c8", "nyc", "node", "tsx"];
 const MAX_DEPTH = 8;
+/** Ends the scripts that `run-s` and its like start, since arguments do not reach those. */
+export const NO_OP = ":";
 
 /** A script's commands in order, with those of the scripts that it calls in their place. */
 export function commandsOf(name: string, scripts: Scripts, open: readonly string[] = []): ScriptCommand[] {
   const { commands, errors = [] } = parse(own(scripts, name) ?? "");
   if (errors.length > 0 || open.includes(name) || open.length > MAX_DEPTH) return [OPAQUE];
   return commands.flatMap(simpleCommands).flatMap((outer) => {
+    const several = scriptsRunBy(outer, scripts)?.flatMap((each) =>
+      commandsOf(each, scripts, [...open, name]),
+    );
+    if (several)
+      return [
+        ...several.map((inner) => ({ ...inner, variables: { ...outer.variables, ...inner.variables } })),
+        { ...OPAQUE, words: [NO_OP] },
+      ];
     const called = scriptCalledBy(outer.words, scripts);
     if (!called) return [outer];
     return commandsOf(called.name, scripts, [...open, name]).map((inner, index, all) => ({
@@ -83,6 +94,20 @@ function simpleCommand({ name, args, prefix }: Command): ScriptCommand {
     expands: [...words, ...assigned.map(([, value]) => value)].some(({ text }) => /[$`]/.test(text)),
     separators: [],
   };
+}
+
+/** The scripts of a call of `run-s`, `run-p` or `npm-run-all`, if each of its patterns plainly names some. */
+function scriptsRunBy(command: ScriptCommand, scripts: Scripts): string[] | undefined {
+  const call = toolCalledBy(command, ["run-s", "run-p", "npm-run-all", "npm-run-all2"]);
+  if (!call || command.expands || call.args.includes("--")) return undefined;
+  const matches = call.args
+    .filter((word) => !word.startsWith("-"))
+    .map((pattern) => {
+      // In these patterns a colon is what a slash is in a glob.
+      const isMatch = pattern === "" ? () => false : picomatch(pattern.replaceAll(":", "/"));
+      return Object.keys(scripts).filter((name) => isMatch(name.replaceAll(":", "/")));
+    });
+  return matches.length > 0 && matches.every(({ length }) => length > 0) ? matches.flat() : undefined;
 }
 
 function scriptCalledBy(

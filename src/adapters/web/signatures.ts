@@ -96,6 +96,23 @@ export const webTests = ofTests(
       default: [],
       doc: "Further scripts, each run in full if `package.json` has it.",
     },
+    run_elsewhere: {
+      type: types.list(types.path),
+      default: [],
+      doc: "Globs of new test files that may go unrun, since something else runs them.",
+    },
+  },
+);
+
+export const webPrebuild = inFolder(
+  "web.prebuild",
+  "Runs the build if the tests may load what it writes, so that they never load an old one.",
+  {
+    script: { type: types.string, default: "build", doc: "The script that builds." },
+    artifacts: { type: types.list(types.path), doc: "What the build writes." },
+    always: { type: types.bool, default: false, doc: "Builds even if no test is seen to load them." },
+    command: { type: strings, default: [], doc: "A test command that is no script of `package.json`." },
+    further_command: { type: strings, default: [], doc: "Another such command." },
   },
 );
 

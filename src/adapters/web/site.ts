@@ -5,7 +5,8 @@ import { stripVTControlCharacters } from "node:util";
 import type { AdapterHost, ExecOptions, ExecResult } from "../../plan/adapter.js";
 import { isRecord, toRecord, toText, type Value, type ValueRecord } from "../../plan/value.js";
 import { Halt, invalidCall } from "../outcome.js";
-import { folderOf, readText, searchPath, statOf } from "./installed.js";
+import { statOf } from "../stat.js";
+import { folderOf, readText, searchPath } from "./installed.js";
 
 /** No watching, no prompt, no new snapshot, no download and no bytecode in the work tree. */
 const UNATTENDED = {

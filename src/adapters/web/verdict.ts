@@ -11,6 +11,10 @@ export interface Account {
   readonly count: number;
   readonly skipped?: number;
   readonly findings: readonly Finding[];
+  /** The test files that a report names. */
+  readonly files?: readonly string[];
+  /** The names of its tests, if it names no file. */
+  readonly titles?: readonly string[];
 }
 
 /** A report that is not what its format says. */
@@ -21,6 +25,8 @@ export function joined(accounts: readonly Account[]): Account {
     count: accounts.reduce((sum, { count }) => sum + count, 0),
     skipped: accounts.reduce((sum, { skipped = 0 }) => sum + skipped, 0),
     findings: accounts.flatMap(({ findings }) => findings),
+    files: accounts.flatMap(({ files = [] }) => files),
+    titles: accounts.flatMap(({ titles = [] }) => titles),
   };
 }
 

@@ -11,11 +11,16 @@ import { openSettings } from "./rule-file.js";
 export interface Found extends Settings {
   /** Files among the rules that are neither YAML nor JSON. */
   readonly skipped: readonly string[];
+  /** Rule files that were passed over, since they or their folders are hidden. */
+  readonly hidden: readonly string[];
 }
 
 /** Each path is a file of settings, a project's folder or a folder of rule files. */
 export function findSettings(root: string, given: readonly string[]): Found {
-  const paths = [...new Set((given.length > 0 ? given : ["."]).flatMap((path) => filesAt(root, path)))];
+  const hidden = new Set<string>();
+  const paths = [
+    ...new Set((given.length > 0 ? given : ["."]).flatMap((path) => filesAt(root, path, hidden))),
+  ];
   if (paths.length > LIMITS.files)
     throw new TrellisError("invalid", `There are more than ${LIMITS.files} files to import.`);
   const files = paths.filter(isSettingsFile).map((path) => openSettings(root, path));
@@ -32,6 +37,7 @@ export function findSettings(root: string, given: readonly string[]): Found {
     ruleFiles,
     folderName: basename(root),
     skipped: paths.filter((path) => !isSettingsFile(path)),
+    hidden: [...hidden].filter((path) => !paths.includes(path)),
   };
 }
 
@@ -39,7 +45,7 @@ function isSettingsFile(path: string): boolean {
   return isRuleFile(path) || /\.toml$/i.test(path);
 }
 
-function filesAt(root: string, given: string): string[] {
+function filesAt(root: string, given: string, hidden: Set<string>): string[] {
   const folder = resolve(root, given);
   const path = relative(root, folder);
   const stats = statOf(folder);
@@ -51,13 +57,17 @@ function filesAt(root: string, given: string): string[] {
       `Cannot import ${given}: its name must end in .toml, .yaml, .yml or .json.`,
     );
   }
-  const under = (start: string, depth?: number): string[] =>
-    walk(root, start, {
-      depth,
-      followLinks: true,
-      skips: (each) => /^(?:\.|node_modules$)/.test(basename(each)),
-    });
-  const projects = under(path, 0).filter((file) => /^trellis\.(?:toml|ya?ml)$/i.test(basename(file)));
+  const under = (start: string): string[] =>
+    walk(root, start, { followLinks: true, skips: (each) => basename(each) === "node_modules" }).filter(
+      (file) => {
+        const isHidden = /(?:^|\/)\./.test(relative(start, file));
+        if (isHidden && isRuleFile(file)) hidden.add(file);
+        return !isHidden;
+      },
+    );
+  const projects = walk(root, path, { depth: 0, followLinks: true }).filter((file) =>
+    /^trellis\.(?:toml|ya?ml)$/i.test(basename(file)),
+  );
   const ofProject = [...projects, ...under(join(path, "rules"))];
   const files = ofProject.length === 0 && path !== "" ? under(path) : ofProject;
   if (files.some(isSettingsFile)) return files;

@@ -1,9 +1,10 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { diagnosticData, type DiagnosticData } from "../../compiler/diagnostics/diagnostic.js";
 import { LIMITS } from "../../compiler/limits.js";
 import type { Problem } from "../../compiler/rule-files/datum.js";
 import { statOf } from "../../runtime/files/walk.js";
 import { TrellisError } from "../../runtime/problem.js";
+import { PATHS } from "../../runtime/store/layout.js";
 import { MAIN_FILE, startFolder } from "../project.js";
 import { convert } from "./convert.js";
 import { findSettings } from "./find.js";
@@ -84,7 +85,20 @@ export function importSettings({
       line: 1,
       message: "This is neither YAML nor JSON, so it is not read.",
     })),
+    ...found.hidden.map((path) => ({
+      file: path,
+      line: 1,
+      message: "This is hidden, so it is not read. To import it too, name it after the other paths.",
+    })),
   ];
+  const treeRules = join(dirname(found.project?.path ?? "."), PATHS.worktreeRules);
+  if (statOf(resolve(root, treeRules)) && !sources.includes(treeRules))
+    notes.push({
+      file: treeRules,
+      line: 1,
+      message:
+        "This is not imported. Keep it: its rules hold in each work tree that `trellis worktree` makes.",
+    });
   if (file !== null) {
     if (!force) refuseToReplace(target, "Replace it with --force, or name another file with -o.");
     writeNewFile(target, text, { replace: force });

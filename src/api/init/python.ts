@@ -40,16 +40,18 @@ function pythonProduct(folder: string, sources: readonly string[], tree: Tree): 
     attributes: { folder: folder === "." ? undefined : folder, command },
   });
   const targets = /^files\s*=/m.test(settings) ? [] : ["."];
+  const [isTyped, lints] = [uses("mypy", "mypy.ini", ".mypy.ini"), uses("ruff", "ruff.toml", ".ruff.toml")];
   const statics = [
-    uses("mypy", "mypy.ini", ".mypy.ini") &&
-      check("types", "junit.report", "mypy", "--junit-xml={report}", ...targets),
-    uses("ruff", "ruff.toml", ".ruff.toml") &&
-      check("lint", "sarif.report", "ruff", "check", "--no-fix", "--output-format=sarif"),
+    isTyped && check("types", "junit.report", "mypy", "--junit-xml={report}", ...targets),
+    lints && check("lint", "sarif.report", "ruff", "check", "--no-fix", "--output-format=sarif"),
   ].filter((block) => block !== false);
+  const unit = check("unit", "junit.report", "pytest", "--junit-xml={report}");
+  // This is what `python -m pytest` adds. The result then still belongs to pytest's version, not to Python's.
+  const variables = new Code('{ PYTHONPATH = "." }');
   const needs = (step: string): { needs: Code[] } => ({ needs: [new Code(step)] });
   const test = {
     head: "mandatory phase test",
-    blocks: [check("unit", "junit.report", "pytest", "--junit-xml={report}")],
+    blocks: [{ ...unit, attributes: { ...unit.attributes, variables } }],
   };
   const phases =
     statics.length > 0
@@ -65,8 +67,11 @@ function pythonProduct(folder: string, sources: readonly string[], tree: Tree): 
     summary: `Python${folder === "." ? "" : ` in ${folder}`}`,
     blocks: [...phases, { head: "gate ready", attributes: needs("test") }],
     expectations: [],
-    advice: sources.some((file) => TEST.test(file))
-      ? []
-      : [`Write a test such as ${posix.join(folder, "tests/test_first.py")}. With none, the workflow fails.`],
+    advice: [
+      !sources.some((file) => TEST.test(file)) &&
+        `Write a test such as ${posix.join(folder, "tests/test_first.py")}. With none, the workflow fails.`,
+      !isTyped && "The project's settings name no mypy, so types are not checked.",
+      !lints && "The project's settings name no Ruff, so nothing is linted.",
+    ].filter((line) => line !== false),
   };
 }

@@ -1,19 +1,30 @@
 import { posix } from "node:path";
-import { isRecord, toRecord, toText, type Value, type ValueRecord } from "../../plan/value.js";
+import { commandsOf } from "../../adapters/web/scripts.js";
+import { runnerOf } from "../../adapters/web/tests/runners.js";
+import { isRecord, mapValues, toRecord, toText, type Value, type ValueRecord } from "../../plan/value.js";
 import { TrellisError } from "../../runtime/problem.js";
 import { Code } from "../import/layout.js";
 import type { Product } from "./product.js";
 import { outermost, type Tree } from "./tree.js";
+import { artifactOf } from "./web-artifacts.js";
 
 const LINTERS = ["eslint", "oxlint", "biome"];
 const RUNNER = /\b(?:vitest|jest|mocha)\b|--test\b/;
 
-/** A workspace whose root runs the tests is one product. Otherwise each of its packages is. */
+/** A workspace is one product if its root runs the tests and leaves no types unchecked. Otherwise each package is. */
 export function webProducts(tree: Tree): Product[] {
+  const typed = outermost(tree.foldersWith(/\/tsconfig\.json$/), (folder) =>
+    tree.has(`${folder}/package.json`),
+  );
   const packages = outermost(tree.foldersWith(/(?:^|\/)package\.json$/), (folder) => {
     const isWorkspace =
       "workspaces" in manifestOf(folder, tree) || tree.has(posix.join(folder, "pnpm-workspace.yaml"));
-    return !isWorkspace || RUNNER.test(Object.values(scriptsOf(folder, tree)).map(toText).join(" "));
+    const isTypedOnlyInside =
+      !tree.has(posix.join(folder, "tsconfig.json")) &&
+      typed.some((each) => folder === "." || each.startsWith(`${folder}/`));
+    return (
+      !isWorkspace || (!isTypedOnlyInside && RUNNER.test(Object.values(scriptsOf(folder, tree)).join(" ")))
+    );
   });
   const sources = tree.named(/\.[cm]?[jt]sx?$|\.vue$/);
   return packages
@@ -29,28 +40,17 @@ function webProduct(folder: string, tree: Tree): Product {
   );
   const isTyped = has("tsconfig.json");
   const lints = LINTERS.some((name) => tools.some((tool) => posix.basename(tool) === name));
-  const runs = (name: string): boolean => RUNNER.test(toText(scripts[name] ?? ""));
+  const runs = (name: string): boolean => commandsOf(name, scripts).slice(-1).some(runnerOf);
   const testScript = ["test", "test:unit", "unit"].find(runs);
   const builds = "build" in scripts;
-  const output = /"outDir"\s*:\s*"([^"]+)"/.exec(tree.text(posix.join(folder, "tsconfig.json")))?.[1];
-  const build = toText(scripts["build"] ?? "");
-  const artifact = /\bnext build/.test(build)
-    ? ".next"
-    : /\breact-scripts\b/.test(build)
-      ? "build"
-      : /^tsc\b[^&]*$/.test(build)
-        ? output
-        : undefined;
+  const artifact = artifactOf(folder, scripts, tree)?.replace(/\/$/, "");
   const attributes = {
     folder: folder === "." ? undefined : folder,
     compiler: isTyped ? (tools.includes("vue-tsc") ? "vue-tsc" : undefined) : "none",
     linter: lints ? undefined : "none",
     test_script: testScript === "test" ? undefined : testScript,
     build_script: builds ? undefined : new Code("none"),
-    artifacts:
-      artifact === undefined || posix.normalize(artifact) === "dist"
-        ? undefined
-        : [posix.join(folder, artifact)],
+    artifacts: artifact === undefined || artifact === posix.join(folder, "dist") ? undefined : [artifact],
   };
   const where = posix.join(folder, "package.json");
   const advice = [
@@ -59,7 +59,9 @@ function webProduct(folder: string, tree: Tree): Product {
       tools.length > 0 &&
       `Install the packages of ${where}: the checks use the project's own tools.`,
     testScript === undefined &&
-      `The script \`test\` of ${where} must end in Vitest, Jest, Mocha or \`node --test\`; or else set \`test_command\`. With no test, the workflow fails.`,
+      (RUNNER.test(scripts["test"] ?? "")
+        ? `The script \`test\` of ${where} does not end in its test runner, so its tests cannot be counted. Put the runner last, or give it a script of its own and name that in \`test_script\`.`
+        : `The script \`test\` of ${where} must end in Vitest, Jest, Mocha or \`node --test\`; or else set \`test_command\`. With no test, the workflow fails.`),
     !isTyped && `There is no tsconfig.json beside ${where}, so types are not checked.`,
     !lints && `${where} names no ESLint, oxlint or Biome, so nothing is linted.`,
   ];
@@ -73,8 +75,8 @@ function webProduct(folder: string, tree: Tree): Product {
   };
 }
 
-function scriptsOf(folder: string, tree: Tree): ValueRecord {
-  return toRecord(manifestOf(folder, tree)["scripts"]);
+function scriptsOf(folder: string, tree: Tree): Readonly<Record<string, string>> {
+  return mapValues(toRecord(manifestOf(folder, tree)["scripts"]), toText);
 }
 
 function manifestOf(folder: string, tree: Tree): ValueRecord {

@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import { shortened as cut } from "../../../plan/wording.js";
 import { Halt } from "../../outcome.js";
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
@@ -84,8 +85,7 @@ export function literalOf(node: ts.Node): string | undefined {
 }
 
 export function shortened(text: string, most = SHOWN_CHARACTERS): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
+  return cut(text.replace(/\s+/g, " ").trim(), most);
 }
 
 export interface Link {

@@ -5,10 +5,11 @@ import { counted } from "../../../plan/counted.js";
 import { toText, toWords, type ValueRecord } from "../../../plan/value.js";
 import { invalidCall, judge, toolBroke, type Judgement } from "../../outcome.js";
 import { requireInstalled, upward } from "../installed.js";
-import { commandsOf, toolCalledBy, type ToolCall } from "../scripts.js";
+import type { ToolCall } from "../scripts.js";
 import { Site } from "../site.js";
 import { joined, reconciled, Unreadable, type Account } from "../verdict.js";
 import { LINTER_NAMES, LINTERS, type Linter, type LinterName } from "./linters.js";
+import { readLintScript } from "./script.js";
 
 type LintCall = ToolCall<LinterName>;
 
@@ -23,20 +24,22 @@ export function lintAsProject(args: ValueRecord, host: AdapterHost): Promise<Jud
   const site = new Site(args, host);
   const script = toText(args["script"] ?? null);
   const chosen = LINTER_NAMES.filter((name) => name === args["linter"]);
-  const scripted = scriptedCalls(script, chosen.length > 0 ? chosen : LINTER_NAMES, site);
-  if (scripted.length > 0) return lint(scripted, site);
+  const { calls, notRun } = readLintScript(script, site.scripts(), chosen);
+  const note = notRun.length > 0 ? ` (not run: ${notRun.join(", ")})` : "";
+  if (calls.length > 0) return lint(calls, site, note);
   const programs = chosen.length > 0 ? chosen : configuredLinters(site);
   if (programs.length > 0)
     return lint(
       programs.map((program) => ({ program, args: LINTERS[program].defaultArgs, variables: {} })),
       site,
+      note,
     );
   throw invalidCall(
     `No \`${script}\` script calls ESLint, oxlint or Biome, and none has a configuration file. Set \`linter\` to one; in std.web, also to "none", or give \`lint_command\`.`,
   );
 }
 
-async function lint(calls: readonly LintCall[], site: Site): Promise<Judgement> {
+async function lint(calls: readonly LintCall[], site: Site, note = ""): Promise<Judgement> {
   const [accounts, examined] = [new Array<Account>(), new Array<string>()];
   for (const call of calls) {
     const account = await runLinter(call, site);
@@ -46,7 +49,7 @@ async function lint(calls: readonly LintCall[], site: Site): Promise<Judgement> 
     );
   }
   const { findings, count } = joined(accounts);
-  return judge(findings, count, examined.join(", "));
+  return judge(findings, count, examined.join(", ") + note);
 }
 
 async function runLinter({ program, args, variables }: LintCall, site: Site): Promise<Account> {
@@ -72,19 +75,6 @@ function readOnly(args: readonly string[], { droppedFlags, droppedOptions }: Lin
       !droppedOptions.includes(arg.split("=")[0] ?? "") &&
       !droppedOptions.includes(args[index - 1] ?? ""),
   );
-}
-
-function scriptedCalls(script: string, programs: readonly LinterName[], site: Site): LintCall[] {
-  const commands = commandsOf(script, site.scripts());
-  const changesFolder = commands.some(({ words }) => words[0] === "cd");
-  return commands.flatMap((command) => {
-    const call = toolCalledBy(command, programs);
-    if (!call || (call.program === "biome" && call.args[0] === "format")) return [];
-    if (!command.expands && !changesFolder) return [call];
-    throw invalidCall(
-      `The \`${script}\` script needs a shell to call ${call.program}. Name a script that calls it plainly; in std.web, with \`lint_script\`.`,
-    );
-  });
 }
 
 /** Those of the nearest folder that has any, up to the repository's top. */

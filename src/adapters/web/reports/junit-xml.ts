@@ -21,22 +21,26 @@ export interface JunitFile {
   /** The most failures and errors that any suite says it has. */
   readonly statedFailures: number;
   readonly comments: readonly string[];
+  readonly suiteNames: readonly string[];
 }
 
 const MAX_DEPTH = 200;
+const FAILED = /^\s*(?:fail|error|broken|abort|crash|time[d_ -]*out|cancel|interrupt|not[_ -]?ok)/i;
 /** Runners copy these from a test's output, though XML forbids them. */
 const CONTROLS = /(?![\t\n\r])\p{Cc}/gu;
 
 /** A failure outside any `testcase`, as of a suite's set-up, becomes a case named after its suite. */
 export function parseJunit(xml: string): JunitFile {
-  const [cases, comments] = [new Array<TestCase>(), new Array<string>()];
+  const [cases, comments, suiteNames] = [new Array<TestCase>(), new Array<string>(), new Array<string>()];
   const open: { attributes: Attributes; test?: TestCase; failure?: Failure }[] = [];
   let statedFailures = 0;
   const addCase = (attributes: Attributes): TestCase => {
     const test = {
       attributes,
       failures: [],
-      skipped: /^(?:skipped|notrun|disabled)$/i.test(attributes["status"] ?? ""),
+      skipped: /^(?:skip(?:ped)?|not[_ -]?run|disabled|ignored|pending|todo)$/i.test(
+        attributes["status"] ?? "",
+      ),
     };
     cases.push(test);
     return test;
@@ -52,6 +56,7 @@ export function parseJunit(xml: string): JunitFile {
     if (!parent && !isSuite) throw new Unreadable(`its root is <${name}>, not <testsuites> or <testsuite>`);
     if (open.length > MAX_DEPTH) throw new Unreadable(`it nests more than ${MAX_DEPTH} deep`);
     const element: (typeof open)[number] = { attributes };
+    if (name === "testsuite") suiteNames.push(attributes["name"] ?? "");
     if (isSuite)
       statedFailures = Math.max(
         statedFailures,
@@ -73,7 +78,14 @@ export function parseJunit(xml: string): JunitFile {
     throw new Unreadable(message);
   });
   parser.write(stripVTControlCharacters(xml).replace(CONTROLS, "").trimStart()).close();
-  return { cases, statedFailures, comments };
+  for (const test of cases) {
+    // Some runners state the outcome only in an attribute.
+    const { status = "", result = "" } = test.attributes;
+    const stated = [status, result].find((word) => FAILED.test(word));
+    if (stated !== undefined && test.failures.length === 0)
+      test.failures.push({ message: `its status is "${stated}"`, type: undefined, text: "" });
+  }
+  return { cases, statedFailures, comments, suiteNames };
 }
 
 function countIn(attributes: Attributes, name: string): number {

@@ -24,7 +24,17 @@ export function readJunit(xml: string, site: Site): Account {
     });
   const emptyFiles = cases.filter((test) => isFileWithNoTests(test, site)).length;
   const count = Math.min(ran.length, Math.max((nodeCount(report) ?? Infinity) - emptyFiles, 0));
-  return { count, skipped: cases.filter(({ skipped }) => skipped).length, findings };
+  return { count, skipped: cases.filter(({ skipped }) => skipped).length, findings, ...namesIn(report) };
+}
+
+/** Vitest names a suite after its file. Node 20 and older versions of Mocha name no file. */
+function namesIn(report: JunitFile): Pick<Account, "files" | "titles"> {
+  const stated = report.cases.flatMap(({ attributes }) => attributes["file"] ?? []);
+  const suites = nodeCount(report) === undefined ? report.suiteNames : [];
+  const files = [...stated, ...suites.filter((name) => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(name))];
+  if (files.length > 0) return { files };
+  const titles = report.cases.flatMap(({ attributes: { name = "", classname = "" } }) => [name, classname]);
+  return { titles: [...titles, ...report.suiteNames] };
 }
 
 /** Node writes an empty `describe` as a test that passed. Only its closing comments count truly. */

@@ -2,9 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ExecResult } from "../../../plan/adapter.js";
 import { Halt } from "../../outcome.js";
-import { readText, statOf } from "../installed.js";
+import { readText } from "../installed.js";
 import type { Site } from "../site.js";
 import { ending, excerpt, Unreadable, type Account } from "../verdict.js";
+import { statOf } from "../../stat.js";
 import { withoutForeignFrames } from "./places.js";
 
 export type Reader = (text: string, site: Site) => Account;

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import type { AdapterHost } from "../../../plan/adapter.js";
 import { own, toText, toWords, type ValueRecord } from "../../../plan/value.js";
 import { invalidCall, isError, type Judgement } from "../../outcome.js";
-import { findInstalled, requireInstalled, statOf } from "../installed.js";
+import { findInstalled, requireInstalled } from "../installed.js";
 import { noReport, reading, textOfReport } from "../reports/written.js";
 import { commandsOf, timesGiven } from "../scripts.js";
 import { Site, type Ran } from "../site.js";
 import { joined, judgeAccount, reconciled, type Account } from "../verdict.js";
+import { statOf } from "../../stat.js";
+import { findNotRun } from "./not-run.js";
 import { selectRelated } from "./related.js";
 import { runnerOf, vitest, type Runner } from "./runners.js";
 
@@ -19,29 +21,37 @@ interface Suite {
   readonly runner: Runner;
   /** The arguments that the runner has already. */
   readonly given: readonly string[];
+  /** Whether other commands run before the runner. */
+  readonly isPrepared?: boolean;
 }
 
 const OTHER_RUNNERS =
   "In std.web, `test_command` and `integration_command` take any command that writes JUnit XML.";
 
-export function testWithVitest(args: ValueRecord, host: AdapterHost): Promise<Judgement> {
+export async function testWithVitest(args: ValueRecord, host: AdapterHost): Promise<Judgement> {
   const site = new Site(args, host);
-  return test(vitestSuite(toWords(args["args"] ?? null), site), [], args, site);
+  const { account, note } = await test(vitestSuite(toWords(args["args"] ?? null), site), [], args, site);
+  return judgeAccount(account, "test", note);
 }
 
-export function testAsProject(args: ValueRecord, host: AdapterHost): Promise<Judgement> {
+export async function testAsProject(args: ValueRecord, host: AdapterHost): Promise<Judgement> {
   const site = new Site(args, host);
   const [script, scripts] = [toText(args["script"] ?? null), site.scripts()];
   const has = (name: string): boolean => own(scripts, name) !== undefined;
   const further = toWords(args["optional_scripts"] ?? null).filter((name) => has(name) && name !== script);
   const isBare = script === "test" && !has(script) && findInstalled("vitest", site.folder);
   const main = isBare ? vitestSuite([], site) : scriptSuite(script, site);
-  return test(
+  const { account, note } = await test(
     main,
     further.map((name) => scriptSuite(name, site)),
     args,
     site,
   );
+  // A run that failed may have stopped early.
+  const notRun = account.findings.some(isError)
+    ? []
+    : await findNotRun(account, [script, ...further], args, site);
+  return judgeAccount({ ...account, findings: [...account.findings, ...notRun] }, "test", note);
 }
 
 async function test(
@@ -49,14 +59,14 @@ async function test(
   further: readonly Suite[],
   args: ValueRecord,
   site: Site,
-): Promise<Judgement> {
+): Promise<{ account: Account; note: string }> {
   const { account, note } =
     args["related"] === true
       ? await runRelated(main, args, site)
       : { account: await runAll(main, site), note: "" };
   const accounts = [account];
   for (const suite of further) accounts.push(await runAll(suite, site));
-  return judgeAccount(joined(accounts), "test", note + further.map(({ who }) => `, with ${who}`).join(""));
+  return { account: joined(accounts), note: note + further.map(({ who }) => `, with ${who}`).join("") };
 }
 
 async function runAll(suite: Suite, site: Site): Promise<Account> {
@@ -77,7 +87,8 @@ async function runRelated(
   });
   const { changedSince } = suite.runner;
   if (changedSince === undefined) return all("this runner cannot select");
-  const selection = await selectRelated(args, site);
+  if (suite.isPrepared) return all("the script runs other commands first");
+  const selection = await selectRelated(args, suite.runner, site);
   if ("whyAll" in selection) return all(selection.whyAll);
   const { account, ran } = await runSuite(suite, [`${changedSince}=${selection.since}`], site);
   if (account && (account.findings.some(isError) || (account.count > 0 && ran.exitCode === 0)))
@@ -117,13 +128,15 @@ function vitestSuite(args: readonly string[], site: Site): Suite {
 function scriptSuite(script: string, site: Site): Suite {
   const scripts = site.scripts();
   const suiteOf = (name: string): Suite | undefined => {
-    const last = commandsOf(name, scripts).at(-1);
+    const commands = [...commandsOf(`pre${name}`, scripts), ...commandsOf(name, scripts)];
+    const last = own(scripts, name) === undefined ? undefined : commands.at(-1);
     const found = last && runnerOf(last);
     return (
       found && {
         who: `\`npm run ${name}\``,
         program: "npm",
         args: ["run", name, "--", ...last.separators],
+        isPrepared: commands.length > 1,
         ...found,
       }
     );

@@ -43,7 +43,12 @@ function accountOf(
   if (status === "failed" && findings.length === 0) findings.push(failure("The file failed", message));
   const count = tests.filter((test) => test.status === "passed" || test.status === "failed").length;
   const skipped = tests.length - count;
-  return { count, skipped, findings: skipped > 0 ? [...findings, ...focusIn(name, site)] : findings };
+  return {
+    count,
+    skipped,
+    files: [name],
+    findings: skipped > 0 ? [...findings, ...focusIn(name, site)] : findings,
+  };
 }
 
 /** Jest has no option against `.only`, and reports the tests that it leaves out as skipped. */

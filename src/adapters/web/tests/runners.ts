@@ -21,6 +21,8 @@ export interface Runner {
   readonly refused?: readonly string[];
   /** The option that selects the tests which import a file that differs from a commit. */
   readonly changedSince?: string;
+  /** Whether that selection follows `require` too. */
+  readonly followsRequire?: boolean;
   /** Failures that it prints, and leaves out of its report. */
   printed?(output: string, site: Site): Finding[];
 }
@@ -61,6 +63,7 @@ const jest: Runner = {
   read: readJest,
   refused: ["--outputFile"],
   changedSince: "--changedSince",
+  followsRequire: true,
 };
 
 const mocha: Runner = {

@@ -4,13 +4,14 @@ import JSON5 from "json5";
 import type { AdapterHost } from "../../../plan/adapter.js";
 import { isList, toRecord, toText, type Value, type ValueRecord } from "../../../plan/value.js";
 import { invalidCall, toolBroke, type Judgement } from "../../outcome.js";
-import { isAtLeast, readText, requireInstalled, statOf } from "../installed.js";
+import { isAtLeast, readText, requireInstalled } from "../installed.js";
 import { Site } from "../site.js";
 import { judgeAccount, reconciled } from "../verdict.js";
+import { statOf } from "../../stat.js";
 import { readTscOutput } from "./output.js";
 import { copySources } from "./scratch-copy.js";
 
-export async function checkTypes(args: ValueRecord, host: AdapterHost): Promise<Judgement> {
+export async function checkTypes(args: ValueRecord, host: AdapterHost, read: string[]): Promise<Judgement> {
   const site = new Site(args, host);
   const config = findConfig(args, site);
   const program = toText(args["compiler"] ?? "tsc");
@@ -21,11 +22,12 @@ export async function checkTypes(args: ValueRecord, host: AdapterHost): Promise<
   try {
     // Only `--build` follows references, and it must emit for that, so it runs in a copy.
     const [cwd, mode] = hasReferences(config)
-      ? [copySources(site.root, scratch), ["--build", `./${project}`, "--force"]]
+      ? [copySources(site.root, scratch), ["--build", `./${project}`, "--force", "--listEmittedFiles"]]
       : [site.root, ["--project", `./${project}`, ...emittingNothing(scratch)]];
     const flags = [...mode, ...forcesCheck, "--listFiles", "--pretty", "false"];
     const ran = await site.run(path, flags, { cwd, keepsStdout: true });
     const account = readTscOutput(ran.stdout, cwd);
+    for (const path of [project, ...account.read]) read.push(path);
     if (ran.exitCode !== 0 && account.findings.length === 0)
       throw toolBroke(program, ran.exitCode, ran.output);
     return judgeAccount(reconciled(account, ran, program, "file"), "file");

@@ -3,9 +3,10 @@ import type { Finding } from "../../../plan/adapter.js";
 import { excerpt, type Account } from "../verdict.js";
 
 const DIAGNOSTIC = /^(?:(.+?)\((\d+),(\d+)\): )?(error|warning) (TS\d+): (.*)((?:\n[ \t].*)*)/gm;
+const EMITTED = /^TSFILE: (.*)$/gm;
 
-/** Reads what `tsc --pretty false --listFiles` printed in the folder `cwd`. */
-export function readTscOutput(stdout: string, cwd: string): Account {
+/** Reads what `tsc --pretty false --listFiles` printed in `cwd`. `read` has the project's files that it did not emit. */
+export function readTscOutput(stdout: string, cwd: string): Account & { read: string[] } {
   const text = stdout.replaceAll("\r\n", "\n");
   const findings = Array.from(
     text.matchAll(DIAGNOSTIC),
@@ -26,6 +27,10 @@ export function readTscOutput(stdout: string, cwd: string): Account {
     .split("\n")
     .filter((line) => isAbsolute(line))
     .map((path) => relative(cwd, path))
-    .filter((path) => !/(?:^|\/)node_modules\/|\.d\.[cm]?ts$|\.json$/.test(path));
-  return { count: new Set(files).size, findings };
+    .filter((path) => !/(?:^|\/)node_modules\//.test(path));
+  const emitted = new Set(
+    Array.from(text.matchAll(EMITTED), ([, path = ""]) => relative(cwd, resolve(cwd, path))),
+  );
+  const read = [...new Set(files)].filter((path) => !emitted.has(path));
+  return { count: read.filter((path) => !/\.d\.[cm]?ts$|\.json$/.test(path)).length, findings, read };
 }

@@ -1,6 +1,7 @@
 import { constants, copyFileSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
-import { statOf, upward } from "../installed.js";
+import { upward } from "../installed.js";
+import { statOf } from "../../stat.js";
 
 const READ_BY_COMPILER = /\.(?:[cm]?[jt]sx?|json|vue)$/;
 const NEVER_COPIED = [".git", ".trellis"];
