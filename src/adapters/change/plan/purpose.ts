@@ -2,6 +2,8 @@
 export type Purpose = "change" | "reading";
 
 const FILES = /\bfiles?\b|\bpaths?\b|文件|^[\W\d]*(?:scope|writes|范围|(?:修改|改动|变更)范围)\W*$/i;
+/** With no other word, it is the list that the task asked for. */
+const ONLY_FILES = /^[\s\d.*_]*(?:files?|文件)[\s:：*_]*$/i;
 const VERB =
   "(?:chang|modif|creat|edit|updat|delet|remov|renam|touch|writ)\\w*|add(?:ed)?|fix(?:ed)?|new|affected|修改|改动|变更|更改|新增|新建|创建|删除";
 /** In "Files related to this change", nothing is said to be changed. */
@@ -23,6 +25,7 @@ export function isFilesTitle(title: string): boolean {
 /** The innermost title that states a purpose decides. */
 export function purposeOf(titles: readonly string[]): Purpose | undefined {
   for (const title of titles.toReversed()) {
+    if (ONLY_FILES.test(title)) return purposeOf(titles.slice(0, titles.lastIndexOf(title))) ?? "change";
     const [changes, reads] = isFilesTitle(title) ? [CHANGES, READS] : [ONLY_CHANGES, ONLY_READS];
     if (changes.test(title)) return "change";
     if (reads.test(title)) return "reading";
