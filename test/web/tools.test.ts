@@ -223,6 +223,17 @@ describe("Vitest", () => {
     );
   });
 
+  test("runs all tests where a command before them may write what they load", async () => {
+    const project = webProject(oneCheck("web.tests { related = true }"), {
+      "package.json": packageJson({ pretest: "true" }),
+      "test/other.test.ts": tests('test("other", () => expect(1).toBe(2));'),
+    });
+    project.edit("src/sum.ts", "a + b", "b + a");
+    expect((await resultOf(project)).summary).toBe(
+      "2 tests (all, as the script runs other commands first), 1 error",
+    );
+  });
+
   test("a new test file that no script runs is a failure", async () => {
     const project = webProject(oneCheck('web.tests { run_elsewhere = ["manual/**"] }'), {
       "package.json": packageJson({ test: "vitest run test/", e2e: "vitest run e2e" }),
@@ -253,6 +264,15 @@ describe("node --test", () => {
       "b.js": tests('describe("empty", () => {});'),
     });
     expect(found).toEqual(["error no-tests"]);
+  });
+
+  test("a new file that the script does not name is a failure", async () => {
+    const project = webProject(oneCheck("web.tests {}"), {
+      "package.json": packageJson({ test: "node --test a.js" }),
+    });
+    project.write("a.js", tests('test("named", () => {});'));
+    project.write("b.js", tests('test("forgotten", () => {});'));
+    expect((await resultOf(project)).found).toEqual(["error b.js test-not-run"]);
   });
 
   test("a further script runs if it is there", async () => {

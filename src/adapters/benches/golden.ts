@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import type { AdapterHost, Finding } from "../../plan/adapter.js";
 import type { Recording } from "../../waveform/recording.js";
 import { Halt } from "../outcome.js";
-import { type FileSearch } from "../rtl/file-search.js";
+import type { FileSearch } from "../rtl/file-search.js";
 import { readUpTo } from "../scenario-files.js";
 import type { PowerUp } from "../simulation/simulation.js";
 import {

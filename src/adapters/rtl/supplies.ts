@@ -2,7 +2,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } f
 import path from "node:path";
 import { invalidCall } from "../outcome.js";
 import { statOf } from "../stat.js";
-import { type FileSearch } from "./file-search.js";
+import type { FileSearch } from "./file-search.js";
 
 /** Tools run in `dir`, which lies inside `top` and holds the folder `own`. */
 interface Folders {

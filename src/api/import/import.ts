@@ -97,7 +97,7 @@ export function importSettings({
       file: treeRules,
       line: 1,
       message:
-        "This is not imported. Keep it: its rules hold in each work tree that `trellis worktree` makes.",
+        "This is not imported. Keep it: its rules hold in each work tree that `trellis run --worktree` makes.",
     });
   if (file !== null) {
     if (!force) refuseToReplace(target, "Replace it with --force, or name another file with -o.");

@@ -25,10 +25,9 @@ export function isFilesTitle(title: string): boolean {
 /** The innermost title that states a purpose decides. */
 export function purposeOf(titles: readonly string[]): Purpose | undefined {
   for (const title of titles.toReversed()) {
-    if (ONLY_FILES.test(title)) return purposeOf(titles.slice(0, titles.lastIndexOf(title))) ?? "change";
     const [changes, reads] = isFilesTitle(title) ? [CHANGES, READS] : [ONLY_CHANGES, ONLY_READS];
     if (changes.test(title)) return "change";
     if (reads.test(title)) return "reading";
   }
-  return undefined;
+  return titles.some((title) => ONLY_FILES.test(title)) ? "change" : undefined;
 }

@@ -26,7 +26,7 @@ const REMARK_WITHHOLDS = new RegExp(
   "i",
 );
 
-/** The files that a plan lists: those under "Files to change", or else under "Files", or else those that start an item. */
+/** The files that a plan lists: those under "Files" or "Files to change", or else under any title about files, or else those that start an item. */
 export function readPlan(markdown: string): PlanList {
   const items = itemsOf(markdown);
   const titlesOf = (item: Item): string[] => item.titles.map((title) => namesIn(title).remark);

@@ -19,7 +19,8 @@ export class Uses {
     private readonly program: Program,
     private readonly tests: readonly string[],
   ) {
-    this.asserting = new Asserting(program, (path) => tests.includes(path));
+    const testFiles = new Set(tests);
+    this.asserting = new Asserting(program, (path) => testFiles.has(path));
     for (const path of tests) {
       const source = program.source(path);
       if (source && this.runs(source, path)) this.follow(source);

@@ -1,6 +1,7 @@
 import type { Finding } from "../../../plan/adapter.js";
 import { counted } from "../../../plan/counted.js";
 import type { Site } from "../site.js";
+import { CODE } from "../tests/sources.js";
 import { excerpt, type Account } from "../verdict.js";
 import { parseJunit, type Failure, type JunitFile, type TestCase } from "./junit-xml.js";
 import { placeIn, withoutForeignFrames, type Place } from "./places.js";
@@ -31,7 +32,7 @@ export function readJunit(xml: string, site: Site): Account {
 function namesIn(report: JunitFile): Pick<Account, "files" | "titles"> {
   const stated = report.cases.flatMap(({ attributes }) => attributes["file"] ?? []);
   const suites = nodeCount(report) === undefined ? report.suiteNames : [];
-  const files = [...stated, ...suites.filter((name) => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(name))];
+  const files = [...stated, ...suites.filter((name) => CODE.test(name))];
   if (files.length > 0) return { files };
   const titles = report.cases.flatMap(({ attributes: { name = "", classname = "" } }) => [name, classname]);
   return { titles: [...titles, ...report.suiteNames] };

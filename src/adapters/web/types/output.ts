@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import type { Finding } from "../../../plan/adapter.js";
+import { isDeclaration } from "../../change/ts/kinds.js";
 import { excerpt, type Account } from "../verdict.js";
 
 const DIAGNOSTIC = /^(?:(.+?)\((\d+),(\d+)\): )?(error|warning) (TS\d+): (.*)((?:\n[ \t].*)*)/gm;
@@ -32,5 +33,9 @@ export function readTscOutput(stdout: string, cwd: string): Account & { read: st
     Array.from(text.matchAll(EMITTED), ([, path = ""]) => relative(cwd, resolve(cwd, path))),
   );
   const read = [...new Set(files)].filter((path) => !emitted.has(path));
-  return { count: read.filter((path) => !/\.d\.[cm]?ts$|\.json$/.test(path)).length, findings, read };
+  return {
+    count: read.filter((path) => !isDeclaration(path) && !path.endsWith(".json")).length,
+    findings,
+    read,
+  };
 }

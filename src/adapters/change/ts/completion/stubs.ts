@@ -32,11 +32,14 @@ interface Body {
 }
 
 const HOLLOW = "computes nothing";
-const UNFINISHED =
-  /\bnot[ _-]?(?:yet[ _-]?)?implemented|unimplemented|\bTODO\b|\bFIXME\b|implement (?:me|this|later)|\bstub\b|未实现|待实现/i;
+const NOT_IMPLEMENTED =
+  /\bnot[ _-]?(?:yet[ _-]?)?implemented|unimplemented|implement (?:me|this|later)|未实现|待实现/.source;
+const UNFINISHED = new RegExp(String.raw`${NOT_IMPLEMENTED}|\b(?:TODO|FIXME|stub)\b`, "i");
 /** Unlike a TODO about something else, this says that the work itself is missing. */
-const MISSING =
-  /\bnot[ _-]?(?:yet[ _-]?)?implemented|unimplemented|\b(?:TODO|FIXME)\W*(?:$|implement(?:ation)?\b)|implement (?:me|this|later)|未实现|待实现/im;
+const MISSING = new RegExp(
+  String.raw`${NOT_IMPLEMENTED}|\b(?:TODO|FIXME)\W*(?:$|implement(?:ation)?\b)`,
+  "im",
+);
 
 export function stubIssues(change: Change): Issue[] {
   const paths = changedPaths(change, (path) => isSource(change, path) && !isFixture(path));
