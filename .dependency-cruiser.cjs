@@ -10,7 +10,8 @@ const MAY_IMPORT = {
   report: ["plan", "waveform"],
   api: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report"],
   agent: ["plan", "guard", "api"],
-  cli: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report", "api", "agent"],
+  lsp: ["plan", "compiler", "api"],
+  cli: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report", "api", "agent", "lsp"],
 };
 const folders = (names) => `^src/(?:${names.join("|")})/`;
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
