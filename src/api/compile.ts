@@ -1,11 +1,18 @@
 import { dirname, relative, resolve } from "node:path";
 import type { CompilerHost } from "../compiler/check/program.js";
-import { checkSource, compile, compilePolicies, type Selection } from "../compiler/compile.js";
+import {
+  compile,
+  compilePolicies,
+  inspectSource,
+  type Inspection,
+  type Selection,
+} from "../compiler/compile.js";
 import { diagnosticData, type DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
 import { SourceFile } from "../compiler/source.js";
 import type { AdapterSignature } from "../plan/adapter.js";
 import type { Plan } from "../plan/plan.js";
 import { matchGlob, mayOverlap } from "../runtime/files/globs.js";
+import { statOf } from "../runtime/files/walk.js";
 import { isSystemError, TrellisError } from "../runtime/problem.js";
 import { stdlibNames, stdlibText } from "./installation.js";
 import { readUserFile, type Entry } from "./project.js";
@@ -24,16 +31,44 @@ export interface Compiled {
   readonly ruleMatches: ReadonlyMap<string, readonly string[]>;
 }
 
+/** The texts that an editor holds, by absolute path. They take the place of the files. */
+export type Unsaved = ReadonlyMap<string, string>;
+
+interface Opened extends Pick<Compiled, "sources" | "ruleMatches"> {
+  readonly source: SourceFile;
+  readonly host: CompilerHost;
+  /** The files that could not be read. */
+  readonly missed: ReadonlySet<string>;
+}
+
+export interface InspectedProject extends Opened, Inspection {}
+
 /** With `text`, the entry need not be on the disk yet. */
 export function checkProject(
   entry: Entry,
   adapters: readonly AdapterSignature[],
   text?: string,
 ): DiagnosticData[] {
-  const { source, host } = open(entry, adapters, text);
-  const matches = (pattern: string, written: readonly string[]): boolean =>
-    matchesToday(entry.root, pattern) || written.some((output) => mayOverlap(output, pattern));
-  return checkSource(source, host, matches).map(diagnosticData);
+  const unsaved = new Map(text === undefined ? [] : [[resolve(entry.root, entry.name), text]]);
+  return inspectProject(entry, adapters, unsaved).diagnostics.map(diagnosticData);
+}
+
+/** `witnesses` keeps a file for each glob that matched, so that the next call need not walk folders. */
+export function inspectProject(
+  entry: Entry,
+  adapters: readonly AdapterSignature[],
+  unsaved: Unsaved = new Map(),
+  witnesses = new Map<string, string>(),
+): InspectedProject {
+  const opened = open(entry, adapters, unsaved);
+  const earlier = new Map(witnesses);
+  witnesses.clear();
+  const matches = (pattern: string, written: readonly string[]): boolean => {
+    const witness = firstMatch(entry.root, pattern, earlier.get(pattern));
+    if (witness !== undefined) witnesses.set(pattern, witness);
+    return witness !== undefined || written.some((output) => mayOverlap(output, pattern));
+  };
+  return { ...opened, ...inspectSource(opened.source, opened.host, matches) };
 }
 
 export function compileProject(
@@ -58,15 +93,17 @@ export function compileProject(
 function open(
   { root, name }: Entry,
   adapters: readonly AdapterSignature[],
-  text?: string,
-): { source: SourceFile; host: CompilerHost } & Pick<Compiled, "sources" | "ruleMatches"> {
+  unsaved: Unsaved = new Map(),
+): Opened {
   const sources = new Map<string, string>();
+  const missed = new Set<string>();
   const ruleMatches = new Map<string, readonly string[]>();
   const host: CompilerHost = {
     resolve: (written, importer) => relative(root, resolve(root, dirname(importer), written)),
     read(path) {
-      const read = readUserFile(resolve(root, path));
+      const read = readCurrent(resolve(root, path), unsaved);
       if ("text" in read) sources.set(path, read.text);
+      else missed.add(path);
       return read;
     },
     match(written, importer) {
@@ -79,18 +116,25 @@ function open(
     stdlibText,
     adapters,
   };
-  const read = text === undefined ? host.read(name) : { text };
+  const read = host.read(name);
   if ("problem" in read)
     throw new TrellisError("invalid", `Cannot read ${resolve(root, name)}: ${read.problem}.`);
-  return { source: new SourceFile(name, read.text), host, sources, ruleMatches };
+  return { source: new SourceFile(name, read.text), host, sources, missed, ruleMatches };
 }
 
-function matchesToday(root: string, pattern: string): boolean {
+export function readCurrent(path: string, unsaved: Unsaved): ReturnType<typeof readUserFile> {
+  const text = unsaved.get(path);
+  return text === undefined ? readUserFile(path) : { text };
+}
+
+function firstMatch(root: string, pattern: string, likely: string | undefined): string | undefined {
   try {
-    return matchGlob(root, pattern).length > 0;
+    return likely !== undefined && statOf(resolve(root, likely))?.isFile()
+      ? likely
+      : matchGlob(root, pattern)[0];
   } catch (error) {
     // A folder that cannot be read is the run's to report.
-    if (isSystemError(error)) return true;
+    if (isSystemError(error)) return ".";
     throw error;
   }
 }

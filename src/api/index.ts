@@ -6,7 +6,7 @@ export { importSettings, init } from "./getting-started.js";
 export { version } from "./installation.js";
 export { loadPlan, type LoadPlanOptions } from "./load-plan.js";
 export { loadRun, type LoadRunOptions, type RunWorkflow } from "./load-run.js";
-export { check, load, type CheckReport, type LoadOptions } from "./load.js";
+export { check, load, type CheckOptions, type CheckReport, type LoadOptions } from "./load.js";
 export { simulatePlc, type PlcSimulationOptions } from "./plc.js";
 export type { ProjectOptions } from "./project.js";
 export { dryRun, gate, resume, run, verify, type RunOptions } from "./run.js";

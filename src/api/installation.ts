@@ -19,5 +19,9 @@ export function stdlibNames(): string[] {
 }
 
 export function stdlibText(name: string): string {
-  return readFileSync(join(stdlib, `${name}.trellis`), "utf8");
+  return readFileSync(stdlibFile(`${name}.trellis`), "utf8");
+}
+
+export function stdlibFile(fileName: string): string {
+  return join(stdlib, fileName);
 }

@@ -10,6 +10,11 @@ export interface LoadOptions extends ProjectOptions, Selection {
   readonly cache?: boolean;
 }
 
+export interface CheckOptions extends ProjectOptions {
+  /** Also read the Structured Text, the scenarios and the tops that the workflows name, as the editor does. */
+  readonly designs?: boolean;
+}
+
 export interface CheckReport {
   /** The folder that the diagnostics' paths start from. */
   readonly root: string;
@@ -17,11 +22,13 @@ export interface CheckReport {
 }
 
 /** Checks every workflow of a project under every profile. It runs nothing. */
-export async function check(options: ProjectOptions = {}): Promise<CheckReport> {
+export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const entry = findEntry(options);
-  const { checkProject } = await import("./compile.js");
+  const checkAll = options.designs
+    ? (await import("./authoring/check.js")).checkWithDesigns
+    : (await import("./compile.js")).checkProject;
   const signatures = adaptersOf(options).map(({ signature }) => signature);
-  return { root: entry.root, diagnostics: checkProject(entry, signatures) };
+  return { root: entry.root, diagnostics: await checkAll(entry, signatures) };
 }
 
 /** Compiles one workflow of a project. Rejects with a `CompileError` if the source has a mistake. */

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { builtinAdapters } from "../adapters/index.js";
 import type { Adapter } from "../plan/adapter.js";
-import { searchUpward, statOf } from "../runtime/files/walk.js";
+import { searchUpward, statOf, walk } from "../runtime/files/walk.js";
 import { isSystemError, TrellisError } from "../runtime/problem.js";
 import { PATHS } from "../runtime/store/layout.js";
 
@@ -45,12 +45,27 @@ export function findEntry(options: ProjectOptions): Entry {
     const path = resolve(start, options.file);
     return { root: dirname(path), name: basename(path) };
   }
-  const root = searchUpward(start, (folder) => statOf(join(folder, MAIN_FILE)) !== undefined);
+  const root = nearestRoot(start);
   if (root !== undefined) return { root, name: MAIN_FILE };
   throw new TrellisError(
     "invalid",
     `There is no ${MAIN_FILE} in ${start} or above it. Write one, or name a file with -f.`,
   );
+}
+
+/** The nearest of a folder and its parents that holds a `main.trellis`. */
+export function nearestRoot(start: string): string | undefined {
+  return searchUpward(start, (folder) => statOf(join(folder, MAIN_FILE)) !== undefined);
+}
+
+export function isSourceFile(path: string): boolean {
+  return /\.trellis$/i.test(path);
+}
+
+/** The `.trellis` files in a folder and below it, but for those of packages and in hidden folders. */
+export function sourcesUnder(folder: string): string[] {
+  const skips = (path: string): boolean => /(?:^|\/)(?:node_modules|\.[^/]*)$/.test(path);
+  return walk(folder, "", { skips }).filter(isSourceFile);
 }
 
 /** Where runs are kept. A plan that ran without its source has only its state to be found by. */

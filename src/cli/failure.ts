@@ -17,6 +17,7 @@ const EMPTY_RESULTS: Readonly<Record<string, object>> = {
   resume: { run: null, steps: [] },
   done: { accepted: false },
   gate: { open: false },
+  fmt: { files: [] },
   "trace verify": { intact: false },
   "evidence verify": { verified: false },
   "worktree remove": { removed: false },

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { version } from "../api/installation.js";
 import { addParam, choosingRun, count, secretOption } from "./arguments.js";
+import { addAuthoringCommands } from "./authoring-program.js";
 import { addHistoryCommands } from "./history-program.js";
 import { addTaskCommands } from "./task-program.js";
 import { addHookCommands } from "./hook-program.js";
@@ -34,7 +35,14 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   }
 
   define(
-    program.command("check").alias("lint").description("compile every workflow and report mistakes"),
+    program
+      .command("check")
+      .alias("lint")
+      .description("compile every workflow and report mistakes")
+      .option(
+        "--designs",
+        "also read the Structured Text, scenarios and tops that they name, as the editor does",
+      ),
     async () => (await import("./commands/check.js")).checkCommand,
   );
   define(
@@ -129,6 +137,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       .option("--cycle <duration>", "the time of a scan where there is no task; 10ms if left out"),
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
+  addAuthoringCommands(program, define);
   addTaskCommands(program, define);
   addHookCommands(program, define);
   addImportCommand(program, define);

@@ -1,5 +1,6 @@
 import type { Plan, Policy } from "../plan/plan.js";
 import type { GlobUse, Session } from "./check/context.js";
+import type { Drafted } from "./check/drafts.js";
 import { childrenOf, type Outline } from "./check/outline.js";
 import { checkProfileSettings, profilesFor } from "./check/profiles.js";
 import { Program, type CompilerHost } from "./check/program.js";
@@ -35,22 +36,36 @@ export interface Compilation {
 /** Says of each glob whether it matches a file today, or a file that `written` promises. */
 export type GlobProbe = (pattern: string, written: readonly string[]) => boolean;
 
+/** What an editor is told of a check, besides its diagnostics. */
+export interface Inspection {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Missing where the check could not go on to its end. */
+  readonly program?: Program;
+  readonly drafted: readonly Drafted[];
+}
+
 /** Checks every workflow under every profile. */
 export function checkSource(
   entry: SourceFile,
   host: CompilerHost,
   matches?: GlobProbe,
 ): readonly Diagnostic[] {
-  return inSession(entry, host, (session) => {
-    checkProgram(session, undefined);
+  return inspectSource(entry, host, matches).diagnostics;
+}
+
+export function inspectSource(entry: SourceFile, host: CompilerHost, matches?: GlobProbe): Inspection {
+  const drafted: Drafted[] = [];
+  const { diagnostics, program } = inSession(entry, host, (session) => {
+    checkProgram({ ...session, onDrafted: (each) => drafted.push(each) }, undefined);
     if (matches)
       warnOfEmptyGlobs(
         session.globs.read,
         (pattern) => matches(pattern, session.globs.written),
         session.reporter,
       );
-    return {};
-  }).diagnostics;
+    return { program: session.program };
+  });
+  return { diagnostics, program, drafted };
 }
 
 /** Gives the plan of one workflow, if the whole file is sound. */
@@ -95,9 +110,13 @@ export function compilePolicies(entry: SourceFile, host: CompilerHost): Compilat
   });
 }
 
-type Outcome = Pick<Compilation, "plan" | "policies" | "selectionProblem">;
+type Outcome = Pick<Compilation, "plan" | "policies" | "selectionProblem"> & Pick<Inspection, "program">;
 
-function inSession(entry: SourceFile, host: CompilerHost, work: (session: Session) => Outcome): Compilation {
+function inSession(
+  entry: SourceFile,
+  host: CompilerHost,
+  work: (session: Session) => Outcome,
+): Compilation & Outcome {
   const reporter = new Reporter();
   const secrets = new Map<string, string>();
   let outcome: Outcome = {};
@@ -135,7 +154,7 @@ function checkProgram(session: Session, selected: Outline | undefined): void {
   }
 }
 
-function usedNames(workflows: readonly Outline[]): Set<string | undefined> {
+export function usedNames(workflows: readonly Outline[]): Set<string | undefined> {
   return new Set(
     workflows.flatMap((workflow) => childrenOf(workflow, "use").map(({ target }) => target?.text)),
   );

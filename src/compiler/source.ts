@@ -35,6 +35,11 @@ export class SourceFile {
     return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
   }
 
+  offset({ line, column }: Position): number {
+    const start = this.starts()[line - 1];
+    return start === undefined ? this.text.length : start + Math.min(column - 1, this.lineText(line).length);
+  }
+
   lineText(line: number): string {
     const starts = this.starts();
     return this.text.slice(starts[line - 1], starts[line]).replace(/[\r\n]+$/, "");
@@ -51,4 +56,13 @@ export class SourceFile {
 
 export function joinSpans(first: Span, last: Span): Span {
   return { file: first.file, start: first.start, end: last.end };
+}
+
+/** Both ends count, as a cursor at the end of a word is on it. */
+export function holds({ start, end }: Span, offset: number): boolean {
+  return start <= offset && offset <= end;
+}
+
+export function textOf({ file, start, end }: Span): string {
+  return file.text.slice(start, end);
 }

@@ -19,6 +19,16 @@ export interface GateStatus {
 /** Whether the latest run opened a gate, for this very plan and today's files. It runs no step. */
 export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundings): Promise<GateStatus> {
   const run = RunRecord.latest(surroundings.root, plan.workflow);
+  return gateStatusIn(plan, gate, run && new Workspace(run, surroundings));
+}
+
+/** Gates that are asked about together can share the latest run, with what is known of its tools. */
+export async function gateStatusIn(
+  plan: Plan,
+  gate: Step,
+  latest: Workspace | undefined,
+): Promise<GateStatus> {
+  const run = latest?.run;
   const closed = (reason: string): GateStatus => ({
     id: gate.id,
     open: false,
@@ -26,7 +36,7 @@ export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundi
     run: run?.id,
     published: {},
   });
-  if (!run) return closed(`${plan.workflow} has not been run`);
+  if (!latest || !run) return closed(`${plan.workflow} has not been run`);
   if (run.state.cancelled) return closed(`${run.state.cancelled.by} cancelled the latest run`);
   if (run.plan.profile.name !== plan.profile.name) {
     return closed(`the latest run had the profile ${run.plan.profile.name}, not ${plan.profile.name}`);
@@ -36,7 +46,7 @@ export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundi
   const view = assess(run.state, { running: new Set(), verifyOnly: false }).steps.get(gate.id);
   if (view?.status !== "passed") return closed(view?.reason ?? "the latest run has not reached it");
   try {
-    await requireStillOpen(gate, new Workspace(run, surroundings));
+    await requireStillOpen(gate, latest);
   } catch (error) {
     return closed(resultOfProblem(error).summary);
   }

@@ -60,3 +60,13 @@ export function unlessMissing<T>(read: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Gives `undefined` whatever the operating system has against it. */
+export function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isSystemError(error)) return undefined;
+    throw error;
+  }
+}

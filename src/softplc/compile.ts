@@ -31,6 +31,14 @@ export function compile(sources: readonly Source[], settings: Settings = {}): Co
   }
 }
 
+/** The first mistake of each file. */
+export function checkSyntax(sources: readonly Source[]): Diagnostic[] {
+  const reporter = new Reporter();
+  const texts = new Texts(reporter);
+  for (const source of sources) texts.add(source);
+  return reporter.diagnostics;
+}
+
 function analyse(sources: readonly Source[], settings: Settings, reporter: Reporter): Design | undefined {
   const texts = new Texts(reporter);
   const written = sources.flatMap((source) => texts.add(source));

@@ -1,5 +1,5 @@
-export { compile, type Design } from "./compile.js";
-export { InvalidProject, type Diagnostic, type Source, type Span } from "./diagnostic.js";
+export { checkSyntax, compile, type Design } from "./compile.js";
+export { didYouMean, InvalidProject, type Diagnostic, type Source, type Span } from "./diagnostic.js";
 export { MAX_SOURCE_BYTES } from "./limits.js";
 export { isOwn, type Place } from "./model/program.js";
 export {

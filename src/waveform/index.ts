@@ -14,7 +14,8 @@ export {
   stepsAround,
 } from "./draw.js";
 export { EdgeMatcher } from "./edges.js";
-export { isOwnerFile, isSpreadsheetFile, isTableFile } from "./file-kinds.js";
+export { type Extent, extentOf } from "./extent.js";
+export { isOwnerFile, isScenarioFile, isSpreadsheetFile, isTableFile } from "./file-kinds.js";
 export { readScenario, readScenarioFile } from "./read.js";
 export {
   cellName,

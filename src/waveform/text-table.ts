@@ -1,9 +1,9 @@
 /** A scenario as CSV and its like. */
 import type { Pace } from "./axis.js";
 import { forEachRow, refuseSwallowedRows, splitLine, withDelimiters } from "./csv.js";
-import { findHeader, MAX_TITLE_LINES } from "./header.js";
+import { findHeader, type Header, MAX_TITLE_LINES } from "./header.js";
 import type { Field } from "./rows.js";
-import { grouped, refuse, type Scenario } from "./scenario.js";
+import { attempt, grouped, refuse, type Scenario } from "./scenario.js";
 import { isRemark, readTable, titleOf } from "./table.js";
 
 const MAX_COLUMNS = 20_000;
@@ -13,8 +13,7 @@ const STEP = /^(?:t#)?\d[\d.,]*\s*(?:(?:[fpnuµm]?s|min|[mhd])\w*)?$/i;
 export function readTextTable(written: string, pace: Pace | undefined): Scenario {
   const { text, delimiters } = withDelimiters(written);
   const lines = text.split("\n", MAX_TITLE_LINES);
-  const firstRow = lines.findIndex((line) => /^[^#]*\w/.test(line));
-  const header = findHeader(readings(lines, delimiters), { line: Math.max(firstRow, 0) + 1, column: 1 });
+  const header = headerIn(lines, delimiters);
   const { delimiter, axis } = header;
   const titles = lines.slice(0, axis.line - 1).map((line, index) => titleIn(line, delimiter, index + 1));
   const body = text.slice(lines.slice(0, axis.line).reduce((length, line) => length + line.length + 1, 0));
@@ -31,6 +30,18 @@ export function readTextTable(written: string, pace: Pace | undefined): Scenario
       visit(row);
     }),
   );
+}
+
+/** The delimiter by which a table is read, if it has a header. */
+export function delimiterOf(written: string): string | undefined {
+  const { text, delimiters } = withDelimiters(written);
+  const header = attempt(() => headerIn(text.split("\n", MAX_TITLE_LINES), delimiters));
+  return header.ok ? header.value.delimiter : undefined;
+}
+
+function headerIn(lines: readonly string[], delimiters: readonly string[]): Header & { delimiter: string } {
+  const firstRow = lines.findIndex((line) => /^[^#]*\w/.test(line));
+  return findHeader(readings(lines, delimiters), { line: Math.max(firstRow, 0) + 1, column: 1 });
 }
 
 /** The header settles the delimiter: it is the one that leaves `cycle` in a cell of its own. */

@@ -42,9 +42,7 @@ const NOT_TEXT_SOURCES: readonly (readonly [RegExp, string])[] = [
 export async function loadProgram(args: ValueRecord, root: string): Promise<Program> {
   const files = [...new Set(toWords(args["sources"] ?? []))];
   if (files.length === 0) throw invalidCall("There are no sources.");
-  const cycle = nanosecondsOf(args["cycle"]);
-  if (cycle !== undefined && (cycle < 1000n || cycle > 86_400_000_000_000n))
-    throw invalidCall("The cycle must be from 1us to 1d.");
+  const cycle = cycleOf(args);
   const sources = await readSources(files, root);
   try {
     const { design, diagnostics } = compile(sources, { top: toWords(args["top"] ?? null)[0], cycle });
@@ -56,6 +54,18 @@ export async function loadProgram(args: ValueRecord, root: string): Promise<Prog
   } catch (error) {
     throw error instanceof InvalidProject ? invalidCall(error.message) : error;
   }
+}
+
+export function cycleOf(args: ValueRecord): bigint | undefined {
+  const cycle = nanosecondsOf(args["cycle"]);
+  if (cycle !== undefined && (cycle < 1000n || cycle > 86_400_000_000_000n))
+    throw invalidCall("The cycle must be from 1us to 1d.");
+  return cycle;
+}
+
+/** What to do about a file that is no Structured Text. */
+export function refusalOf(file: string): string | undefined {
+  return NOT_TEXT_SOURCES.find(([pattern]) => pattern.test(path.basename(file)))?.[1];
 }
 
 export function nanosecondsOf(duration: Value | undefined): bigint | undefined {
@@ -72,7 +82,7 @@ async function readSources(files: readonly string[], root: string): Promise<Sour
   for (const file of files) {
     const refusal = (rule: string, message: string): Halt =>
       new Halt("invalid", "a source cannot be read", [{ severity: "error", rule, message, file }]);
-    const [, advice] = NOT_TEXT_SOURCES.find(([pattern]) => pattern.test(path.basename(file))) ?? [];
+    const advice = refusalOf(file);
     if (advice) throw refusal("editor-project", advice);
     const bytes = await readUpTo(room, root, file);
     room -= bytes.length;

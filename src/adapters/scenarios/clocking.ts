@@ -65,7 +65,11 @@ function greatestCommonDivisor(a: number, b: number): number {
 }
 
 /** Gives each clock the spelling of its port. Refuses one that the design does not have, and the lack of one that it needs. */
-export function bindClocks(clocking: Clocking, { ports, hasEdges }: Interface, top: string): Clocking {
+export function bindClocks(
+  clocking: Clocking,
+  { ports, hasEdges }: Pick<Interface, "ports" | "hasEdges">,
+  top: string,
+): Clocking {
   const candidates = ports
     .filter(({ direction, width }) => direction === "input" && width === 1)
     .map(({ name }) => name);

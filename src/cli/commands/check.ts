@@ -4,8 +4,8 @@ import { projectOf, type GlobalFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
 import { out, printJson } from "../print/output.js";
 
-export async function checkCommand(flags: GlobalFlags): Promise<number> {
-  const { root, diagnostics } = await check(projectOf(flags));
+export async function checkCommand(flags: GlobalFlags & { readonly designs?: boolean }): Promise<number> {
+  const { root, diagnostics } = await check({ ...projectOf(flags), designs: flags.designs });
   if (flags.format === "json") printJson({ diagnostics });
   else
     out.write(

@@ -11,9 +11,11 @@ import { check } from "./expressions.js";
 import type { Outline } from "./outline.js";
 import { valueOf, type Typed } from "./scope.js";
 
-/** A plan is only kept when nothing is unknown, so the stand-in never runs. */
+/** A plan is only kept when nothing is unknown, so this stand-in never runs. */
+export const NOT_KNOWN: Expr = constant(null);
+
 export function exprOf({ expr }: Typed): Expr {
-  return expr ?? constant(null);
+  return expr ?? NOT_KNOWN;
 }
 
 /** Reads one block's attributes with the types that the table gives them. */

@@ -1,7 +1,7 @@
 import type { Type } from "../../plan/type.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Span } from "../source.js";
-import type { CheckDraft, StepDraft } from "./drafts.js";
+import type { CheckDraft, Drafted, StepDraft } from "./drafts.js";
 import type { Program } from "./program.js";
 import type { Scope } from "./scope.js";
 
@@ -18,6 +18,8 @@ export interface Session {
   readonly globs: { readonly read: GlobUse[]; readonly written: string[] };
   /** Secrets whose values stand in the source. They travel beside the plan, never in it. */
   readonly secrets: Map<string, string>;
+  /** Gets each workflow as it was checked, for an editor. */
+  readonly onDrafted?: (drafted: Drafted) => void;
 }
 
 /** Gives the outputs of a check or a gate, or reports why they cannot be read. */

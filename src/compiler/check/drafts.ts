@@ -1,4 +1,5 @@
 import type { AdapterSignature } from "../../plan/adapter.js";
+import type { Step } from "../../plan/plan.js";
 import type { Type } from "../../plan/type.js";
 import type { Span } from "../source.js";
 import type { Outline } from "./outline.js";
@@ -67,6 +68,15 @@ export interface LoopDraft {
   readonly instances: Map<string, Instance>;
   /** Stands in where the list is empty or not known, so that the body is checked all the same. */
   sample?: Instance;
+}
+
+/** One workflow under one profile, whatever mistakes it has. */
+export interface Drafted {
+  readonly root: WorkflowDraft;
+  readonly profile: string;
+  /** Needs first. */
+  readonly steps: ReadonlyMap<StepDraft, Step>;
+  runsFrom(draft: StepDraft | CheckDraft): Threshold;
 }
 
 export type Instance = UseDraft | StepDraft | CheckDraft;

@@ -111,6 +111,10 @@ function conform(typed: Typed, expected: Type, span: Span, { session, scope }: C
     return { ...typed, type: expected.kind === "unknown" ? typed.type : expected };
   let help = conversionHelp(typed.type, expected);
   let found = describeType(typed.type);
+  const choice =
+    wanted.kind === "choice" && typeof value === "string"
+      ? { name: value, known: wanted.options }
+      : undefined;
   if (wanted.kind === "choice" && (typed.type.kind === "string" || typed.type.kind === "choice")) {
     if (typeof value === "string" && wanted.options.includes(value)) return { ...typed, type: expected };
     if (!typed.expr || (!scope.live && typed.type.kind === "choice")) return { type: expected };
@@ -120,7 +124,7 @@ function conform(typed: Typed, expected: Type, span: Span, { session, scope }: C
         closest(value, wanted.options) && suggest(value, wanted.options),
       ];
   }
-  session.reporter.report("type-mismatch", span, { expected: describeType(wanted), found, help });
+  session.reporter.report("type-mismatch", span, { expected: describeType(wanted), found, help, choice });
   return { type: expected };
 }
 

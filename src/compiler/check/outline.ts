@@ -2,6 +2,7 @@ import { own } from "../../plan/value.js";
 import { BLOCKS, FILE, isReserved, type BlockKind, type BlockSpec } from "../blocks.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { listed } from "../diagnostics/suggest.js";
+import { joinSpans, type Span } from "../source.js";
 import type { Attribute, Block, Body, Import, Member, Name, Param } from "../syntax/ast.js";
 
 /** A body's members, sorted by kind and checked against the table of blocks. */
@@ -16,13 +17,15 @@ export interface Contents {
   readonly damaged: boolean;
 }
 
-export interface Outline extends Contents, Pick<Block, "name" | "target" | "loop"> {
+export interface Outline extends Contents, Pick<Block, "name" | "target" | "loop" | "doc"> {
   readonly kind: BlockKind;
   readonly mandatory: boolean;
+  /** From its name to the end of its body. */
+  readonly extent: Span;
 }
 
 /** No param or argument may be called `dir`, so `dir` sets the target's `folder`. */
-const FOLDER = "folder";
+export const FOLDER = "folder";
 
 const VALUE_WORDS = new Set(["true", "false", "none", "if"]);
 
@@ -33,6 +36,11 @@ const EXTENSIONS: Readonly<Record<string, Pick<BlockSpec, "holds" | "attributes"
   gate: { holds: [], attributes: ["publish"] },
   use: { holds: BLOCKS.use.holds, attributes: [] },
 };
+
+export function specOf(kind: BlockKind, extending: boolean): BlockSpec {
+  const extension = extending ? EXTENSIONS[kind] : undefined;
+  return extension ? { doc: "", ...extension } : BLOCKS[kind];
+}
 
 export class Outliner {
   constructor(
@@ -77,8 +85,8 @@ export class Outliner {
 
   private block(block: Block, extending: boolean): Outline {
     const kind = block.keyword.text as BlockKind;
-    const extension = extending ? EXTENSIONS[kind] : undefined;
-    const spec: BlockSpec = extension ? { doc: "", ...extension } : BLOCKS[kind];
+    const spec = specOf(kind, extending);
+    const extension = spec !== BLOCKS[kind];
     const what = `${article(kind)} \`${kind}\`${extension ? " inside a `use`" : ""}`;
     const refuse = (part: string, span: Name["span"], help: string): void =>
       this.reporter.report("misplaced", span, {
@@ -97,6 +105,8 @@ export class Outliner {
       ...this.contents(block.body, spec, `in ${what}`, block),
       kind,
       name: block.name,
+      doc: block.doc,
+      extent: joinSpans(block.name.span, block.body.span),
       mandatory: block.mandatory !== undefined && spec.mayBeMandatory === true,
       target: spec.target && block.target,
       loop: spec.loops && block.loop,
@@ -165,7 +175,7 @@ export class Outliner {
   }
 }
 
-function takesArguments({ target }: BlockSpec, owner: Block | undefined): boolean {
+export function takesArguments({ target }: BlockSpec, owner: Block | undefined): boolean {
   return target === "adapter" ? owner?.target !== undefined : target !== undefined && target !== "policy";
 }
 

@@ -3,7 +3,7 @@ import type { Reporter } from "../diagnostics/reporter.js";
 import { LIMITS } from "../limits.js";
 import { lowerDeclaration, type DeclaredAdapter } from "../lower/declaration.js";
 import { SourceFile } from "../source.js";
-import { plainText, type Import, type Name } from "../syntax/ast.js";
+import { plainText, type Document, type Import, type Name } from "../syntax/ast.js";
 import { parse } from "../syntax/parser.js";
 import { childrenOf, Outliner, reportDuplicate, type Contents, type Outline } from "./outline.js";
 
@@ -25,14 +25,16 @@ export class Program {
   readonly workflows = new Map<string, Outline>();
   readonly profiles = new Map<string, Outline>();
   readonly policies = new Map<string, Outline>();
+  readonly adapterBlocks = new Map<string, Outline>();
   /** One with a mistake is `undefined`. */
   readonly adapters = new Map<string, DeclaredAdapter | undefined>();
+  /** Every file that was parsed, those of the stdlib too. */
+  readonly documents: Document[] = [];
   readonly lostNames = new Set<string>();
   /** False when a file's nesting is a guess, and all further checks would be too. */
   sound = true;
   /** False when an import failed, so that an unknown workflow may be in it. */
   complete = true;
-  private readonly adapterBlocks = new Map<string, Outline>();
   private readonly loaded = new Set<string>();
   private readonly stdlib = new Map<string, Outline | undefined>();
 
@@ -40,6 +42,8 @@ export class Program {
     readonly entry: SourceFile,
     readonly host: CompilerHost,
     readonly reporter: Reporter,
+    /** Takes guessed nesting as sound. An editor finds its way by that, and shows none of what is reported. */
+    private readonly trustsGuesses = false,
   ) {
     this.load(entry, []);
     for (const [name, block] of this.sound ? this.adapterBlocks : [])
@@ -48,13 +52,17 @@ export class Program {
 
   /** The workflow that follows the colon of a `use`. Reports if there is none. */
   findWorkflow({ text: name, span }: Name): Outline | undefined {
-    const workflow = name.startsWith("std.") ? this.stdlibWorkflow(name.slice(4)) : this.workflows.get(name);
+    const workflow = this.workflowNamed(name);
     if (!workflow && this.complete && !this.lostNames.has(name)) {
       const known = [...this.workflows.keys(), ...this.host.stdlibNames().map((each) => `std.${each}`)];
-      const help = known.includes(`std.${name}`) ? `Did you mean \`std.${name}\`?` : undefined;
-      this.reporter.report("unknown-name", span, { what: "workflow", name, known, help });
+      const meant = known.find((each) => each === `std.${name}`);
+      this.reporter.report("unknown-name", span, { what: "workflow", name, known, meant });
     }
     return workflow;
+  }
+
+  workflowNamed(name: string): Outline | undefined {
+    return name.startsWith("std.") ? this.stdlibWorkflow(name.slice(4)) : this.workflows.get(name);
   }
 
   private stdlibWorkflow(name: string): Outline | undefined {
@@ -83,10 +91,15 @@ export class Program {
   }
 
   private read(file: SourceFile): Contents {
-    const { body, lostNames, sound } = parse(file, this.reporter);
+    const document = parse(file, this.reporter);
+    const { body, lostNames } = document;
+    const sound = document.sound || this.trustsGuesses;
+    this.documents.push(document);
     this.sound &&= sound;
     for (const name of lostNames) this.lostNames.add(name);
-    return new Outliner(this.reporter, this.lostNames).file(sound ? body : { members: [], damaged: true });
+    return new Outliner(this.reporter, this.lostNames).file(
+      sound ? body : { ...body, members: [], damaged: true },
+    );
   }
 
   private import({ path: { span }, path: expression }: Import, importers: readonly string[]): void {

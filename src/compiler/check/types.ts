@@ -4,7 +4,7 @@ import { own } from "../../plan/value.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { plainText, type TypeSyntax } from "../syntax/ast.js";
 
-const NAMED: Readonly<Record<string, Type>> = {
+export const NAMED_TYPES: Readonly<Record<string, Type>> = {
   ...Object.fromEntries(SIMPLE_TYPES.map((kind) => [kind, types[kind]])),
   int: types.number,
   boolean: types.bool,
@@ -36,7 +36,7 @@ export function resolveType(syntax: TypeSyntax, reporter: Reporter, outermost = 
         if (syntax.argument) return types[name](inner(syntax.argument));
         return refuse(`\`${name}\` needs the type of its elements`, `Write it as \`${name}<string>\`.`);
       }
-      const type = own(NAMED, name);
+      const type = own(NAMED_TYPES, name);
       if (!type)
         reporter.report("unknown-name", span, {
           what: "type",

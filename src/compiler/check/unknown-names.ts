@@ -24,7 +24,7 @@ function qualified(name: string, { scope }: Context): string | undefined {
     const entity = scope.step(each);
     return entity !== undefined && "members" in entity && entity.members?.has(name);
   });
-  return holder && `Did you mean \`${holder}.${name}\`?`;
+  return holder && `${holder}.${name}`;
 }
 
 export function reportUnknownName(
@@ -35,8 +35,8 @@ export function reportUnknownName(
   advice?: string,
 ): void {
   const { session } = context;
-  const help =
-    (context.scope.declaredLater.has(name.text) ? undefined : qualified(name.text, context)) ?? advice;
+  const meant = context.scope.declaredLater.has(name.text) ? undefined : qualified(name.text, context);
   if (session.program.lostNames.has(name.text)) session.reporter.mistakes++;
-  else session.reporter.report("unknown-name", name.span, { what, name: name.text, known, help });
+  else
+    session.reporter.report("unknown-name", name.span, { what, name: name.text, known, meant, help: advice });
 }

@@ -1,5 +1,5 @@
-import type { Severity } from "./diagnostic.js";
-import { listed, suggest } from "./suggest.js";
+import type { Remedy, Severity } from "./diagnostic.js";
+import { closest, didYouMean, listed, suggest } from "./suggest.js";
 
 type Wording = readonly [message: string, help?: string];
 
@@ -8,21 +8,26 @@ export interface Entry<Facts> {
   /** For the reference page. */
   readonly summary: string;
   readonly word: (facts: Facts) => Wording;
+  readonly remedy?: (facts: Facts) => Remedy | undefined;
 }
 
 const entry =
   (severity: Severity) =>
-  <Facts = object>(summary: string, word: (facts: Facts) => Wording): Entry<Facts> => ({
-    severity,
-    summary,
-    word,
-  });
+  <Facts = object>(
+    summary: string,
+    word: Entry<Facts>["word"],
+    remedy?: Entry<NoInfer<Facts>>["remedy"],
+  ): Entry<Facts> => ({ severity, summary, word, remedy });
 const error = entry("error");
 const warning = entry("warning");
 
 interface Lookup {
   readonly name: string;
   readonly known: readonly string[];
+  /** Where the name that was meant is not the closest of `known`. */
+  readonly meant?: string;
+  /** Advice in place of a suggestion. */
+  readonly help?: string;
 }
 
 /** Every diagnostic of the compiler. A message says what is wrong, and its help what to do. */
@@ -76,10 +81,11 @@ export const CATALOGUE = {
     `These files import one another: ${chain.join(" → ")}`,
     "Move what they share into a file of its own.",
   ]),
-  "unknown-block": error("There is no such kind of block.", ({ name, known }: Lookup) => [
-    `There is no kind of block called \`${name}\``,
-    suggest(name, known),
-  ]),
+  "unknown-block": error(
+    "There is no such kind of block.",
+    (facts: Lookup) => [`There is no kind of block called \`${facts.name}\``, advise(facts)],
+    respell,
+  ),
   misplaced: error(
     "A member, `mandatory`, `for` or `:` stands where it has no meaning.",
     ({ what, where, help }: { what: string; where: string; help: string }) => [
@@ -104,10 +110,11 @@ export const CATALOGUE = {
   ),
   "unknown-attribute": error(
     "A block sets an attribute, a param or an argument that it does not have.",
-    ({ owner, name, known, help }: Lookup & { owner: string; help?: string }) => [
-      `${owner} has no \`${name}\` to set`,
-      help ?? suggest(name, known) ?? "Remove it: there is nothing to set here.",
+    (facts: Lookup & { owner: string }) => [
+      `${facts.owner} has no \`${facts.name}\` to set`,
+      advise(facts) ?? "Remove it: there is nothing to set here.",
     ],
+    respell,
   ),
   "missing-attribute": error(
     "A block lacks something that it must state.",
@@ -115,6 +122,7 @@ export const CATALOGUE = {
       `${owner} needs ${listed(names)}`,
       help,
     ],
+    ({ names }) => ({ kind: "set", names }),
   ),
   conflict: error(
     "Two attributes exclude one another.",
@@ -125,24 +133,24 @@ export const CATALOGUE = {
   ),
   "unknown-name": error(
     "A name refers to nothing.",
-    ({ what, name, known, help }: Lookup & { what: string; help?: string }) => [
-      `There is no ${what} \`${name}\``,
-      help ?? suggest(name, known),
-    ],
+    (facts: Lookup & { what: string }) => [`There is no ${facts.what} \`${facts.name}\``, advise(facts)],
+    respell,
   ),
   "unknown-member": error(
     "A step, a check, a loop or a record has no such part.",
-    ({ owner, what, name, known }: Lookup & { owner: string; what: string }) => [
-      `${owner} has no ${what} \`${name}\``,
-      suggest(name, known),
+    (facts: Lookup & { owner: string; what: string }) => [
+      `${facts.owner} has no ${facts.what} \`${facts.name}\``,
+      advise(facts),
     ],
+    respell,
   ),
   "type-mismatch": error(
     "A value has the wrong type.",
-    ({ expected, found, help }: { expected: string; found: string; help?: string }) => [
+    ({ expected, found, help }: { expected: string; found: string; help?: string; choice?: Lookup }) => [
       `Expected ${expected}, but this is ${found}`,
       help,
     ],
+    ({ choice }) => choice && respell(choice),
   ),
   "bad-value": error(
     "A value has the right type but makes no sense.",
@@ -172,10 +180,17 @@ export const CATALOGUE = {
   ),
   "way-round": error(
     "A publishing gate, or an L2 or L3 action, can be reached around a stage that must come first.",
-    (facts: { step: string; missing: readonly string[]; path: readonly string[]; help: string }) => [
+    (facts: {
+      step: string;
+      missing: readonly string[];
+      path: readonly string[];
+      help: string;
+      toNeed: readonly string[];
+    }) => [
       `\`${facts.step}\` can be reached without ${listed(facts.missing)}: ${shortened(["start", ...facts.path])}`,
       facts.help,
     ],
+    ({ toNeed }) => (toNeed.length > 0 ? { kind: "need", steps: toNeed } : undefined),
   ),
   "not-earlier": error(
     "An output is read by something that does not come after it.",
@@ -252,6 +267,15 @@ export const CATALOGUE = {
 
 export type Code = keyof typeof CATALOGUE;
 export type FactsOf<C extends Code> = Parameters<(typeof CATALOGUE)[C]["word"]>[0];
+
+function advise({ name, known, meant, help }: Lookup): string | undefined {
+  return meant === undefined ? (help ?? suggest(name, known)) : didYouMean(meant);
+}
+
+function respell({ name, known, meant, help }: Lookup): Remedy | undefined {
+  const match = meant ?? (help === undefined ? closest(name, known) : undefined);
+  return match === undefined ? undefined : { kind: "respell", written: name, meant: match };
+}
 
 /** The readers of rule files serve `trellis import` too, so they bring their own words. */
 function asWorded({ message, help }: { message: string; help: string | undefined }): Wording {

@@ -7,6 +7,12 @@ export interface Label {
   readonly text: string;
 }
 
+/** What would mend a mistake, for an editor to turn into an edit. */
+export type Remedy =
+  | { readonly kind: "respell"; readonly written: string; readonly meant: string }
+  | { readonly kind: "set"; readonly names: readonly string[] }
+  | { readonly kind: "need"; readonly steps: readonly string[] };
+
 export interface Diagnostic {
   readonly code: string;
   readonly severity: Severity;
@@ -15,6 +21,7 @@ export interface Diagnostic {
   readonly help: string | undefined;
   readonly span: Span;
   readonly related: readonly Label[];
+  readonly remedy?: Remedy;
 }
 
 export interface Location {

@@ -13,16 +13,18 @@ export class Reporter {
   private errors = 0;
   private expandedSize = 0;
 
+  constructor(private readonly mostErrors: number = LIMITS.errors) {}
+
   /** A place gets each code once, however often a loop or a `use` repeats it. */
   report<C extends Code>(code: C, span: Span, facts: FactsOf<C>, related: readonly Label[] = []): void {
-    const { severity, word } = CATALOGUE[code] as Entry<FactsOf<C>>;
+    const { severity, word, remedy } = CATALOGUE[code] as Entry<FactsOf<C>>;
     if (severity === "error") this.mistakes++;
     const place = `${code} ${span.start} ${span.file.path}`;
     if (this.byPlace.has(place)) return;
     const [message, help] = word(facts);
-    this.byPlace.set(place, { code, severity, message, help, span, related });
-    if (severity === "error" && ++this.errors === LIMITS.errors) {
-      this.abort("too-many-errors", span.file.span(span.end, span.end), { limit: LIMITS.errors });
+    this.byPlace.set(place, { code, severity, message, help, span, related, remedy: remedy?.(facts) });
+    if (severity === "error" && ++this.errors === this.mostErrors) {
+      this.abort("too-many-errors", span.file.span(span.end, span.end), { limit: this.mostErrors });
     }
   }
 

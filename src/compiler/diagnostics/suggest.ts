@@ -28,9 +28,13 @@ export function listed(names: readonly string[], conjunction = "and"): string {
     : `${quoted.slice(0, -1).join(", ")} ${conjunction} ${quoted.at(-1)}`;
 }
 
+export function didYouMean(name: string): string {
+  return `Did you mean \`${name}\`?`;
+}
+
 /** "Did you mean", or else what there is to choose from. */
 export function suggest(written: string, candidates: readonly string[]): string | undefined {
   const match = closest(written, candidates);
-  if (match !== undefined) return `Did you mean \`${match}\`?`;
+  if (match !== undefined) return didYouMean(match);
   return candidates.length > 0 ? `Here you can write ${listed(candidates, "or")}.` : undefined;
 }

@@ -2,8 +2,10 @@ import { Ancestry } from "../../plan/graph.js";
 import type { Step } from "../../plan/plan.js";
 import { findBypasses } from "../../plan/proof.js";
 import { siteOf, usesAround, type StepDraft } from "../check/drafts.js";
+import type { Label } from "../diagnostics/diagnostic.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { listed } from "../diagnostics/suggest.js";
+import type { Span } from "../source.js";
 
 const MAX_BYPASSES = 10;
 const MAX_LABELS = 4;
@@ -34,7 +36,21 @@ export function proveNoWayRound(lowered: ReadonlyMap<StepDraft, Step>, reporter:
       missing: missing.map(({ id }) => id),
       path: path.map(({ id }) => id),
       help,
+      toNeed: comesAfter ? [] : last,
     };
-    reporter.report("way-round", siteOf(draft), facts, [...labels.values()].slice(0, MAX_LABELS));
+    const detour = labelsOfPath(path.flatMap(({ id }) => drafts.get(id) ?? []));
+    reporter.report("way-round", siteOf(draft), facts, [
+      ...[...labels.values()].slice(0, MAX_LABELS),
+      ...detour,
+    ]);
   }
+}
+
+/** The last steps on the way to the one at fault. Those that one `use` brings share a label. */
+function labelsOfPath(path: readonly StepDraft[]): Label[] {
+  const sites = new Map<Span, string[]>();
+  for (const step of path) sites.set(siteOf(step), [...(sites.get(siteOf(step)) ?? []), step.id]);
+  return [...sites]
+    .slice(-MAX_LABELS - 1, -1)
+    .map(([span, ids]) => ({ span, text: `the way round leads through ${listed(ids)}` }));
 }

@@ -21,7 +21,7 @@ export interface Lowered<W> {
 }
 
 /** What every command check gives, beside the outputs that it names. */
-const COMMAND_OUTPUTS = { stdout: types.string, outputs: types.list(types.file) };
+export const COMMAND_OUTPUTS = { stdout: types.string, outputs: types.list(types.file) };
 
 export function lowerCheckWork(
   id: string,

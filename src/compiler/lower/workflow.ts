@@ -33,6 +33,12 @@ export function lowerWorkflow(
   const own = lowering.settingsOf(root);
   const settings = own.options;
   const lowered = new Map(graph.steps.map((draft) => [draft, lowering.lower(draft)]));
+  session.onDrafted?.({
+    root,
+    profile: profile.name,
+    steps: lowered,
+    runsFrom: (draft) => reads.runsFrom(draft),
+  });
   if (graph.ancestry) proveNoWayRound(lowered, reporter);
   if (!given || reporter.failed) return undefined;
   if (!graph.ancestry || reporter.mistakes > 0) throw new Error("a mistake was found but not reported");

@@ -18,6 +18,8 @@ export interface Body {
   readonly members: readonly Member[];
   /** Recovery skipped something, so what seems to be missing may be there. */
   readonly damaged: boolean;
+  /** What lies between its braces. With no `}`, it reaches to what follows it. */
+  readonly span: Span;
 }
 
 export type Member = Attribute | Import | Param | Block;
@@ -36,6 +38,7 @@ export interface Import {
 
 export interface Param {
   readonly kind: "param";
+  readonly keyword: Span;
   readonly name: Name;
   readonly type: TypeSyntax;
   readonly default: Expression | undefined;
@@ -91,6 +94,12 @@ export type ExpressionOf<Kind extends Expression["kind"]> = Expression & { reado
 export type Selector =
   | { readonly kind: "field"; readonly name: Name; readonly span: Span }
   | { readonly kind: "index"; readonly key: Expression; readonly span: Span };
+
+/** Where a member's first word is. */
+export function startOf(member: Member): number {
+  if (member.kind === "block") return (member.mandatory ?? member.keyword.span).start;
+  return (member.kind === "param" ? member.keyword : member.name.span).start;
+}
 
 /** The text of a string that has no holes. */
 export function plainText(expression: Expression): string | undefined {

@@ -6,6 +6,7 @@ import * as t from "./tokens.js";
 /** A file's tokens, with what the grammar and its recovery need to know of their layout. */
 export class TokenStream {
   readonly tokens: IToken[] = [];
+  readonly comments: readonly IToken[];
   /** The faults of the strings that became `Stray` tokens. */
   readonly faults = new Map<IToken, NonNullable<ScannedString["fault"]>>();
   private readonly firstOnLine = new Set<IToken>();
@@ -21,7 +22,8 @@ export class TokenStream {
       this.add(token);
       if (first === 0 || /[\r\n]/.test(gap)) this.firstOnLine.add(this.tokens[first] ?? token);
     }
-    for (const { image, startOffset } of groups["comments"] ?? []) {
+    this.comments = groups["comments"] ?? [];
+    for (const { image, startOffset } of this.comments) {
       const { line } = file.position(startOffset);
       if (/^\/\/\/(?!\/)/.test(image) && file.lineText(line).trimStart() === image) {
         this.docLines.set(line, image.slice(3).trim());

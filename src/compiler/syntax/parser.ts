@@ -3,10 +3,10 @@ import type { Reporter } from "../diagnostics/reporter.js";
 import { LIMITS } from "../limits.js";
 import type { SourceFile } from "../source.js";
 import type { Attribute, Block, Body, Document, Import, Loop, Member, Name, Param } from "./ast.js";
-import { TokenStream } from "./lexer.js";
+import { endOf, TokenStream } from "./lexer.js";
 import { Recovery } from "./recovery.js";
 import * as t from "./tokens.js";
-import { ValueGrammar, type ParseContext } from "./value-grammar.js";
+import { ValueGrammar, type Layout, type ParseContext } from "./value-grammar.js";
 
 const A_MEMBER = "an attribute or a block";
 
@@ -49,7 +49,8 @@ class Parser extends ValueGrammar {
   });
 
   private readonly param = this.RULE("param", (): Param => {
-    const doc = this.docOf(this.CONSUME(t.Param));
+    const first = this.CONSUME(t.Param);
+    const [keyword, doc] = [this.spanFrom(first), this.docOf(first)];
     const name = this.SUBRULE(this.name);
     this.CONSUME(t.Colon, { ERR_MSG: "`:` and a type" });
     const type = this.SUBRULE(this.type);
@@ -57,7 +58,7 @@ class Parser extends ValueGrammar {
       this.CONSUME(t.Assign);
       return this.SUBRULE(this.expression);
     });
-    return { kind: "param", name, type, default: fallback, doc };
+    return { kind: "param", keyword, name, type, default: fallback, doc };
   });
 
   private readonly block = this.RULE("block", (): Block => {
@@ -95,8 +96,10 @@ class Parser extends ValueGrammar {
       const { recovery, stream } = this.context;
       const members: Member[] = [];
       let damaged = false;
-      while (!this.closes(brace)) {
+      let end = this.offset;
+      for (; !this.closes(brace); end = this.offset) {
         const start = this.next;
+        this.context.layout?.itemStarts.add(this.LA(1));
         try {
           const member = this.SUBRULE(this.member);
           if (this.LA(1).tokenType === t.Comma) this.next++;
@@ -113,8 +116,14 @@ class Parser extends ValueGrammar {
           damaged = true;
         }
       }
-      return { members, damaged };
+      return { members, damaged, span: stream.file.span(brace ? endOf(brace) : 0, end) };
     });
+  }
+
+  /** Where the next token starts. */
+  private get offset(): number {
+    const next = this.LA(1);
+    return tokenMatcher(next, EOF) ? this.context.stream.file.text.length : next.startOffset;
   }
 
   /** Fails, since something else stands where a member should have ended. A finished block is kept. */
@@ -153,6 +162,10 @@ let parser: Parser | undefined;
 
 /** Gives a tree for any text. Only a file that is no text, or is past a limit, aborts the compilation. */
 export function parse(file: SourceFile, reporter: Reporter): Document {
+  return parseTokens(tokenize(file, reporter), reporter);
+}
+
+export function tokenize(file: SourceFile, reporter: Reporter): TokenStream {
   if (file.text.length > LIMITS.fileCharacters) {
     reporter.abort("too-large", file.span(0, 0), {
       what: "characters in one file",
@@ -166,7 +179,12 @@ export function parse(file: SourceFile, reporter: Reporter): Document {
   const undecodable =
     file.text.includes("\ufffd") && stream.tokens.find(({ image }) => image.includes("\ufffd"));
   if (undecodable) notText(undecodable.startOffset + undecodable.image.indexOf("\ufffd"));
+  return stream;
+}
+
+/** It fills in `layout`, if one is given. */
+export function parseTokens(stream: TokenStream, reporter: Reporter, layout?: Layout): Document {
   const recovery = new Recovery(stream, reporter);
-  const body = (parser ??= new Parser()).parse({ stream, recovery, reporter });
-  return { file, body, lostNames: recovery.lostNames, sound: recovery.sound };
+  const body = (parser ??= new Parser()).parse({ stream, recovery, reporter, layout });
+  return { file: stream.file, body, lostNames: recovery.lostNames, sound: recovery.sound };
 }

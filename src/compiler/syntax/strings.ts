@@ -73,9 +73,14 @@ export function decodeTexts(rawTexts: readonly string[], quote: ScannedString["q
   const lines = rawTexts.join(hole).split(/\r\n?|\n/);
   const opening = lines.shift() ?? "";
   if (lines.at(-1)?.trim() === "") lines.pop();
-  const margin = lines
-    .filter((line) => line.trim() !== "")
-    .reduce((least, line) => Math.min(least, line.search(/[^ \t]/)), Infinity);
+  const margin = marginOf(lines);
   const kept = [...(opening.trim() === "" ? [] : [opening]), ...lines.map((line) => line.slice(margin))];
   return kept.join("\n").split(hole).map(unescape);
+}
+
+/** The indentation that all lines with text share. */
+export function marginOf(lines: readonly string[]): number {
+  return lines
+    .filter((line) => line.trim() !== "")
+    .reduce((least, line) => Math.min(least, line.search(/[^ \t]/)), Infinity);
 }

@@ -3,6 +3,11 @@ import { scanString } from "./strings.js";
 
 const NAME = /[\p{ID_Start}_]\p{ID_Continue}*(?:-\p{ID_Continue}+)*/uy;
 
+export function isName(text: string): boolean {
+  NAME.lastIndex = 0;
+  return NAME.exec(text)?.[0] === text;
+}
+
 // Chevrotain drops a pattern's `u` flag, so names are matched by a function.
 const matchName: CustomPatternMatcherFunc = (text, offset) => {
   NAME.lastIndex = offset;

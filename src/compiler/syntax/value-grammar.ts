@@ -7,7 +7,16 @@ import { endOf, type TokenStream } from "./lexer.js";
 import type { Recovery } from "./recovery.js";
 import * as t from "./tokens.js";
 
+/** What the formatter needs to know of tokens, and the tree does not keep. */
+export interface Layout {
+  /** The first token of each member, element and field. */
+  readonly itemStarts: Set<IToken>;
+  /** Each `[` that opens a list, and not an index. */
+  readonly listStarts: Set<IToken>;
+}
+
 export interface ParseContext {
+  readonly layout: Layout | undefined;
   readonly stream: TokenStream;
   readonly recovery: Recovery;
   readonly reporter: Reporter;
@@ -134,9 +143,10 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
 
   private readonly reference = this.RULE("reference", (): Expression => {
     const first = this.CONSUME(t.Identifier);
+    const head = this.nameOf(first);
     const path: Selector[] = [];
     this.MANY({ GATE: () => !this.atLineStart(), DEF: () => path.push(this.SUBRULE(this.selector)) });
-    return { kind: "reference", head: this.nameOf(first), path, span: this.spanFrom(first) };
+    return { kind: "reference", head, path, span: this.spanFrom(first) };
   });
 
   private readonly selector = this.RULE("selector", (): Selector =>
@@ -164,6 +174,7 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
 
   private readonly list = this.RULE("list", (): Expression => {
     const first = this.CONSUME(t.OpenBracket);
+    this.ACTION(() => this.context.layout?.listStarts.add(first));
     const items = this.separated(
       () => this.SUBRULE(this.expression),
       () => !this.atMember(),
@@ -202,13 +213,14 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
 
   private readonly namedType = this.RULE("namedType", (): TypeSyntax => {
     const first = this.CONSUME(t.Word);
+    const name = this.nameOf(first);
     const argument = this.OPTION(() => {
       this.CONSUME(t.OpenAngle);
       const inner = this.SUBRULE(this.type);
       this.CONSUME(t.CloseAngle);
       return inner;
     });
-    return { kind: "named", name: this.nameOf(first), argument, span: this.spanFrom(first) };
+    return { kind: "named", name, argument, span: this.spanFrom(first) };
   });
 
   private readonly choiceType = this.RULE("choiceType", (): TypeSyntax => {
@@ -241,6 +253,7 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
     this.MANY({
       GATE: () => (afterComma || this.atLineStart()) && mayStart(),
       DEF: () => {
+        this.ACTION(() => this.context.layout?.itemStarts.add(this.LA(1)));
         items.push(item());
         afterComma = this.OPTION(() => this.CONSUME(t.Comma)) !== undefined;
       },

@@ -34,8 +34,19 @@ async function withSpareRepository(root: string, gitDir: string): Promise<string
 }
 
 async function listIgnored(folder: string, location: readonly string[] = []): Promise<string[] | undefined> {
+  // That setting names a program, and a folder that is only opened in an editor must not start one.
   const listing = await git(
-    [...location, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
+    [
+      "-c",
+      "core.fsmonitor=false",
+      ...location,
+      "ls-files",
+      "-z",
+      "--others",
+      "--ignored",
+      "--exclude-standard",
+      "--directory",
+    ],
     { cwd: folder },
   );
   return listing.problem === undefined

@@ -32,7 +32,10 @@ export async function bindCheck(
   const indexed = state.index.checks.get(id);
   if (!indexed) throw new Error(`${id} is no check of this plan`);
   const { call, files, laterScripts, shared } = resolveWork(work, indexed.phase, indexed.position, workspace);
-  const tools = await toolsOf(work, call, workspace);
+  const isAssumed = surroundings.assumesVersions && commandsOf(work)?.version;
+  const tools = isAssumed
+    ? (state.checks.get(id)?.evidence?.tools ?? {})
+    : await toolsOf(work, call, workspace);
   const stated = belongsToWholeTree(work) ? [...files, ...(await workspace.wholeTree())] : files;
   const inputs = workspace.tree.manifest([...stated, ...laterScripts]);
   const inputsDigest = digestOf(inputs);

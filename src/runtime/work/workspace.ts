@@ -24,6 +24,8 @@ export interface Surroundings {
   readonly signal: AbortSignal;
   /** Adapters are part of Trellis, so results belong to its version. */
   readonly version: string;
+  /** No `version` command is run, and each is taken to print what it did. Never set for a run. */
+  readonly assumesVersions?: boolean;
   treeRules(): Promise<TreeRules>;
 }
 

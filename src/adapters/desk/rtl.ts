@@ -1,0 +1,121 @@
+import path from "node:path";
+import type { ValueRecord } from "../../plan/value.js";
+import { didYouMean } from "../../softplc/index.js";
+import { bindScenario, withDrivenSides, type Port, type Scenario } from "../../waveform/index.js";
+import { Halt } from "../outcome.js";
+import { readDesign, type Design } from "../rtl/design.js";
+import type { FileSearch } from "../rtl/file-search.js";
+import { findMentions, withoutComments, withoutStrings } from "../rtl/verilog-text.js";
+import { vhdlUnits, withoutVhdlComments } from "../rtl/vhdl-text.js";
+import { bindClocks, readClocking } from "../scenarios/clocking.js";
+import { badArgument, readText, type Desk, type Remark } from "./desk.js";
+import { checkScenarios } from "./scenarios.js";
+import { verilogPorts } from "./verilog-ports.js";
+import { vhdlPorts } from "./vhdl-ports.js";
+import type { WrittenPort } from "./widths.js";
+
+const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
+const MAX_LISTED = 20;
+/** Stands for a width that the text does not show, so that no value is too wide. */
+const ANY_WIDTH = 65_536;
+
+/** Whatever the text leaves in doubt is left to the tools of a run. */
+export async function checkRtl(args: ValueRecord, desk: Desk, search: FileSearch): Promise<Remark[]> {
+  const design = readDesign(args, search);
+  const codes = readCodes(design, desk, search);
+  if (!codes) return [];
+  const names = design.isVhdl ? entityNames(codes) : moduleNames(codes);
+  if (!names.includes(design.isVhdl ? design.top.toLowerCase() : design.top)) {
+    const mayBeElsewhere = design.libraryFolders.length > 0 || names.some((name) => name.includes("`"));
+    return mayBeElsewhere ? [] : [unknownTop(design, names)];
+  }
+  const ports = args["scenarios"] && (design.isVhdl ? vhdlPorts : verilogPorts)(design, codes);
+  return ports ? checkAgainst(ports, design.top, args, desk) : [];
+}
+
+async function checkAgainst(
+  written: readonly WrittenPort[],
+  top: string,
+  args: ValueRecord,
+  desk: Desk,
+): Promise<Remark[]> {
+  const given = readClocking(args);
+  // A port of unknown width may be a clock.
+  const candidates = written.map((port) => ({ ...port, width: port.width ?? 1 }));
+  try {
+    const { main, running, pace } = bindClocks(given, { ports: candidates, hasEdges: false }, top);
+    return await checkScenarios(args, desk, {
+      pace,
+      bind: (scenario) => bindScenario(scenario, portsFor(scenario, written), main, [...running.keys()]),
+    });
+  } catch (error) {
+    if (!(error instanceof Halt)) throw error;
+    const isMain = (message: string): boolean => message.includes(JSON.stringify(given.main ?? null));
+    return error.judgement.findings.map(({ message }) =>
+      badArgument(isMain(message) ? "clock" : "clocks", message),
+    );
+  }
+}
+
+/** A column named `data[7:0]` is believed where the width is unknown. */
+function portsFor({ tracks }: Scenario, written: readonly WrittenPort[]): Port[] {
+  const stated = new Map(
+    tracks.flatMap(({ name }) => {
+      const [, port, high, low = high] = /^([^\s[]+?)(?:\.in)? ?\[(\d+)(?::(\d+))?\]$/.exec(name) ?? [];
+      return port === undefined
+        ? []
+        : [[port.toLowerCase(), Math.abs(Number(high) - Number(low)) + 1] as const];
+    }),
+  );
+  return withDrivenSides(
+    written.map((port) => ({
+      ...port,
+      width: port.width ?? Math.min(stated.get(port.name.toLowerCase()) ?? ANY_WIDTH, ANY_WIDTH),
+    })),
+  );
+}
+
+/** The sources and all that they include, without comments. Nothing, if one of them is out of reach. */
+function readCodes(design: Design, desk: Desk, search: FileSearch): string[] | undefined {
+  const files = new Set([...design.sources, ...design.libraries]);
+  const codes: string[] = [];
+  for (const file of files) {
+    const text = readText(desk, file, MAX_SOURCE_BYTES);
+    if (text === undefined) return undefined;
+    const code = design.isVhdl ? withoutVhdlComments(text) : withoutComments(text);
+    codes.push(code);
+    if (design.isVhdl || !code.includes("`include")) continue;
+    if (/`include\s*`/.test(code)) return undefined;
+    for (const mention of findMentions(code)) {
+      if (mention.kind !== "include") continue;
+      const found = search.find(mention.name, [path.dirname(file), ".", ...design.includes]);
+      if (found !== undefined) files.add(search.relative(found));
+    }
+  }
+  return codes;
+}
+
+function moduleNames(codes: readonly string[]): string[] {
+  const head = /\b(?:macro)?module\s+(?:(?:automatic|static)\s+)?\\?([\w$`]+)/g;
+  return codes.flatMap((code) => {
+    const bare = withoutStrings(code);
+    // A macro that declares a module may give it any name.
+    const inMacro = /`define\b(?:\\\n|.)*?\bmodule\b/.test(bare) ? ["`"] : [];
+    return [...Array.from(bare.matchAll(head), ([, name = ""]) => name), ...inMacro];
+  });
+}
+
+function entityNames(codes: readonly string[]): string[] {
+  return codes
+    .flatMap(vhdlUnits)
+    .flatMap(({ kind, name }) => (kind === "entity" || kind === "configuration" ? name : []));
+}
+
+function unknownTop({ top, isVhdl }: Design, names: readonly string[]): Remark {
+  const noun = isVhdl ? "entity" : "module";
+  const choices =
+    names.length > 0
+      ? ` They have ${names.slice(0, MAX_LISTED).join(", ")}${names.length > MAX_LISTED ? ", ..." : "."}`
+      : "";
+  return badArgument("top", `The sources have no ${noun} \`${top}\`.${didYouMean(top, names) || choices}`);
+}

@@ -1,0 +1,15 @@
+import { diagnosticData, type DiagnosticData } from "../../compiler/diagnostics/diagnostic.js";
+import type { AdapterSignature } from "../../plan/adapter.js";
+import { inspectProject } from "../compile.js";
+import type { Entry } from "../project.js";
+import { DesignChecker } from "./designs.js";
+import { subjectsOf } from "./subjects.js";
+
+export async function checkWithDesigns(
+  entry: Entry,
+  adapters: readonly AdapterSignature[],
+): Promise<DiagnosticData[]> {
+  const { drafted, diagnostics } = inspectProject(entry, adapters);
+  const designs = await new DesignChecker(entry.root).check(subjectsOf(drafted, diagnostics));
+  return [...diagnostics, ...designs.diagnostics].map(diagnosticData);
+}

@@ -1,0 +1,147 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import type { Desk, Remark } from "../../adapters/desk/index.js";
+import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
+import { SourceFile, type Span } from "../../compiler/source.js";
+import { mapValues, toWords, type ValueRecord } from "../../plan/value.js";
+import { expandGlobs } from "../../runtime/files/globs.js";
+import { stampOf, statOf } from "../../runtime/files/walk.js";
+import { unlessUnreadable } from "../../runtime/problem.js";
+import type { Unsaved } from "../compile.js";
+import type { Subject } from "./subjects.js";
+
+const GLOB_ARGUMENTS = ["sources", "libraries", "scenarios"];
+
+interface Examined {
+  readonly remarks: readonly Remark[];
+  /** Each file that it depends on, with its text or its stamp. */
+  readonly versions: ReadonlyMap<string, string>;
+}
+
+export interface DesignFindings {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Every source of a design, absolute. */
+  readonly sources: ReadonlySet<string>;
+}
+
+/** Checks a project's Structured Text, scenarios and tops. A design is examined again only once it has changed. */
+export class DesignChecker {
+  private examined = new Map<string, Examined>();
+
+  constructor(
+    private readonly root: string,
+    /** A larger file is passed over, unless an editor holds it. */
+    private readonly largestBytes = Infinity,
+  ) {}
+
+  async check(subjects: readonly Subject[], unsaved: Unsaved = new Map()): Promise<DesignFindings> {
+    const kept = new Map<string, Examined>();
+    const diagnostics = new Map<string, Diagnostic>();
+    const sources = new Set<string>();
+    const expand = this.expander();
+    for (const subject of subjects) {
+      const args = expand(subject.args);
+      const key = JSON.stringify([subject.language, args]);
+      const examined =
+        kept.get(key) ??
+        this.stillTrue(key, unsaved) ??
+        (await this.examine(subject.language, args, unsaved));
+      kept.set(key, examined);
+      for (const file of toWords(args["sources"] ?? null)) sources.add(resolve(this.root, file));
+      for (const remark of examined.remarks) {
+        const span = "file" in remark ? spanOf(remark) : subject.originOf(remark.argument);
+        diagnostics.set([span.file.path, span.start, remark.message].join(), toDiagnostic(remark, span));
+      }
+    }
+    this.examined = kept;
+    return { diagnostics: [...diagnostics.values()], sources };
+  }
+
+  /** The checks of one design repeat its globs. */
+  private expander(): (args: ValueRecord) => ValueRecord {
+    const known = new Map<string, string[]>();
+    const filesOf = (globs: string[]): string[] => {
+      const key = JSON.stringify(globs);
+      const files =
+        known.get(key) ?? unlessUnreadable(() => expandGlobs(this.root, globs, { mayBeEmpty: true })) ?? [];
+      known.set(key, files);
+      return files;
+    };
+    return (args) =>
+      mapValues(args, (value, name) => (GLOB_ARGUMENTS.includes(name) ? filesOf(toWords(value)) : value));
+  }
+
+  private stillTrue(key: string, unsaved: Unsaved): Examined | undefined {
+    const examined = this.examined.get(key);
+    const holds =
+      examined && [...examined.versions].every(([path, version]) => versionOf(path, unsaved) === version);
+    return holds ? examined : undefined;
+  }
+
+  private async examine(
+    language: Subject["language"],
+    args: ValueRecord,
+    unsaved: Unsaved,
+  ): Promise<Examined> {
+    const versions = new Map<string, string>();
+    // The compiler warns of a glob that matches nothing.
+    if (toWords(args["sources"] ?? null).length === 0) return { remarks: [], versions };
+    const { checkAtDesk } = await import("../../adapters/desk/index.js");
+    const desk = deskOf(this.root, unsaved, this.largestBytes, versions);
+    const { remarks, searched } = await checkAtDesk(language, args, desk);
+    for (const path of searched.map((file) => resolve(this.root, file)))
+      if (!versions.has(path)) versions.set(path, versionOf(path, unsaved));
+    return { remarks, versions };
+  }
+}
+
+export function isStructuredText(path: string): boolean {
+  return /\.st$/i.test(path);
+}
+
+/** The errors of a Structured Text file that no design holds. Their paths start from its folder. */
+export async function checkLooseFile(path: string, unsaved: Unsaved): Promise<Diagnostic[]> {
+  const { checkLoosePlc } = await import("../../adapters/desk/index.js");
+  const [folder, name] = [dirname(path), basename(path)];
+  const hasSiblings = unlessUnreadable(() => readdirSync(folder))?.some(
+    (each) => each !== name && isStructuredText(each),
+  );
+  return checkLoosePlc(name, deskOf(folder, unsaved, Infinity), hasSiblings ?? false).flatMap((remark) =>
+    "file" in remark ? toDiagnostic(remark, spanOf(remark)) : [],
+  );
+}
+
+function deskOf(
+  root: string,
+  unsaved: Unsaved,
+  largestBytes: number,
+  versions = new Map<string, string>(),
+): Desk {
+  return {
+    root,
+    read(file, limit) {
+      const path = resolve(root, file);
+      versions.set(path, versionOf(path, unsaved));
+      const text = unsaved.get(path);
+      if (text !== undefined) return text.length > limit ? undefined : new TextEncoder().encode(text);
+      return unlessUnreadable(() => {
+        const stats = statOf(path);
+        return stats?.isFile() && stats.size <= Math.min(limit, largestBytes)
+          ? readFileSync(path)
+          : undefined;
+      });
+    },
+  };
+}
+
+function versionOf(path: string, unsaved: Unsaved): string {
+  return unsaved.get(path) ?? stampOf(unlessUnreadable(() => statOf(path)));
+}
+
+function spanOf({ file, text, start, end }: Extract<Remark, { file: string }>): Span {
+  return new SourceFile(file, text).span(start, end);
+}
+
+function toDiagnostic({ rule, severity, message }: Remark, span: Span): Diagnostic {
+  return { code: rule, severity, message, help: undefined, span, related: [] };
+}

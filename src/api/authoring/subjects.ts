@@ -1,0 +1,78 @@
+/** The RTL and PLC designs that a project's checks name, as far as they are known with nothing run. */
+import { NOT_KNOWN } from "../../compiler/check/attributes.js";
+import {
+  NEVER,
+  usesAround,
+  type CheckDraft,
+  type Drafted,
+  type WorkflowDraft,
+} from "../../compiler/check/drafts.js";
+import { usedNames } from "../../compiler/compile.js";
+import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
+import { holds, type Span } from "../../compiler/source.js";
+import type { Expression } from "../../compiler/syntax/ast.js";
+import type { AdapterWork } from "../../plan/plan.js";
+import type { ValueRecord } from "../../plan/value.js";
+
+export interface Subject {
+  readonly language: "plc" | "rtl";
+  /** With globs as they are written. */
+  readonly args: ValueRecord;
+  /** Where the author gave the value of an argument, or else named the design. */
+  originOf(argument: string): Span;
+}
+
+const DESIGN_ARGUMENTS = ["sources", "top", "cycle", "libraries", "includes"];
+const SCENARIO_ARGUMENTS = ["scenarios", "clock", "clocks", "period", "parameters"];
+
+export function subjectsOf(drafted: readonly Drafted[], diagnostics: readonly Diagnostic[]): Subject[] {
+  const used = usedNames(drafted.map(({ root }) => root.outline));
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  // The defaults of a workflow that others use may never apply.
+  const steps = drafted.flatMap(({ root, steps: all }) => (used.has(root.outline.name.text) ? [] : [...all]));
+  return steps.flatMap(([draft, step]) =>
+    (step.kind === "phase" ? step.checks : []).flatMap(({ work }, position) => {
+      const check = draft.checks[position];
+      return (work.kind === "adapter" && check && subjectOf(check, work, errors)) || [];
+    }),
+  );
+}
+
+function subjectOf(check: CheckDraft, work: AdapterWork, errors: readonly Diagnostic[]): Subject | undefined {
+  const isOff = check.threshold === NEVER || check.step.threshold === NEVER;
+  if (isOff || work.declared || !work.args["sources"] || !work.args["top"]) return undefined;
+  const holders = [check, ...usesAround(check.step)].map(({ outline }) => outline);
+  const isMistaken = ({ span }: Diagnostic): boolean =>
+    holders.some(({ extent }) => extent.file.path === span.file.path && holds(extent, span.start));
+  const design = constants(work, DESIGN_ARGUMENTS);
+  // A mistake such as `clok = "clk"` is not to be told again in every scenario.
+  const scenarios = errors.some(isMistaken) ? undefined : constants(work, SCENARIO_ARGUMENTS);
+  const site = holders.find(({ extent }) => !extent.file.isStdlib)?.name.span ?? check.outline.name.span;
+  return (
+    design && {
+      language: /^(?:open)?plc\./.test(work.adapter) ? "plc" : "rtl",
+      args: { ...design, ...scenarios },
+      originOf: (argument) =>
+        originOf(check.outline.arguments.get(argument)?.value, check.step.within) ?? site,
+    }
+  );
+}
+
+function constants({ args }: AdapterWork, names: readonly string[]): ValueRecord | undefined {
+  const given = Object.entries(args).filter(([name]) => names.includes(name));
+  const values = given.flatMap(([name, expr]) =>
+    expr.op === "const" && expr !== NOT_KNOWN ? [[name, expr.value] as const] : [],
+  );
+  return values.length === given.length ? Object.fromEntries(values) : undefined;
+}
+
+/** Follows a param back through the `use`s that pass it on. */
+function originOf(value: Expression | undefined, { outline, usedBy }: WorkflowDraft): Span | undefined {
+  if (!value) return undefined;
+  const name = value.kind === "reference" && value.path.length === 0 ? value.head.text : undefined;
+  const param = outline.params.find((each) => each.name.text === name);
+  const passed = param && usedBy?.outline.arguments.get(param.name.text);
+  if (passed && usedBy) return originOf(passed.value, usedBy.within);
+  const { span } = param?.default ?? value;
+  return span.file.isStdlib ? undefined : span;
+}
