@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { hookCall } from "./hook.js";
+import { languageServer } from "./lsp.js";
 import { medians, timeOnce } from "./measure.js";
 import { plcSimulator } from "./plc.js";
 import { goTaskFiles, graph, trellisFiles, turboFiles, wireitFiles, writeProject } from "./projects.js";
@@ -112,6 +113,7 @@ const PARTS = {
   plc: () => plcSimulator(scratch),
   wave: () => waveformDiff(trellis, scratch),
   hook: () => hookCall(trellis, scratch),
+  lsp: () => languageServer(trellis, scratch),
 };
 const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);

@@ -18,7 +18,7 @@ const inRtl = (member: string) => w(`use rtl: std.fpga {\n    ${member}\n  }`);
 
 async function itemsIn(text: string) {
   const editor = await edit(text, FILES);
-  const items: any[] = await editor.ask("completion");
+  const items = await editor.ask("completion");
   return { editor, items: items.toSorted((a, b) => a.sortText.localeCompare(b.sortText)) };
 }
 

@@ -53,13 +53,7 @@ test.each([
     end.character + 1,
   ]);
   expect(shown).toEqual(
-    diagnostics.map(({ code, message, line, column, endColumn }: any) => [
-      code,
-      message,
-      line,
-      column,
-      endColumn,
-    ]),
+    diagnostics.map(({ code, message, line, column, endColumn }) => [code, message, line, column, endColumn]),
   );
 });
 
@@ -74,9 +68,7 @@ test("the way round a stage is among the related places", async () => {
   );
   const [{ code, relatedInformation }] = await editor.diagnostics();
   expect(code).toBe("way-round");
-  expect(
-    relatedInformation.map(({ location, message }: any) => `${editor.show(location)} (${message})`),
-  ).toEqual([
+  expect(relatedInformation.map(({ location, message }) => `${editor.show(location)} (${message})`)).toEqual([
     "main.trellis:2: sim (`sim` is mandatory, so it must come first)",
     "main.trellis:3: lint (the way round leads through `lint`)",
     "main.trellis:4: pack (the way round leads through `pack`)",
@@ -172,9 +164,9 @@ test.each([
   expect(await editor.marks()).toEqual([]);
   const edits = await editor.point("𠮷 ${板}", "{").ask("rename", { newName: "𠮷板" });
   expect(editor.applied(edits)["main.trellis"]).toBe(editor.text().replaceAll("板", "𠮷板"));
-  expect(
-    (await editor.point("[构建]", "构").ask("definition")).map((each: any) => editor.show(each)),
-  ).toEqual(["main.trellis:4: 构建"]);
+  expect((await editor.point("[构建]", "构").ask("definition")).map((each) => editor.show(each))).toEqual([
+    "main.trellis:4: 构建",
+  ]);
 });
 
 test("every prefix of an example is answered", async () => {
@@ -221,7 +213,7 @@ test("an editor with no capabilities gets plain text, and no requests", async ()
   const server = new Server({ capabilities: {} });
   onTestFinished(() => server.stop());
   const editor = await Editor.on(server, w("phase a { ‸ }"));
-  const needs = (await editor.ask("completion")).find(({ label }: any) => label === "needs");
+  const needs = (await editor.ask("completion")).find(({ label }) => label === "needs");
   expect(needs).toMatchObject({ insertTextFormat: 1, textEdit: { newText: "needs = " } });
   expect(server.requests).toEqual([]);
 });

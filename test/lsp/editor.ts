@@ -3,9 +3,20 @@ import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, vi } from "vitest";
-import { createMessageConnection } from "vscode-languageserver-protocol/node";
+import {
+  createMessageConnection,
+  type Diagnostic,
+  type InitializeResult,
+  type Location,
+  type LogMessageParams,
+  type PublishDiagnosticsParams,
+  type Range,
+  type WorkspaceEdit,
+} from "vscode-languageserver-protocol/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { BIN, Project } from "../support/project.js";
+
+type Answer = ReturnType<typeof JSON.parse>;
 
 /** Marks the cursor in a test's text. */
 export const CURSOR = "‸";
@@ -23,8 +34,8 @@ const CAPABILITIES = {
 export class Server {
   readonly process;
   readonly connection;
-  readonly ready: Promise<any>;
-  readonly published = new Map<string, any>();
+  readonly ready: Promise<InitializeResult>;
+  readonly published = new Map<string, PublishDiagnosticsParams>();
   /** What it logged or wrote to standard error. */
   readonly complaints: string[] = [];
   readonly requests: string[] = [];
@@ -35,16 +46,16 @@ export class Server {
     this.connection = createMessageConnection(this.process.stdout, this.process.stdin);
     this.connection.onNotification(
       "textDocument/publishDiagnostics",
-      (params: any) => void this.published.set(params.uri, params),
+      (params: PublishDiagnosticsParams) => void this.published.set(params.uri, params),
     );
     this.connection.onNotification(
       "window/logMessage",
-      ({ message }: any) => void this.complaints.push(message),
+      ({ message }: LogMessageParams) => void this.complaints.push(message),
     );
     this.connection.onRequest((method) => void this.requests.push(method));
     this.connection.listen();
     this.ready = this.connection
-      .sendRequest("initialize", { processId: process.pid, rootUri: null, capabilities })
+      .sendRequest<InitializeResult>("initialize", { processId: process.pid, rootUri: null, capabilities })
       .then(async (result) => (await this.connection.sendNotification("initialized", {}), result));
   }
 
@@ -152,7 +163,7 @@ export class Editor {
     return this;
   }
 
-  ask(method: string, more: object = {}): Promise<any> {
+  ask(method: string, more: object = {}): Promise<Answer> {
     const params = { textDocument: { uri: this.uri(this.active) }, position: this.cursor, ...more };
     return this.server.connection.sendRequest(`textDocument/${method}`, params);
   }
@@ -162,7 +173,7 @@ export class Editor {
   }
 
   /** Those of a file, once every open document has been answered. */
-  async diagnostics(file = this.active): Promise<any[]> {
+  async diagnostics(file = this.active): Promise<Diagnostic[]> {
     const { published } = this.server;
     const isAnswered = () =>
       [...this.documents.values()].every(({ uri, version }) => published.get(uri)?.version === version);
@@ -177,21 +188,21 @@ export class Editor {
     return (await this.diagnostics(file)).map(({ code, range }) => `${code}: ${this.slice(range, file)}`);
   }
 
-  slice(range: any, file = this.active): string {
+  slice(range: Range, file = this.active): string {
     return TextDocument.create("", "", 0, this.text(file)).getText(range);
   }
 
   /** A location as `file:line: text`. */
-  show({ uri, range }: any): string {
+  show({ uri, range }: Location): string {
     const path = fileURLToPath(uri);
     const file = path.includes("/stdlib/") ? path : relative(this.project.root, path);
     return `${file.replace(/^.*\/stdlib\//, "std/")}:${range.start.line + 1}: ${this.slice(range, file)}`;
   }
 
   /** The texts that a workspace edit gives, by file. */
-  applied({ changes }: any): Record<string, string> {
+  applied({ changes = {} }: WorkspaceEdit): Record<string, string> {
     return Object.fromEntries(
-      Object.entries<any>(changes).map(([uri, edits]) => {
+      Object.entries(changes).map(([uri, edits]) => {
         const file = relative(this.project.root, fileURLToPath(uri));
         return [file, TextDocument.applyEdits(TextDocument.create("", "", 0, this.text(file)), edits)];
       }),

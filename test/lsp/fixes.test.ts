@@ -14,7 +14,7 @@ async function fixesOf(text: string) {
     range: diagnostic.range,
     context: { diagnostics: [diagnostic] },
   });
-  const fixes = actions.map(({ title, edit: changes }: any) => ({
+  const fixes = actions.map(({ title, edit: changes }) => ({
     title,
     text: editor.applied(changes)["main.trellis"],
   }));
@@ -58,7 +58,7 @@ test.each([
   ],
 ])("the name of %s is mended", async (_name, text, written, meant) => {
   const { fixes, leftBy, actions, diagnostic } = await fixesOf(text);
-  expect(fixes.map((fix: any) => fix.text)).toEqual([text.replace(written, meant)]);
+  expect(fixes.map((fix) => fix.text)).toEqual([text.replace(written, meant)]);
   expect(actions).toMatchObject([{ kind: "quickfix", isPreferred: true, diagnostics: [diagnostic] }]);
   expect(await leftBy(fixes[0].text)).toEqual([]);
 });
@@ -111,7 +111,7 @@ test.each([
   ],
 ])("a step %s gets what it must need", async (_name, text, before, after) => {
   const { fixes, leftBy } = await fixesOf(text);
-  expect(fixes.map((fix: any) => fix.text)).toEqual([text.replace(before, after)]);
+  expect(fixes.map((fix) => fix.text)).toEqual([text.replace(before, after)]);
   expect(await leftBy(fixes[0].text)).toEqual([]);
 });
 
@@ -149,7 +149,7 @@ test.each([
   ],
 ])("%s can be added", async (_name, text, before, after) => {
   const { fixes, leftBy } = await fixesOf(text);
-  expect(fixes.map((fix: any) => fix.text)).toEqual([text.replace(before, after)]);
+  expect(fixes.map((fix) => fix.text)).toEqual([text.replace(before, after)]);
   expect((await leftBy(fixes[0].text)).join()).not.toMatch(/missing-attribute|syntax/);
 });
 
@@ -160,7 +160,7 @@ test("an empty `impact` does not satisfy the compiler", async () => {
 
 test("no risk is preferred to another", async () => {
   const { actions } = await fixesOf(w('action a { run = "x" }'));
-  expect(actions.map(({ title, isPreferred }: any) => [title, isPreferred])).toEqual(
+  expect(actions.map(({ title, isPreferred }) => [title, isPreferred])).toEqual(
     ["L0", "L1", "L2", "L3"].map((risk) => [`Add \`risk = ${risk}\``, false]),
   );
 });

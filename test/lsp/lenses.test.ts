@@ -10,7 +10,7 @@ const FILES = { "a.txt": "ok" };
 
 async function titles(editor: Editor, file = "main.trellis"): Promise<string[]> {
   const lenses = await editor.ask("codeLens", { textDocument: { uri: editor.uri(file) } });
-  return lenses.map(({ range, command }: any) => `[${editor.slice(range, file)}] ${command.title}`);
+  return lenses.map(({ range, command }) => `[${editor.slice(range, file)}] ${command.title}`);
 }
 
 test("a gate goes from closed to open, to stale, to closed, as `trellis gate` has it", async () => {

@@ -31,8 +31,8 @@ test("every name in a sound file stands for something", () => {
 test("every name that is written is offered at its place", () => {
   for (const text of sound) {
     const view = viewOf(text);
-    const isWritten = ({ span, thing }: any) =>
-      thing.kind !== "field" && !thing.declarations.some((each: any) => each.span === span);
+    const isWritten = ({ span, thing }) =>
+      thing.kind !== "field" && !thing.declarations.some((each) => each.span === span);
     for (const { span } of view.mentions().names.filter(isWritten)) {
       const labels = complete(view, span.end).candidates.map(({ label }) => label);
       // These are other spellings of what is offered.

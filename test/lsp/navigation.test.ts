@@ -96,7 +96,7 @@ test.each([
   ['"rtl/*.v"', "*", "rtl/b1.v:1: "],
 ])("the definition in `%s` of `%s`", async (context, word, expected) => {
   const editor = (await open()).point(context, word);
-  expect((await editor.ask("definition")).map((each: any) => editor.show(each))).toEqual([expected]);
+  expect((await editor.ask("definition")).map((each) => editor.show(each))).toEqual([expected]);
 });
 
 test("a file of the stdlib can be read like any other, but not renamed in", async () => {
@@ -107,7 +107,7 @@ test("a file of the stdlib can be read like any other, but not renamed in", asyn
   const found = await editor
     .point("gate release", "release")
     .ask("references", { context: { includeDeclaration: false } });
-  expect(found.map((each: any) => editor.show(each))).toEqual(["main.trellis:23: release"]);
+  expect(found.map((each) => editor.show(each))).toEqual(["main.trellis:23: release"]);
   await expect(editor.ask("rename", { newName: "x" })).rejects.toThrow("standard library");
 });
 
@@ -115,14 +115,14 @@ test("a name is found while a brace is missing", async () => {
   const editor = await edit(MAIN.replace("  }\n  gate out", "  gate out"), FILES);
   expect(await editor.marks()).toEqual(["unclosed-block: {"]);
   expect(
-    (await editor.point("out.image", "image").ask("definition")).map((each: any) => editor.show(each)),
+    (await editor.point("out.image", "image").ask("definition")).map((each) => editor.show(each)),
   ).toEqual(["main.trellis:22: image"]);
 });
 
 test("references cross files, and highlights stay in one", async () => {
   const editor = (await open()).point("phase test", "test");
   const lines = async (includeDeclaration: boolean) =>
-    (await editor.ask("references", { context: { includeDeclaration } })).map((each: any) =>
+    (await editor.ask("references", { context: { includeDeclaration } })).map((each) =>
       editor.show(each).replace(": test", ""),
     );
   const uses = ["main.trellis:14", "main.trellis:14", "main.trellis:18", "main.trellis:19"];

@@ -24,7 +24,7 @@ workflow w {
 
 test("symbols nest as blocks do", async () => {
   const editor = await edit(TEXT);
-  const show = ({ name, detail, selectionRange, range, children }: any): unknown => [
+  const show = ({ name, detail, selectionRange, range, children }): unknown => [
     `${name} (${detail}) ${editor.slice(selectionRange)} ${range.start.line + 1}-${range.end.line + 1}`,
     ...children.map(show),
   ];
@@ -42,8 +42,8 @@ test("the workspace's symbols include those of closed files", async () => {
     "b/x.trellis": w("phase Rebuild {}"),
     "node_modules/y.trellis": w("phase build {}"),
   });
-  const found: any = await editor.server.connection.sendRequest("workspace/symbol", { query: "BUILD" });
-  expect(found.map(({ location }: any) => editor.show(location))).toEqual([
+  const found = await editor.server.connection.sendRequest("workspace/symbol", { query: "BUILD" });
+  expect(found.map(({ location }) => editor.show(location))).toEqual([
     "main.trellis:2: phase build {}",
     "b/x.trellis:2: phase Rebuild {}",
   ]);
@@ -51,9 +51,14 @@ test("the workspace's symbols include those of closed files", async () => {
 
 test("blocks, lists, long strings and comments fold", async () => {
   const folds = await (await edit(TEXT)).ask("foldingRange");
-  expect(
-    folds.map(({ startLine, endLine, kind = "" }: any) => `${startLine + 1}-${endLine + 1}${kind}`),
-  ).toEqual(["1-2comment", "3-15", "5-14", "7-13", "8-9", "11-12"]);
+  expect(folds.map(({ startLine, endLine, kind = "" }) => `${startLine + 1}-${endLine + 1}${kind}`)).toEqual([
+    "1-2comment",
+    "3-15",
+    "5-14",
+    "7-13",
+    "8-9",
+    "11-12",
+  ]);
 });
 
 test.each([
