@@ -85,7 +85,7 @@ test("every workflow in the repository and its manual is formatted", () => {
 
 function treeOf(text: string): unknown {
   const { body } = parse(new SourceFile("", text), new Reporter());
-  const isPlace = (value: any) => value?.file instanceof SourceFile;
+  const isPlace = (value?: { file?: unknown }) => value?.file instanceof SourceFile;
   return JSON.stringify(body, (_key, value) => (isPlace(value) ? true : value));
 }
 

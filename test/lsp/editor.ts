@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { afterAll, expect, onTestFinished, vi } from "vitest";
+import { afterAll, onTestFinished, vi } from "vitest";
 import {
   createMessageConnection,
   type Diagnostic,
@@ -98,7 +98,8 @@ export class Editor {
     onTestFinished(async () => {
       for (const file of editor.documents.keys()) await editor.close(file);
       await announce({ removed: folders });
-      expect(server.complaints.splice(0)).toEqual([]);
+      const complaints = server.complaints.splice(0);
+      if (complaints.length > 0) throw new Error(complaints.join("\n"));
     });
     if (typeof source === "string") await editor.open("main.trellis", source);
     return editor;
