@@ -1,12 +1,13 @@
 // Builds dist/: the bundled command, the library, its types and the licences of what is bundled.
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
 import { build, transform } from "esbuild";
 import { bundleHook } from "./build-hook.js";
+import { licenceTexts } from "./licences.js";
 import { sourceDigest } from "./source-digest.js";
 
 const require = createRequire(import.meta.url);
@@ -119,13 +120,8 @@ async function bundleScanThread() {
 
 /** @param {string[]} inputs */
 function writeLicences(inputs) {
-  const bundled = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
-  const notices = [...new Set([...bundled, "node_modules/ajv"])].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
-  });
-  writeFileSync("dist/THIRD_PARTY_LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));
+  // The precompiled validator holds parts of Ajv.
+  writeFileSync("dist/THIRD_PARTY_LICENSES.txt", licenceTexts([...inputs, "node_modules/ajv"]));
 }
 
 await precompileValidator();
