@@ -1,12 +1,15 @@
+import { fork } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { unzipSync } from "fflate";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { createMessageConnection, type PublishDiagnosticsParams } from "vscode-languageserver-protocol/node";
 import { version } from "../../src/api/installation.js";
 import { grammar } from "../../src/lsp/vscode/grammar.js";
-import { REPOSITORY } from "../support/project.js";
+import { Project, REPOSITORY } from "../support/project.js";
 
 let folder: string;
 let files: string[];
@@ -49,4 +52,33 @@ test("a workspace that is not trusted cannot say which program to start", () => 
     supported: "limited",
     restrictedConfigurations: ["trellis.path"],
   });
+});
+
+test("its own server runs with no packages beside it, and knows the stdlib", async () => {
+  const project = Project.copyOf("examples/starter");
+  const server = fork(
+    join(folder, "extension/server/dist/command/trellis.cjs"),
+    ["lsp", "--stdio", `--clientProcessId=${process.pid}`],
+    { cwd: project.root, silent: true, execArgv: [], env: {} },
+  );
+  onTestFinished(() => void server.kill());
+  const connection = createMessageConnection(server.stdout!, server.stdin!);
+  const messages: unknown[] = [];
+  connection.onNotification(
+    "textDocument/publishDiagnostics",
+    ({ diagnostics }: PublishDiagnosticsParams) => {
+      messages.push(...diagnostics.map(({ message }) => message));
+    },
+  );
+  connection.listen();
+  const rootUri = pathToFileURL(project.root).href;
+  await connection.sendRequest("initialize", { processId: process.pid, rootUri, capabilities: {} });
+  await connection.sendNotification("initialized", {});
+  const text = project.read("main.trellis").replace("requirements =", "requirments =");
+  await connection.sendNotification("textDocument/didOpen", {
+    textDocument: { uri: `${rootUri}/main.trellis`, languageId: "trellis", version: 1, text },
+  });
+  await expect
+    .poll(() => messages, { timeout: 60_000 })
+    .toContainEqual(expect.stringContaining("`requirements`"));
 });
