@@ -8,7 +8,9 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 
 const PEER = "@actions/languageservice@0.3.61";
 const SIZES = [2000, 5000, 10_000, 20_000];
-const [WARM_UP, ROUNDS] = [10, 41];
+const OWN_ROUNDS = { warmUp: 10, timed: 41 };
+// The peer takes many seconds for each edit of the larger files.
+const PEER_ROUNDS = { warmUp: 2, timed: 5 };
 const [EDITS, EDITS_A_SAMPLE] = [10_000, 1000];
 const LINES_A_STEP = 10;
 const LAYER = 20;
@@ -20,9 +22,9 @@ export async function languageServer(trellis, scratch) {
   for (const lines of SIZES) {
     const editor = await openEditor(trellis, join(scratch, `lsp-${lines}`), lines);
     const first = await timed(editor.edit);
-    const [own, slow] = await percentiles(editor.edit);
+    const [own, slow] = await percentiles(editor.edit, OWN_ROUNDS);
     editor.stop();
-    const [peer = NaN] = await percentiles(peerEdit(validate, lines));
+    const [peer = NaN] = await percentiles(peerEdit(validate, lines), PEER_ROUNDS);
     const each = `${(((own ?? NaN) * 1000) / lines).toFixed(1)} µs a line`;
     console.log(
       `  ${`${lines} lines`.padEnd(14)}${own?.toFixed(1).padStart(7)} ms  ${each}, 9 in 10 within ${slow?.toFixed(0)} ms, the first in ${first.toFixed(0)} ms;` +
@@ -174,10 +176,10 @@ async function timed(work) {
   return performance.now() - start;
 }
 
-/** The median, and the time that 9 in 10 stay within. @param {() => Promise<void>} work */
-async function percentiles(work) {
+/** The median, and the time that 9 in 10 stay within. @param {() => Promise<void>} work @param {typeof OWN_ROUNDS} rounds */
+async function percentiles(work, rounds) {
   const times = [];
-  for (let round = 0; round < WARM_UP + ROUNDS; round++) times.push(await timed(work));
-  const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
-  return [0.5, 0.9].map((share) => sorted[Math.floor(ROUNDS * share)]);
+  for (let round = 0; round < rounds.warmUp + rounds.timed; round++) times.push(await timed(work));
+  const sorted = times.slice(rounds.warmUp).sort((a, b) => a - b);
+  return [0.5, 0.9].map((share) => sorted[Math.floor(rounds.timed * share)]);
 }

@@ -189,12 +189,11 @@ class Analysis {
   }
 
   private holeReaching(text: string): number | undefined {
+    const [own] = holesIn(text);
+    if (own !== undefined || this.carriers.size === 0) return own;
     const unquoted = text.replace(/^'[^']*'$/, "");
     const variables = [...unquoted.matchAll(/\$\{?([A-Za-z_]\w*|[\d@*])/g)];
-    return (
-      holesIn(text)[0] ??
-      variables.map(([, name]) => this.carriers.get(name ?? "")).find((hole) => hole !== undefined)
-    );
+    return variables.map(([, name]) => this.carriers.get(name ?? "")).find((hole) => hole !== undefined);
   }
 
   private carry(names: readonly string[], text: string): void {
@@ -215,7 +214,7 @@ class Analysis {
 }
 
 function holesIn(text: string): number[] {
-  return Array.from(text.matchAll(MARKER), ([, hole]) => Number(hole));
+  return text.includes("\ue000") ? Array.from(text.matchAll(MARKER), ([, hole]) => Number(hole)) : [];
 }
 
 function stdinText(redirect: Command["redirects"][number]): string {
