@@ -21,6 +21,7 @@ const FOR_TESTS = [
   "chromium",
   "git",
   "ssh-keygen",
+  "nvim",
 ];
 const PROGRAMS = isForStart ? FOR_START : [...FOR_START, ...FOR_TESTS];
 
@@ -30,6 +31,7 @@ const PACKAGES = {
   "g++": { dnf: "gcc-c++", brew: "gcc" },
   "nextpnr-ice40": { dnf: "nextpnr" },
   "ssh-keygen": { "apt-get": "openssh-client", dnf: "openssh", brew: "openssh" },
+  nvim: { "apt-get": "neovim", dnf: "neovim", brew: "neovim" },
   icepack: { "apt-get": "fpga-icestorm", dnf: "icestorm", brew: "icestorm" },
   vcd2fst: { "apt-get": "gtkwave", dnf: "gtkwave", brew: "gtkwave" },
   openFPGALoader: { "apt-get": "openfpgaloader", brew: "openfpgaloader" },

@@ -1,6 +1,7 @@
 export { approve, cancel, propose, reject, resolve, type DecisionOptions } from "./decide.js";
 export { doctor } from "./doctor.js";
 export { verifyEvidence, type EvidenceOptions } from "./evidence.js";
+export { formatBytes, formatFiles, type FormatOptions, type FormatReport } from "./format.js";
 export { listRuns, prune, replay, rollback, trace, verifyTraces, type RunLookup } from "./history.js";
 export { importSettings, init } from "./getting-started.js";
 export { version } from "./installation.js";
