@@ -8,10 +8,23 @@ const MAY_IMPORT = {
   softplc: [],
   adapters: ["plan", "waveform", "softplc"],
   report: ["plan", "waveform"],
-  api: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report"],
+  cluster: ["plan", "runtime"],
+  api: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report", "cluster"],
   agent: ["plan", "guard", "api"],
   lsp: ["plan", "compiler", "api"],
-  cli: ["plan", "compiler", "guard", "runtime", "waveform", "adapters", "report", "api", "agent", "lsp"],
+  cli: [
+    "plan",
+    "compiler",
+    "guard",
+    "runtime",
+    "waveform",
+    "adapters",
+    "report",
+    "cluster",
+    "api",
+    "agent",
+    "lsp",
+  ],
 };
 const folders = (names) => `^src/(?:${names.join("|")})/`;
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
@@ -29,7 +42,16 @@ module.exports = {
     forbid(
       "no-io",
       {
-        path: folders(["plan", "compiler", "guard", "waveform", "softplc", "report", "runtime/interpreter"]),
+        path: folders([
+          "plan",
+          "compiler",
+          "guard",
+          "waveform",
+          "softplc",
+          "report",
+          "runtime/interpreter",
+          "cluster/temporal/workflows",
+        ]),
       },
       { dependencyTypes: ["core"] },
     ),

@@ -22,8 +22,8 @@ const BUNDLE = {
   platform: "node",
   target: "node20",
   legalComments: "none",
-  // It carries a whole TypeScript compiler, which is installed once and not bundled twice.
-  external: ["ts-morph"],
+  // The first carries a whole TypeScript compiler, which is not bundled twice. The others are an optional install.
+  external: ["ts-morph", "@temporalio/*", "@aws-sdk/*"],
   define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
 };
 const COMPACT = { minifySyntax: true, minifyWhitespace: true, lineLimit: 200 };
@@ -118,6 +118,16 @@ async function bundleScanThread() {
   });
 }
 
+/** Temporal runs workflow code in a sandbox, from a bundle that its own SDK makes of this one. */
+async function bundleWorkflows() {
+  await build({
+    ...BUNDLE,
+    entryPoints: { "temporal/workflows": "src/cluster/temporal/workflows/index.ts" },
+    splitting: false,
+    platform: "neutral",
+  });
+}
+
 /** @param {string[]} inputs */
 function writeLicences(inputs) {
   // The precompiled validator holds parts of Ajv.
@@ -129,5 +139,6 @@ await embedReportAssets();
 rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
 await bundleScanThread();
+await bundleWorkflows();
 const compiler = join(dirname(require.resolve("@typescript/native/package.json")), "bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

@@ -1,7 +1,14 @@
 /** Which of a check's files say what is right. */
+import type { Adapter } from "../plan/adapter.js";
 import { isList, isRecord, toWords, type ValueRecord } from "../plan/value.js";
 
-export function scenarioFiles({ scenarios = [] }: ValueRecord): string[] {
+/** What every adapter that plays `scenarios` has. */
+export const playsScenarios: Pick<Adapter, "expectationsOf" | "merge"> = {
+  expectationsOf: scenarioFiles,
+  merge: async (shares) => (await import("./shares.js")).mergeShares(shares),
+};
+
+function scenarioFiles({ scenarios = [] }: ValueRecord): string[] {
   return toWords(scenarios);
 }
 

@@ -1,6 +1,6 @@
 import type { Adapter } from "../plan/adapter.js";
 import { toWords } from "../plan/value.js";
-import { scenarioFiles } from "./expectations.js";
+import { playsScenarios } from "./expectations.js";
 import { openplcDownload } from "./openplc/download-signature.js";
 import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
 import { requirementsCovered } from "./requirements/signature.js";
@@ -19,7 +19,7 @@ export const builtinAdapters: readonly Adapter[] = [
   {
     signature: plcScenarios,
     tools: [],
-    expectationsOf: scenarioFiles,
+    ...playsScenarios,
     run: async (args, host) => (await import("./plc/scenarios.js")).runScenarios(args, host),
   },
   {
@@ -30,7 +30,7 @@ export const builtinAdapters: readonly Adapter[] = [
   {
     signature: openplcScenarios,
     tools: Object.values(openplcTools),
-    expectationsOf: scenarioFiles,
+    ...playsScenarios,
     run: async (args, host) => (await import("./openplc/scenarios.js")).runScenarios(args, host),
   },
   {

@@ -22,6 +22,8 @@ export interface DecisionOptions extends ProjectOptions {
   /** For a rejection or a cancellation. */
   readonly reason?: string;
   readonly signal?: AbortSignal;
+  /** Told if a run on Temporal could not be signalled. The decision is on record all the same. */
+  readonly onUnsignalled?: (why: string) => void;
 }
 
 /** Describes the action, gate, `confirm` item or task that waits under an id, for today's files. */
@@ -42,20 +44,31 @@ export async function propose(id: string, options: DecisionOptions = {}): Promis
 export async function approve(proposal: proposals.Proposal, options: DecisionOptions = {}): Promise<string> {
   const { by = accountName() } = options;
   const key = options.key === undefined ? undefined : resolvePath(startFolder(options), options.key);
-  return decisions.accept(proposal, { by, key }, surroundings(options));
+  const name = await decisions.accept(proposal, { by, key }, surroundings(options));
+  await signalRun(proposal.run, options);
+  return name;
 }
 
 /** Records that a person refuses what waits under an id, and gives that person's name. */
 export async function reject(id: string, options: DecisionOptions = {}): Promise<string> {
   const { workflow, by = accountName(), reason } = options;
-  await decisions.reject({ id, workflow }, by, masked(reason), surroundings(options));
+  await signalRun(
+    await decisions.reject({ id, workflow }, by, masked(reason), surroundings(options)),
+    options,
+  );
   return by;
 }
 
 /** Ends the run that waits or is under way, with its approvals, and gives its id. */
 export async function cancel(options: DecisionOptions & CancelOptions = {}): Promise<string> {
   const { by = accountName(), reason } = options;
-  return cancelRun(findStateRoot(options), { type: "run.cancelled", by, reason: masked(reason) }, options);
+  const run = await cancelRun(
+    findStateRoot(options),
+    { type: "run.cancelled", by, reason: masked(reason) },
+    options,
+  );
+  await signalRun(run, options);
+  return run;
 }
 
 /** Records what became of an action whose outcome is unknown. */
@@ -66,6 +79,12 @@ export async function resolve(
 ): Promise<void> {
   const { workflow, by = accountName() } = options;
   return decisions.recordOutcome({ id, workflow }, outcome, by, findStateRoot(options));
+}
+
+async function signalRun(id: string, options: DecisionOptions): Promise<void> {
+  const run = openKnownRun(findStateRoot(options), id);
+  const failure = run.start.cluster && (await (await import("./cluster.js")).signalLastRecord(run));
+  if (failure !== undefined) options.onUnsignalled?.(failure);
 }
 
 function masked(reason: string | undefined): string | undefined {

@@ -1,4 +1,5 @@
 export { approve, cancel, propose, reject, resolve, type DecisionOptions } from "./decide.js";
+export { work, type TemporalOptions, type WorkerOptions } from "./cluster.js";
 export { doctor } from "./doctor.js";
 export { verifyEvidence, type EvidenceOptions } from "./evidence.js";
 export { formatBytes, formatFiles, type FormatOptions, type FormatReport } from "./format.js";
@@ -35,6 +36,7 @@ export type { Imported, ImportNote, ImportOptions } from "./import/import.js";
 export type { Initialised, InitWorkflow } from "./init/init.js";
 
 export type { TraceResult as PlcSimulationResult } from "../adapters/plc/trace-table.js";
+export type { WorkerEvent } from "../cluster/worker/workshop.js";
 export type { DiagnosticData as Diagnostic } from "../compiler/diagnostics/diagnostic.js";
 export type {
   Adapter,

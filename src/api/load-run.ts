@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Cluster } from "../plan/journal.js";
 import { TrellisError } from "../runtime/problem.js";
 import { Secrets } from "../runtime/process/secrets.js";
 import { openRun, type RunChoice } from "../runtime/store/run-list.js";
@@ -15,13 +16,15 @@ export interface LoadRunOptions extends ProjectOptions, RunChoice {
 /** A run's workflow as its source has it today. */
 export interface RunWorkflow extends Workflow {
   readonly run: string;
+  /** Set for a run on Temporal. */
+  readonly cluster?: Cluster;
 }
 
 /** Compiles a run's workflow again, with the profile and the params that it had. */
 export async function loadRun(options: LoadRunOptions = {}): Promise<RunWorkflow> {
   const root = findStateRoot(options);
   const run = openRun(root, options);
-  return { ...(await compileAgain(root, run, options)), run: run.id };
+  return { ...(await compileAgain(root, run, options)), run: run.id, cluster: run.start.cluster };
 }
 
 /** Gives `undefined` where the source is gone or has a mistake. */

@@ -37,6 +37,7 @@ export function surroundingsOf(
     signal,
     version: buildId,
     treeRules: async () => (await import("./rails/tree-rules.js")).treeRules(root),
+    connect: async (cluster) => (await import("../cluster/index.js")).openEngine(cluster, root, buildId),
   };
 }
 

@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { version } from "../api/installation.js";
 import { addParam, choosingRun, count, secretOption } from "./arguments.js";
 import { addAuthoringCommands } from "./authoring-program.js";
+import { addWorkerCommand, choosingEngine } from "./cluster-program.js";
 import { addHistoryCommands } from "./history-program.js";
 import { addTaskCommands } from "./task-program.js";
 import { addHookCommands } from "./hook-program.js";
@@ -53,13 +54,17 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   );
   define(
     inWorktree(
-      running(program.command("run").description("run a workflow, or go on with its run that is waiting")),
+      choosingEngine(
+        running(program.command("run").description("run a workflow, or go on with its run that is waiting")),
+      ),
     ),
     async () => (await import("./commands/run.js")).runCommand,
   );
   define(
     inWorktree(
-      running(program.command("verify").description("run a workflow without its L2 and L3 actions")),
+      choosingEngine(
+        running(program.command("verify").description("run a workflow without its L2 and L3 actions")),
+      ),
     ),
     async () => (await import("./commands/run.js")).verifyCommand,
   );
@@ -81,11 +86,14 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/status.js")).statusCommand,
   );
   define(
-    running(
-      program
-        .command("gate")
-        .description("exit 0 only if a gate is open for today's files")
-        .argument("<id>", "the gate"),
+    choosingEngine(
+      running(
+        program
+          .command("gate")
+          .description("exit 0 only if a gate is open for today's files")
+          .argument("<id>", "the gate"),
+        { hidden: true },
+      ),
       { hidden: true },
     ),
     async () => (await import("./commands/gate.js")).gateCommand,
@@ -138,6 +146,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/plc-sim.js")).plcSimCommand,
   );
   addAuthoringCommands(program, define);
+  addWorkerCommand(program, define);
   addTaskCommands(program, define);
   addHookCommands(program, define);
   addImportCommand(program, define);

@@ -66,7 +66,7 @@ export const ATTRIBUTES = {
   rules: { type: strings, unreserved: true, doc: "Globs of YAML or JSON rule files, loaded as they are." },
   options: {
     type: types.record({}),
-    doc: "A workflow's `signers`, `retention`, `sampling`, `webhook`, `memory`, `max_denials` and `worktree`; a task's `must_change`; a rule's or a policy's `priority`, `tags`, `repeats` and `worktree`.",
+    doc: "A workflow's `signers`, `retention`, `sampling`, `webhook`, `memory`, `max_denials` and `worktree`; a task's `must_change`; a step's or a check's `worker` and `spread`; a rule's or a policy's `priority`, `tags`, `repeats` and `worktree`.",
   },
 } as const satisfies Record<string, AttributeSpec>;
 
@@ -95,7 +95,15 @@ export const WORKFLOW_OPTIONS = types.record({
   worktree: types.optional(types.record({ copy: types.optional(types.list(types.path)) })),
 });
 
-export const TASK_OPTIONS = types.record({ must_change: types.optional(types.bool) });
+const WORKER = { worker: types.optional(types.string) };
+const PLACEMENT = { ...WORKER, spread: types.optional(types.number) };
+const TASK_OPTIONS = types.record({ must_change: types.optional(types.bool), ...PLACEMENT });
+
+/** The `options` of a step, a `use` or a check. */
+export function stepOptions(kind: string, hasTask: boolean): Type {
+  if (hasTask) return TASK_OPTIONS;
+  return types.record(kind === "gate" ? {} : kind === "action" ? WORKER : PLACEMENT);
+}
 
 export const RULE_OPTIONS = types.record({
   priority: types.optional(types.number),

@@ -32,7 +32,12 @@ export interface AdapterSignature {
   readonly takesStart?: boolean;
   /** Like a command with no `inputs`, its result belongs to the whole work tree, and no later run reuses it. */
   readonly wholeTree?: boolean;
+  /** Workers can share its `scenarios`. Each then gets a `Share` as `share` in its `args`, and `merge` joins their outcomes. */
+  readonly spreads?: boolean;
 }
+
+/** One of `count` parts, from 0. */
+export type Share = { readonly index: number; readonly count: number };
 
 export interface Packages {
   readonly apt: string;
@@ -122,6 +127,8 @@ export interface AdapterOutcome {
   readonly cases?: readonly Case[];
   /** The rows of a requirements table. */
   readonly requirements?: readonly Requirement[];
+  /** For `merge`: how many scenarios there are in all, and the outputs that none of them checks. */
+  readonly suite?: { readonly size: number; readonly unchecked: readonly string[] };
 }
 
 export interface ExecOptions {
@@ -174,6 +181,8 @@ export interface Adapter {
   factsOf?(args: ValueRecord, root: string): Promise<Readonly<Record<string, string>>>;
   /** Of these arguments' files and those that a run `read`, the ones that say what is right. */
   expectationsOf?(args: ValueRecord, read: readonly string[]): readonly string[];
+  /** The outcome of the whole, from those of its shares in order. */
+  merge?(shares: readonly AdapterOutcome[]): Promise<AdapterOutcome>;
   /**
    * `args` has every argument of the signature, defaults filled in. A `list<glob>` arrives as the
    * files it matched, relative to the root, with no glob that matched nothing.

@@ -43,6 +43,8 @@ export interface WorkResult {
   readonly log?: string;
   readonly cases?: readonly Case[];
   readonly requirements?: readonly Requirement[];
+  /** The names of the workers that did it. Its tools are theirs. */
+  readonly workers?: readonly string[];
 }
 
 /** What a check ran on, whatever its verdict. */
@@ -106,6 +108,16 @@ export interface Origin {
   readonly params: Readonly<Record<string, string>>;
 }
 
+/** Where a run on Temporal has its workers. It holds no credential. */
+export interface Cluster {
+  readonly address: string;
+  readonly namespace: string;
+  /** An absolute folder, or `s3://BUCKET/PREFIX`. */
+  readonly store: string;
+  /** How long a worker may stay silent, or a label unanswered. */
+  readonly patienceMs: number;
+}
+
 /** A rule's answer to something that was about to happen. */
 export interface Decision {
   readonly id: string;
@@ -133,6 +145,7 @@ export type RunEvent =
       /** What git had checked out, for a plan with a task. */
       readonly commit?: string;
       readonly verifyOnly?: boolean;
+      readonly cluster?: Cluster;
     }
   /**
    * A later command goes on with the run: failed checks and all gates are tried again, and with

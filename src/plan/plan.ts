@@ -129,6 +129,7 @@ export interface Action extends StepLinks {
   readonly approvers?: Approvers;
   readonly timeoutMs?: Timeout;
   readonly work: CommandWork | AdapterWork;
+  readonly worker?: Label;
 }
 
 export function takesApproval({ risk, approvers }: Action): boolean {
@@ -142,6 +143,19 @@ export function takesApproval({ risk, approvers }: Action): boolean {
  */
 type Timeout = number;
 
+/**
+ * The kind of worker that takes a piece of work, where a run has workers.
+ * @pattern ^[A-Za-z0-9][\w.-]{0,63}$
+ */
+type Label = string;
+
+export const LABEL = /^[A-Za-z0-9][\w.-]{0,63}$/;
+/** The label of a check that states none, and of a worker that is given none. */
+export const DEFAULT_LABEL = "default";
+/** Keeps work on the machine that has the project. */
+export const LOCAL_LABEL = "local";
+export const MAX_SPREAD = 256;
+
 export interface Check {
   /** The id of its phase, a dot, and its name. */
   readonly id: string;
@@ -149,6 +163,13 @@ export interface Check {
   readonly covers: readonly string[];
   readonly timeoutMs?: Timeout;
   readonly work: Work;
+  readonly worker?: Label;
+  /**
+   * How many workers may share its scenarios.
+   * @minimum 2
+   * @maximum 256
+   */
+  readonly spread?: number;
 }
 
 export type Work = CommandWork | AdapterWork | ConfirmWork;

@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { RunEvent } from "../plan/journal.js";
 import { hasTasks } from "../plan/plan.js";
+import { admission } from "./approvals/signalled.js";
+import { OutcomeUnknown, type Conductor, type Engine } from "./engine.js";
 import { assess, type Assessment, type Intent } from "./interpreter/assess.js";
 import { succeeded } from "./interpreter/verdicts.js";
 import { CANCEL_POLL_MS, requestedCancellation, type Cancellation } from "./store/activity.js";
@@ -59,14 +61,18 @@ class Driver {
     const watch = setInterval(() => this.heedCancellation(false), CANCEL_POLL_MS);
     try {
       if (first) await this.begin(first);
-      await this.work();
+      const { engine } = this.surroundings;
+      await (engine ? this.follow(engine) : this.work());
       if (this.cancellation) this.record(this.cancellation);
     } finally {
       clearInterval(watch);
       signal.removeEventListener("abort", interrupt);
       this.withdrawAllBut(["passed"]);
     }
-    if (this.cancellation) return this.summary();
+    // Like a crash, a lost worker leaves the run open, with a start that has no end.
+    if (stop.signal.reason instanceof OutcomeUnknown)
+      this.record({ type: "run.warned", message: stop.signal.reason.message });
+    if (this.cancellation || stop.signal.reason instanceof OutcomeUnknown) return this.summary();
     stop.signal.throwIfAborted();
     return this.finish(run.records.slice(earlier));
   }
@@ -95,6 +101,24 @@ class Driver {
       if (running.size === 0) return;
       await Promise.race(running.values());
     }
+  }
+
+  /** The engine's interpreter chooses the work, and the journal has the last word. */
+  private async follow(engine: Engine): Promise<void> {
+    const { running, stop, workspace } = this;
+    const { jobs, verifyOnly } = this.options;
+    const heed = async (asked: Pick<Intent, "do" | "id">): Promise<void> => {
+      const intent = this.assess().next.find((each) => each.do === asked.do && each.id === asked.id);
+      if (intent?.do === "action" && !intent.action.handler) this.heedCancellation(true);
+      if (!intent || stop.signal.aborted) return;
+      this.start(intent);
+      await running.get(intent.id);
+    };
+    const admit: Conductor["admit"] = (approval) => this.record(admission(approval, this.run));
+    await engine
+      .conduct({ workspace, signal: stop.signal, jobs, verifyOnly, perform: heed, admit })
+      .catch((error: unknown) => stop.abort(error));
+    await Promise.all(running.values());
   }
 
   private start(intent: Intent): void {

@@ -1,5 +1,6 @@
 import type { Manifest } from "../plan/journal.js";
 import type { Plan, Step } from "../plan/plan.js";
+import { clusterOf, withEngine } from "./engine.js";
 import { digestOf } from "./files/digest.js";
 import { assess } from "./interpreter/assess.js";
 import { RunRecord } from "./store/run-record.js";
@@ -19,7 +20,12 @@ export interface GateStatus {
 /** Whether the latest run opened a gate, for this very plan and today's files. It runs no step. */
 export async function gateStatus(plan: Plan, gate: Step, surroundings: Surroundings): Promise<GateStatus> {
   const run = RunRecord.latest(surroundings.root, plan.workflow);
-  return gateStatusIn(plan, gate, run && new Workspace(run, surroundings));
+  const status = await gateStatusIn(plan, gate, run && new Workspace(run, surroundings));
+  if (!run || !status.open || !clusterOf(run)) return status;
+  // Only a gate that is open for the recorded tools is worth asking the workers about.
+  return withEngine(clusterOf(run), surroundings, (connected) =>
+    gateStatusIn(plan, gate, new Workspace(run, connected)),
+  );
 }
 
 /** Gates that are asked about together can share the latest run, with what is known of its tools. */

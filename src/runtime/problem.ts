@@ -21,6 +21,12 @@ export class TrellisError extends Error {
   }
 }
 
+/** The problem behind an error that the user can mend. Any other error is a bug. */
+export function asProblem(error: unknown): WorkProblem | undefined {
+  if (error instanceof WorkProblem) return error;
+  return isSystemError(error) && !isDiskFull(error) ? new WorkProblem("error", error.message) : undefined;
+}
+
 /** For a `catch`: where no step is at work, a problem ends the whole command. */
 export function asCommandError(lead: string): (error: unknown) => never {
   return (error) => {

@@ -1,4 +1,4 @@
-import type { Plan } from "../plan/plan.js";
+import { LOCAL_LABEL, type Action, type Plan } from "../plan/plan.js";
 import { secretsRead, stepExprs } from "../plan/uses.js";
 import type { DriveOptions } from "./drive.js";
 import { digestOf } from "./files/digest.js";
@@ -62,9 +62,11 @@ export async function outdatedPass(run: RunRecord, surroundings: Surroundings): 
 }
 
 /** Unlike the other params, a secret is not remembered. Without it an action would fail, and end the run. */
-function requireSecrets({ plan, state }: RunRecord, { secrets }: Surroundings): void {
+function requireSecrets({ plan, state, start }: RunRecord, { secrets }: Surroundings): void {
+  const runsHere = ({ worker = LOCAL_LABEL }: Action): boolean => !start.cluster || worker === LOCAL_LABEL;
   const ahead = plan.steps.filter(
-    (step) => step.kind === "action" && !succeeded(state.actions.get(step.id)?.result?.verdict),
+    (step) =>
+      step.kind === "action" && runsHere(step) && !succeeded(state.actions.get(step.id)?.result?.verdict),
   );
   const missing = secretsRead(ahead.flatMap(stepExprs)).find((name) => secrets.find(name) === undefined);
   if (missing !== undefined)

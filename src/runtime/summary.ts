@@ -17,6 +17,7 @@ export interface CheckSummary {
   readonly outputs: ValueRecord;
   readonly output?: string;
   readonly log?: string;
+  readonly workers?: readonly string[];
 }
 
 export interface StepSummary {
@@ -32,6 +33,7 @@ export interface StepSummary {
   readonly findings?: readonly Finding[];
   readonly output?: string;
   readonly log?: string;
+  readonly workers?: readonly string[];
 }
 
 export interface RunSummary {
@@ -127,7 +129,13 @@ function summariseStep(
       return { ...common, published: status === "passed" ? state.gates.get(step.id)?.published : undefined };
     case "action": {
       const result = state.actions.get(step.id)?.result;
-      return { ...common, findings: result?.findings, output: result?.output, log: result?.log };
+      return {
+        ...common,
+        findings: result?.findings,
+        output: result?.output,
+        log: result?.log,
+        workers: result?.workers,
+      };
     }
   }
 }
@@ -143,7 +151,7 @@ function summariseCheck(check: Check, state: RunState, carriedOver: ReadonlySet<
       findings: [],
       outputs: {},
     };
-  const { summary, findings, outputs, output, log } = result;
+  const { summary, findings, outputs, output, log, workers } = result;
   const verdict = effectiveVerdict(check, result.verdict);
   return {
     id,
@@ -155,5 +163,6 @@ function summariseCheck(check: Check, state: RunState, carriedOver: ReadonlySet<
     outputs,
     output,
     log,
+    workers,
   };
 }

@@ -51,6 +51,7 @@ export const plcScenarios: AdapterSignature = {
   args: scenarioArgs,
   outputs: {},
   timeoutMs: 10 * MINUTE_MS,
+  spreads: true,
 };
 
 export const plcLink: AdapterSignature = {
@@ -76,4 +77,5 @@ export const openplcScenarios: AdapterSignature = {
   },
   outputs: {},
   timeoutMs: 10 * MINUTE_MS,
+  spreads: true,
 };

@@ -5,6 +5,7 @@ import { ScanFault, Signals, type Design, type Signal } from "../../softplc/inde
 import { CaseList } from "../cases.js";
 import { invalidCall, judge, type Judgement } from "../outcome.js";
 import { describeComparison, loadScenarios } from "../scenario-files.js";
+import { shareOf } from "../shares.js";
 import { bindScenario, isCompared, stimulusOf } from "./bind.js";
 import type { NamedScenario } from "./compare.js";
 import { remarkFinding, type Trial } from "./embedded.js";
@@ -19,6 +20,8 @@ export interface Case extends Trial {
 
 export interface Suite {
   readonly cases: readonly Case[];
+  /** Those that run here. */
+  readonly share: readonly Case[];
   readonly outputs: readonly Signal[];
   readonly period: bigint;
 }
@@ -46,7 +49,7 @@ export async function loadSuite(design: Design, args: ValueRecord, root: string)
     watched: distinct([...scenario.checked.map(({ signal }) => signal), ...outputs]),
     stimulus: stimulusOf(scenario, scenario.lastStep + 1 + slack),
   }));
-  return { cases, outputs, period };
+  return { cases, share: shareOf(cases, args), outputs, period };
 }
 
 /** The first of each value, in the given order. */
@@ -63,14 +66,14 @@ export function untilItsEnd(trial: Case): Trial {
 
 /** A program that stops fails its scenario, and the others still run. */
 export async function runSuite(
-  { cases, outputs, period }: Suite,
+  { cases, share, outputs, period }: Suite,
   workDir: string,
   verify: (trial: Case, recorder: Recorder) => Promise<{ compared: number; findings: Finding[] }>,
 ): Promise<Judgement> {
   const findings: Finding[] = [];
   let compared = 0;
   const list = new CaseList(workDir);
-  for (const trial of cases) {
+  for (const trial of share) {
     const recorder = new Recorder(trial.scenario, trial.slack, period);
     const result = await verify(trial, recorder).catch((error: unknown) => {
       if (!(error instanceof ScanFault)) throw error;
@@ -87,5 +90,6 @@ export async function runSuite(
   return {
     ...judge(findings, compared, describeComparison(cases.length, compared, unchecked)),
     cases: list.cases,
+    suite: { size: cases.length, unchecked },
   };
 }

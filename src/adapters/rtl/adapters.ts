@@ -1,5 +1,5 @@
 import type { Adapter } from "../../plan/adapter.js";
-import { benchFiles, scenarioFiles } from "../expectations.js";
+import { benchFiles, playsScenarios } from "../expectations.js";
 import * as signatures from "./signatures.js";
 import {
   benchTools,
@@ -32,14 +32,14 @@ export const rtlAdapters: readonly Adapter[] = [
   },
   {
     signature: signatures.rtlScenarios,
-    expectationsOf: scenarioFiles,
+    ...playsScenarios,
     tools: [],
     toolsFor: simulationTools,
     run: async (args, host) => (await import("../scenarios/check.js")).runScenarios(args, host),
   },
   {
     signature: signatures.icarusScenarios,
-    expectationsOf: scenarioFiles,
+    ...playsScenarios,
     tools: [tools.iverilog, tools.vvp],
     toolsFor: cellTools,
     run: async (args, host) =>
@@ -60,7 +60,7 @@ export const rtlAdapters: readonly Adapter[] = [
   },
   {
     signature: signatures.icarusNetlist,
-    expectationsOf: scenarioFiles,
+    ...playsScenarios,
     tools: [tools.yosys, tools.iverilog, tools.vvp],
     run: async (args, host) => (await import("../icarus/netlist.js")).replayOnNetlist(args, host),
   },

@@ -135,18 +135,19 @@ export const yosysCheck = check(
   10,
 );
 
-export const rtlScenarios = check(
-  "rtl.scenarios",
-  "Simulates RTL and compares its outputs with every scenario.",
-  { ...designArgs, ...scenarioArgs, ...simulatorArgs },
-  30,
+const spreading = (signature: AdapterSignature): AdapterSignature => ({ ...signature, spreads: true });
+
+export const rtlScenarios = spreading(
+  check(
+    "rtl.scenarios",
+    "Simulates RTL and compares its outputs with every scenario.",
+    { ...designArgs, ...scenarioArgs, ...simulatorArgs },
+    30,
+  ),
 );
 
-export const icarusScenarios = check(
-  "icarus.scenarios",
-  "`rtl.scenarios` on Icarus Verilog.",
-  { ...designArgs, ...scenarioArgs },
-  10,
+export const icarusScenarios = spreading(
+  check("icarus.scenarios", "`rtl.scenarios` on Icarus Verilog.", { ...designArgs, ...scenarioArgs }, 10),
 );
 
 export const rtlBenches = check(
@@ -174,20 +175,22 @@ export const yosysSynth = check(
   },
 );
 
-export const icarusNetlist = check(
-  "icarus.netlist",
-  "Runs the scenarios on a synthesized netlist, to catch RTL that simulates one way and builds another.",
-  {
-    netlist: { type: types.file, doc: "The netlist that `yosys.synth` wrote." },
-    ...scenarioArgs,
-    ...libraryArgs,
-    sources: {
-      type: types.list(types.glob),
-      default: [],
-      doc: "Read only for the libraries that its `.f` lists name.",
+export const icarusNetlist = spreading(
+  check(
+    "icarus.netlist",
+    "Runs the scenarios on a synthesized netlist, to catch RTL that simulates one way and builds another.",
+    {
+      netlist: { type: types.file, doc: "The netlist that `yosys.synth` wrote." },
+      ...scenarioArgs,
+      ...libraryArgs,
+      sources: {
+        type: types.list(types.glob),
+        default: [],
+        doc: "Read only for the libraries that its `.f` lists name.",
+      },
     },
-  },
-  30,
+    30,
+  ),
 );
 
 const limit = maybe(types.number);

@@ -7,6 +7,7 @@ import { invalidCall, judge, type Judgement } from "../outcome.js";
 import { readDesign } from "../rtl/design.js";
 import { withStage } from "../rtl/stage.js";
 import { describeComparison, loadScenarios } from "../scenario-files.js";
+import { shareOf } from "../shares.js";
 import { alsoRunsFromOnes, openSimulator, type Simulator } from "../simulation/simulators.js";
 import { bindClocks, readClocking, spellingOf } from "./clocking.js";
 import { Harness } from "./harness.js";
@@ -50,7 +51,7 @@ export async function playScenarios(
   const player = new Player(harness, simulation, alsoRunsFromOnes(simulation, args));
   const results = [];
   const list = new CaseList(simulation.stage.host.workDir);
-  for (const scenario of scenarios) {
+  for (const scenario of shareOf(scenarios, args)) {
     const { recording, ...result } = await player.verify(scenario);
     list.addScenario(scenario, result.findings, recording);
     results.push(result);
@@ -58,12 +59,9 @@ export async function playScenarios(
 
   const compared = results.reduce((sum, result) => sum + result.compared, 0);
   const findings = [...results.flatMap((result) => result.findings), ...simulation.warnings];
-  const judgement = judge(
-    findings,
-    compared,
-    describeComparison(scenarios.length, compared, uncheckedOutputs(dut.ports, scenarios)),
-  );
-  return { ...judgement, cases: list.cases };
+  const unchecked = uncheckedOutputs(dut.ports, scenarios);
+  const judgement = judge(findings, compared, describeComparison(scenarios.length, compared, unchecked));
+  return { ...judgement, cases: list.cases, suite: { size: scenarios.length, unchecked } };
 }
 
 export async function prepareHarness(simulator: Simulator, top: string, args: ValueRecord): Promise<Harness> {

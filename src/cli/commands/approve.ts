@@ -2,6 +2,7 @@ import { approve, propose } from "../../api/decide.js";
 import { ask } from "../ask.js";
 import { abortOnSignals, EXIT } from "../exit.js";
 import { projectOf, type GlobalFlags } from "../flags.js";
+import { describeUnsignalled } from "../print/advice.js";
 import { counted, err, oneLine, out, printJson } from "../print/output.js";
 import { formatProposal } from "../print/proposal.js";
 
@@ -21,7 +22,13 @@ const QUESTIONS = {
 const ANSWERS = { action: "approved", gate: "approved", confirm: "ticked", task: "marked as done" } as const;
 
 export async function approveCommand(flags: ApproveFlags): Promise<number> {
-  const options = { ...projectOf(flags), workflow: flags.workflow, key: flags.key, signal: abortOnSignals() };
+  const options = {
+    ...projectOf(flags),
+    workflow: flags.workflow,
+    key: flags.key,
+    signal: abortOnSignals(),
+    onUnsignalled: (why: string) => err.write(describeUnsignalled(why)),
+  };
   const proposal = await propose(flags.id, options);
   const isJson = flags.format === "json";
   const asks = !flags.yes && process.stdin.isTTY;

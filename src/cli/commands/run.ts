@@ -5,12 +5,13 @@ import type { RunSummary } from "../../runtime/summary.js";
 import { abortOnSignals, EXIT, exitCodeOf } from "../exit.js";
 import { lookupOf, wordingFor, workflowOf, type RunFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
-import { err, out, printJson } from "../print/output.js";
+import { err, oneLine, out, printJson } from "../print/output.js";
 import { openProgress } from "../print/progress.js";
 import { RunPrinter } from "../print/run-printer.js";
+import { temporalOf, type EngineFlags } from "./engine-flags.js";
 import type { WorktreeFlags } from "./enter-worktree.js";
 
-interface StartFlags extends WorktreeFlags, RunFlags {
+interface StartFlags extends WorktreeFlags, RunFlags, EngineFlags {
   readonly jobs?: number;
   readonly force?: boolean;
   readonly new?: boolean;
@@ -59,7 +60,9 @@ async function execute(
     const warnings: string[] = [];
     const onEvent: RunOptions["onEvent"] = (event) =>
       event.type === "run.warned" && warnings.push(event.message);
-    const summary = await go({ ...optionsOf(flags), onEvent });
+    const onWait = ({ requests }: RunSummary): void =>
+      err.write(oneLine(`Waiting for ${requests.map(({ id }) => id).join(", ")}.`));
+    const summary = await go({ ...optionsOf(flags), onEvent, onWait: flags.wait ? onWait : undefined });
     printJson({ ...summary, worktree, warnings, diagnostics: workflow.warnings });
     return exitCodeOf(summary);
   }
@@ -67,7 +70,12 @@ async function execute(
   const progress = await openProgress();
   try {
     const printer = new RunPrinter(workflow, progress);
-    const summary = await go({ ...optionsOf(flags), onEvent: (event) => printer.event(event) });
+    const onWait = (summary: RunSummary): void => printer.wait(summary, wordingFor(flags));
+    const summary = await go({
+      ...optionsOf(flags),
+      onEvent: (event) => printer.event(event),
+      onWait: flags.wait ? onWait : undefined,
+    });
     printer.finish(summary, wordingFor(flags));
     return exitCodeOf(summary);
   } finally {
@@ -76,7 +84,13 @@ async function execute(
 }
 
 function optionsOf(flags: StartFlags): RunOptions {
-  return { jobs: flags.jobs, force: flags.force, fresh: flags.new, signal: abortOnSignals() };
+  return {
+    jobs: flags.jobs,
+    force: flags.force,
+    fresh: flags.new,
+    temporal: temporalOf(flags),
+    signal: abortOnSignals(),
+  };
 }
 
 function warnOf({ warnings, root }: Workflow): void {

@@ -14,6 +14,10 @@ export function commandsFor(
     : [approve];
 }
 
+export function describeUnsignalled(why: string): string {
+  return oneLine(`It is on record, but a command that waits for it was not told. ${why}`);
+}
+
 export function describeUnknown(survivors: readonly number[]): string {
   const alive =
     survivors.length > 0

@@ -1,4 +1,5 @@
 import { formatDuration } from "../../plan/duration.js";
+import { LOCAL_LABEL } from "../../plan/plan.js";
 import type { Proposal } from "../../runtime/approvals/proposal.js";
 import { firstOf, oneLine, quoted, type Style } from "./output.js";
 import { plainOutput } from "./results.js";
@@ -14,6 +15,9 @@ export function formatProposal(proposal: Proposal, style: Style): string {
   );
   const sections = {
     [HEADINGS[kind]]: text,
+    "Runs on":
+      proposal.worker &&
+      (proposal.worker === LOCAL_LABEL ? "This machine" : `A worker with the label ${proposal.worker}`),
     Impact: impact.join("\n"),
     "Cannot be undone": irreversible,
     Assessment: assessment,

@@ -100,9 +100,7 @@ export class RunPrinter {
   /** Prints what no event told of, then the outcome. */
   finish(summary: RunSummary, commandFor: CommandWording): void {
     for (const step of summary.steps) this.remainder(step, summary);
-    for (const { id, kind, text } of summary.requests) {
-      this.line("waiting", id, WAITS_FOR[kind], kind === "gate" ? [] : [quoted(text, INDENT, style)]);
-    }
+    this.requests(summary);
     const colour = {
       passed: style.green,
       waiting: style.yellow,
@@ -134,6 +132,20 @@ export class RunPrinter {
     this.progress.print(["Next:", ...next.map(oneLine), then].join("\n  "));
   }
 
+  /** For a command that stays while a person decides. */
+  wait(summary: RunSummary, commandFor: CommandWording): void {
+    this.requests(summary);
+    const next = new Set(summary.requests.flatMap((request) => commandsFor(request, commandFor)));
+    this.progress.print(
+      ["\nIt goes on by itself after this, in another terminal:", ...[...next].map(oneLine)].join("\n  "),
+    );
+  }
+
+  private requests({ requests }: RunSummary): void {
+    for (const { id, kind, text } of requests)
+      this.line("waiting", id, WAITS_FOR[kind], kind === "gate" ? [] : [quoted(text, INDENT, style)]);
+  }
+
   private remainder(
     { id, status, reason, verdict, checks = [], kind }: StepSummary,
     summary: RunSummary,
@@ -153,6 +165,7 @@ export class RunPrinter {
   private check(id: string, result: CheckResult): void {
     const label = result.verdict === "fail" && this.advisory.has(id) ? "warning" : LABELS[result.verdict];
     if (!result.cached) return this.result(label, id, result);
+    this.progress.ended(id);
     const [cachedLabel, note] =
       label === "passed" ? (["cached", ""] as const) : ([label, " (cached)"] as const);
     this.line(cachedLabel, id, result.summary + note, resultDetails(result, this.workflow.root, style));
@@ -160,7 +173,11 @@ export class RunPrinter {
 
   private result(label: Label, id: string, result: WorkResult): void {
     this.progress.ended(id);
-    const time = result.durationMs >= 100 ? `(${formatSeconds(result.durationMs)})` : "";
+    const notes = [
+      ...(result.durationMs >= 100 ? [formatSeconds(result.durationMs)] : []),
+      ...(result.workers?.length ? [oneLine(`on ${result.workers.join(", ")}`)] : []),
+    ];
+    const time = notes.length > 0 ? `(${notes.join(" ")})` : "";
     const details = resultDetails(result, this.workflow.root, style);
     this.line(label, id, result.summary, details, time && ` ${style.dim(time)}`);
   }

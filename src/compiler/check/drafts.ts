@@ -4,12 +4,15 @@ import type { Type } from "../../plan/type.js";
 import type { Span } from "../source.js";
 import type { Outline } from "./outline.js";
 import type { Scope } from "./scope.js";
+import type { StepOptions } from "./step-options.js";
 
 /** One instance of a block, once `use` and `for` are expanded. */
 interface Draft {
   readonly id: string;
   readonly outline: Outline;
   readonly scope: Scope;
+  /** With those that a `use` gives it. */
+  options: StepOptions;
 }
 
 /** The lowest level that includes something, as an index into `LEVELS`. */

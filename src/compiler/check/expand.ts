@@ -9,6 +9,7 @@ import { childrenOf, reportDuplicate, type Outline } from "./outline.js";
 import { bindParams, checkSetting, type ParamSource } from "./params.js";
 import { settingsWithin, type Profile } from "./profiles.js";
 import { Scope } from "./scope.js";
+import { readStepOptions, type StepOptions } from "./step-options.js";
 
 export interface Expansion {
   readonly root: WorkflowDraft;
@@ -78,9 +79,11 @@ class Expander {
 
   private threshold(outline: Outline, scope: Scope, within?: WorkflowDraft): Threshold {
     const attributes = new Attributes(outline, { session: this.session, scope });
-    // A task's options have fields of their own, and are checked with it.
-    if (!attributes.get("task")) attributes.value("options");
     return Math.max(attributes.threshold(), within?.usedBy?.threshold ?? 0, scope.live ? 0 : NEVER);
+  }
+
+  private options(outline: Outline, scope: Scope): StepOptions {
+    return readStepOptions(new Attributes(outline, { session: this.session, scope }));
   }
 
   private step(outline: Outline, id: string, scope: Scope, within: WorkflowDraft): StepDraft {
@@ -90,6 +93,7 @@ class Expander {
       outline,
       scope,
       within,
+      options: this.options(outline, scope),
       threshold: this.threshold(outline, scope, within),
       members: new Map(),
       displaced: new Map(),
@@ -130,6 +134,7 @@ class Expander {
           scope,
           step,
           signature,
+          options: this.options(outline, scope),
           threshold: this.threshold(outline, scope),
         };
         step.checks.push(check);
@@ -146,6 +151,7 @@ class Expander {
       outline,
       scope,
       within,
+      options: this.options(outline, scope),
       threshold: this.threshold(outline, scope, within),
     };
     const workflow = this.workflowOf(outline);
@@ -224,7 +230,9 @@ class Expander {
           known,
         });
       }
+      const options = this.options(extension, scope);
       for (const target of targets) {
+        target.options = { ...target.options, ...options };
         if (target.kind === "use") this.extend(target, extension, scope);
         else if (target.kind === "step" && kind === "gate")
           target.publishers.push({ outline: extension, scope });

@@ -29,12 +29,12 @@ export const FOLDER = "folder";
 
 const VALUE_WORDS = new Set(["true", "false", "none", "if"]);
 
-/** What a block in the body of a `use` may do: add, and never remove or change. */
+/** What a block in the body of a `use` may do: add, and choose workers; never remove or change. */
 const EXTENSIONS: Readonly<Record<string, Pick<BlockSpec, "holds" | "attributes">>> = {
-  phase: { holds: ["check"], attributes: [] },
-  checklist: { holds: ["item"], attributes: [] },
+  phase: { holds: ["check"], attributes: ["options"] },
+  checklist: { holds: ["item"], attributes: ["options"] },
   gate: { holds: [], attributes: ["publish"] },
-  use: { holds: BLOCKS.use.holds, attributes: [] },
+  use: { holds: BLOCKS.use.holds, attributes: ["options"] },
 };
 
 export function specOf(kind: BlockKind, extending: boolean): BlockSpec {

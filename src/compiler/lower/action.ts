@@ -12,6 +12,7 @@ import type { StepDraft } from "../check/drafts.js";
 import { findAdapter } from "../check/expand.js";
 import { lowerApproval, lowerApprovers } from "./approval.js";
 import { lowerCommand } from "./command.js";
+import { optionsAround } from "./placement.js";
 import { lowerWork } from "./work.js";
 
 export function lowerAction(draft: StepDraft, links: StepLinks, context: Context): Action {
@@ -51,6 +52,7 @@ export function lowerAction(draft: StepDraft, links: StepLinks, context: Context
     approvers: isIrreversible(risk) ? lowerApprovers(attributes, owner) : optionalApprovers(attributes),
     timeoutMs: attributes.timeoutMs(),
     work: lowerWork(id, attributes, signature).work,
+    worker: optionsAround(draft).worker,
   };
   if (handler && JSON.stringify(action.work).includes(".trellis/release")) {
     reporter.report("bad-handler", attributes.get("run")?.value.span ?? outline.name.span, {

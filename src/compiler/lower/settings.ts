@@ -1,8 +1,8 @@
 import { parseDuration } from "../../plan/duration.js";
 import type { Expr } from "../../plan/expr.js";
-import { WEBHOOK_EVENTS, type Settings, type Task } from "../../plan/plan.js";
+import { WEBHOOK_EVENTS, type Settings } from "../../plan/plan.js";
 import { isList, isRecord, toText, toWords, type Value } from "../../plan/value.js";
-import { TASK_OPTIONS, WORKFLOW_OPTIONS } from "../blocks.js";
+import { WORKFLOW_OPTIONS } from "../blocks.js";
 import type { Attributes } from "../check/attributes.js";
 import { check } from "../check/expressions.js";
 import { fieldsOf } from "./work.js";
@@ -39,12 +39,6 @@ export function lowerSettings(attributes: Attributes): Settings | undefined {
         : undefined,
   };
   return Object.values(settings).some((setting) => setting !== undefined) ? settings : undefined;
-}
-
-export function lowerTaskOptions(attributes: Attributes): Pick<Task, "mustChange"> {
-  const written = attributes.get("options")?.value;
-  const fields = fieldsOf(written && check(written, attributes.contextFor("options"), TASK_OPTIONS).expr);
-  return given(fields["must_change"]) === true ? { mustChange: true } : {};
 }
 
 function given(expr: Expr | undefined): Value | undefined {

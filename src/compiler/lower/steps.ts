@@ -17,9 +17,10 @@ import { withNorms, type Demand } from "../rule-files/place-norms.js";
 import type { Rules } from "../rule-files/read.js";
 import { lowerAction } from "./action.js";
 import { lowerGate } from "./gate.js";
+import { placeCheck } from "./placement.js";
 import { joinRules, lowerPolicy } from "./policy.js";
 import type { Reads } from "./reads.js";
-import { lowerSettings, lowerTaskOptions } from "./settings.js";
+import { lowerSettings } from "./settings.js";
 import { lowerCheckWork } from "./work.js";
 
 interface WorkflowSettings extends Pick<Task, "agent" | "maxSteps">, Rules {
@@ -138,7 +139,7 @@ export class StepLowering {
     ];
     if (text) {
       const { agent, maxSteps } = this.settingsOf(draft.within);
-      return { text, writes, attempts, agent, maxSteps, ...lowerTaskOptions(attributes) };
+      return { text, writes, attempts, agent, maxSteps, mustChange: draft.options.mustChange };
     }
     const idle = attributes.get("writes") ?? attributes.get("attempts");
     if (idle && !draft.outline.damaged)
@@ -157,6 +158,7 @@ export class StepLowering {
       covers: attributes.texts("covers") ?? [],
       timeoutMs: attributes.timeoutMs(),
       work,
+      ...placeCheck(draft, work, attributes),
     };
   }
 }

@@ -3,7 +3,7 @@ import {
   APPROVAL,
   ATTRIBUTES,
   RULE_OPTIONS,
-  TASK_OPTIONS,
+  stepOptions,
   WORKFLOW_OPTIONS,
   type AttributeName,
   type AttributeSpec,
@@ -132,7 +132,7 @@ export function attributeThing(name: AttributeName, holder: string): Thing {
 function optionsOf(holder: string): Type {
   if (holder === "workflow") return WORKFLOW_OPTIONS;
   if (holder === "policy" || kindOf(holder) === "rule") return RULE_OPTIONS;
-  return holder === "phase" ? TASK_OPTIONS : types.record({});
+  return stepOptions(holder, holder === "phase");
 }
 
 export function adapterThing(adapter: AdapterSignature): Thing {

@@ -82,13 +82,13 @@ async function refuseSigner(id: string, { by }: Person, workspace: Workspace): P
   throw new TrellisError("stale", `${id} is not approved: ${message}. ${hint}`);
 }
 
-/** Records that a person refuses what waits. It overrules every approval of the same files in this run. */
+/** Records that a person refuses what waits. It overrules every approval of the same files in this run. Gives that run. */
 export function reject(
   target: Target,
   by: string,
   reason: string | undefined,
   surroundings: Surroundings,
-): Promise<void> {
+): Promise<string> {
   const { root } = surroundings;
   const { id } = target;
   return deciding(
@@ -106,6 +106,7 @@ export function reject(
         if (!(error instanceof TrellisError)) throw error;
       });
       run.append({ type: "approval.rejected", id, subject: (today?.request ?? asked).subject, by, reason });
+      return run.id;
     },
   );
 }

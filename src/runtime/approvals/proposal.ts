@@ -1,5 +1,5 @@
 import type { Manifest, Request, WorkResult } from "../../plan/journal.js";
-import { takesSignatures, type Action, type Approvers } from "../../plan/plan.js";
+import { LOCAL_LABEL, takesSignatures, type Action, type Approvers } from "../../plan/plan.js";
 import { succeeded } from "../interpreter/verdicts.js";
 import { asCommandError, TrellisError, unlessBroken, WorkProblem } from "../problem.js";
 import { CappedText } from "../process/capped-text.js";
@@ -20,7 +20,7 @@ import { currentQuestion, findRun, waitingIds, type Target } from "./waiting.js"
 export interface Proposal
   extends
     Pick<Request, "id" | "kind" | "subject" | "text" | "risk">,
-    Partial<Pick<Action, "impact" | "irreversible" | "assessment">> {
+    Partial<Pick<Action, "impact" | "irreversible" | "assessment" | "worker">> {
   readonly workflow: string;
   readonly run: string;
   readonly files: Manifest;
@@ -71,6 +71,7 @@ export async function propose(target: Target, surroundings: Surroundings): Promi
     impact,
     irreversible,
     assessment,
+    worker: run.start.cluster && (step.worker ?? LOCAL_LABEL),
     preview,
     lastFailure: last && failureIn(last, id),
   };

@@ -38,6 +38,7 @@ export const PATHS = {
   outputs: `${STATE_FOLDER}/cache/files`,
   result: (key: Digest): string => `${STATE_FOLDER}/cache/results/${key}.jsonl`,
   compiled: (key: Digest): string => `${STATE_FOLDER}/cache/compiled/${key}.jsonl`,
+  workflowCode: `${STATE_FOLDER}/cache/temporal.jsonl`,
   archive: `${STATE_FOLDER}/archive`,
   archived: (digest: Digest): string => `${STATE_FOLDER}/archive/${digest}`,
   /** Where the runs of journal format 1 have their manifests. */

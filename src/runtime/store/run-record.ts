@@ -52,7 +52,7 @@ export class RunRecord {
   static create(
     root: string,
     plan: Plan,
-    start: Pick<Start, "trellis" | "origin" | "verifyOnly" | "commit">,
+    start: Pick<Start, "trellis" | "origin" | "verifyOnly" | "commit" | "cluster">,
   ): RunRecord {
     const time = new Date().toISOString().replace(/[-:]|\..*/g, "");
     const id = `${time.replace("T", "-")}-${randomBytes(3).toString("hex")}`;

@@ -2,6 +2,7 @@
 import type { Objections, RunEvent } from "../../plan/journal.js";
 import type { Plan } from "../../plan/plan.js";
 import type { DriveOptions } from "../drive.js";
+import { clusterOf, withEngine } from "../engine.js";
 import { digestOf } from "../files/digest.js";
 import { TrellisError } from "../problem.js";
 import { asItStands, goOn } from "../runner.js";
@@ -57,7 +58,9 @@ export function answerClaim(
       const isSound = (): boolean => Object.keys(objections).length === 0;
       if (isSound()) requireSamePlan(claim.plan, workspace);
       if (isSound() && trial)
-        objections = await driving(root, run.id, () => tryChecks(task, workspace, options.onEvent));
+        objections = await withEngine(clusterOf(run), surroundings, (connected) =>
+          driving(root, run.id, () => tryChecks(task, new Workspace(run, connected), options.onEvent)),
+        );
       if (!isSound()) await refuse({ type: "task.refused", id, objections }, trial, record, workspace);
       if (!isSound() || trial || !vetting)
         return { accepted: isSound(), objections, summary: asItStands(run) };

@@ -1,6 +1,7 @@
 import type { Consumed, RunEvent } from "../../plan/journal.js";
 import { takesApproval, type Action } from "../../plan/plan.js";
 import { consent } from "../approvals/tally.js";
+import type { Errand } from "../engine.js";
 import { changedPaths } from "../files/digest.js";
 import type { ActionState } from "../interpreter/state.js";
 import { WorkProblem } from "../problem.js";
@@ -27,20 +28,29 @@ export async function runAction(
   const earlier = state.actions.get(id);
   let call: Call;
   let given: Given;
+  let errand: Errand | undefined;
   // All that can go wrong without touching anything is tried first, so that it spends no approval.
   try {
-    await toolsOf(work, resolveCall(work, new Values(workspace, "masked"), workspace), workspace);
-    await requireFresh(state.index.ancestry.ancestors(id), workspace);
+    const workers = workspace.workersFor(id);
+    call = resolveCall(work, new Values(workspace, "masked"), workspace);
+    if (!workers) await toolsOf(work, call, workspace);
+    // The machine with the board need not be up while a person is only being asked.
+    else if (!earlier && (!takesApproval(action) || state.approvals.has(id)))
+      await workers.reserve(id, workspace);
+    const verified = await requireFresh(state.index.ancestry.ancestors(id), workspace);
     const question = await actionQuestion(action, workspace);
     if (earlier) return reviewEarlier(action, earlier, question, workspace);
     const { subject, text } = question.request;
     const approval = takesApproval(action) ? await consent(question.request, workspace) : undefined;
     if (approval && !approval.isApproved) return { ...question, lapsed: approval.lapsed };
-    // Checking signatures takes a moment, in which a file may have changed.
-    if (action.approvers && (await actionQuestion(action, workspace)).request.subject !== subject)
+    errand = await workers?.prepare(
+      { id, files: { ...Object.fromEntries(verified), ...question.files } },
+      workspace,
+    );
+    // Checking signatures or filling the store takes a moment, in which a file may have changed.
+    if ((action.approvers || errand) && (await actionQuestion(action, workspace)).request.subject !== subject)
       throw new WorkProblem("fail", "its files changed while its approval was being checked");
-    call = resolveCall(work, new Values(workspace, "real"), workspace);
-    requireFirstProgram(action, call);
+    if (!errand) call = realCall(action, workspace);
     given = consumedBy(action, workspace);
     workspace.surroundings.signal.throwIfAborted();
     record({ type: "action.started", id, subject, command: text, consumed: stored(given, workspace) });
@@ -51,7 +61,12 @@ export async function runAction(
       (await firstStaleGate(id, workspace)) ?? { type: "action.finished", id, result: { ...result, summary } }
     );
   }
-  const { result } = await execute(id, call, { timeoutMs: action.timeoutMs, isAction: true }, workspace);
+  const { result } = await execute(
+    id,
+    call,
+    { timeoutMs: action.timeoutMs, isAction: true, errand },
+    workspace,
+  );
   workspace.toolbox.reset();
   return { type: "action.finished", id, result, consumed: withOwnScripts(action, given, workspace) };
 }
@@ -92,6 +107,13 @@ function reviewEarlier(
   if (holds) return { type: "action.kept", id };
   const summary = `it ran for other files${changes ? ` (${changes})` : ""}, and is not repeated in this run`;
   return { type: "action.finished", id, result: resultOfProblem(new WorkProblem("fail", summary)) };
+}
+
+/** The call with its secrets, if this machine can start it. */
+export function realCall(action: Action, workspace: Workspace): Call {
+  const call = resolveCall(action.work, new Values(workspace, "real"), workspace);
+  requireFirstProgram(action, call);
+  return call;
 }
 
 /** Only the program that a command starts with is certain to be needed. */

@@ -1,6 +1,7 @@
 import type { Digest, Manifest } from "../../plan/journal.js";
 import { belongsToWholeTree, type AdapterWork, type CommandWork } from "../../plan/plan.js";
 import { commandsOf, type Commands } from "../../plan/uses.js";
+import type { Tools } from "../engine.js";
 import { digestOf } from "../files/digest.js";
 import { statOf } from "../files/walk.js";
 import { WorkProblem } from "../problem.js";
@@ -21,39 +22,43 @@ export interface Binding {
   readonly tools: Readonly<Record<string, string>>;
   /** With its secrets masked. */
   readonly call: Call;
+  /** The key that it would have with these tools. */
+  keyWith(tools: Tools): Digest;
 }
 
+/** With `known`, no tool of this machine is asked. */
 export async function bindCheck(
   id: string,
   work: CommandWork | AdapterWork,
   workspace: Workspace,
+  known?: Tools,
 ): Promise<Binding> {
   const { plan, state, surroundings } = workspace;
   const indexed = state.index.checks.get(id);
   if (!indexed) throw new Error(`${id} is no check of this plan`);
   const { call, files, laterScripts, shared } = resolveWork(work, indexed.phase, indexed.position, workspace);
-  const isAssumed = surroundings.assumesVersions && commandsOf(work)?.version;
-  const tools = isAssumed
-    ? (state.checks.get(id)?.evidence?.tools ?? {})
-    : await toolsOf(work, call, workspace);
+  const tools = known ?? (await toolsOf(work, call, workspace));
   const stated = belongsToWholeTree(work) ? [...files, ...(await workspace.wholeTree())] : files;
   const inputs = workspace.tree.manifest([...stated, ...laterScripts]);
   const inputsDigest = digestOf(inputs);
-  const key = digestOf([
-    [surroundings.version, process.platform, process.arch],
-    [plan.workflow, plan.profile, plan.params],
-    [
-      indexed.check,
-      state.index.keepsStdout(id),
-      call.text,
-      call.kind === "command" ? call.expect : undefined,
-    ],
-    state.effectsBefore(id),
-    tools,
-    inputsDigest,
-  ]);
+  const effects = state.effectsBefore(id);
+  const keyWith = (versions: Tools): Digest =>
+    digestOf([
+      [surroundings.version, process.platform, process.arch],
+      [plan.workflow, plan.profile, plan.params],
+      [
+        indexed.check,
+        state.index.keepsStdout(id),
+        call.text,
+        call.kind === "command" ? call.expect : undefined,
+      ],
+      effects,
+      versions,
+      inputsDigest,
+    ]);
   return {
-    key,
+    key: keyWith(tools),
+    keyWith,
     inputs,
     inputsDigest,
     laterScripts: laterScripts.filter((path) => !stated.includes(path)),

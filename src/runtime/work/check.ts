@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { CheckResult, Evidence, Manifest } from "../../plan/journal.js";
 import { belongsToWholeTree, type AdapterWork, type Check, type CommandWork } from "../../plan/plan.js";
 import { secretsRead, workExprs } from "../../plan/uses.js";
+import type { Errand, Workers } from "../engine.js";
 import { changedPaths, describeChanges } from "../files/digest.js";
 import { absolute, statOf } from "../files/walk.js";
 import { succeeded } from "../interpreter/verdicts.js";
@@ -30,6 +31,8 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { cache } = workspace;
   try {
+    const workers = workspace.workersFor(check.id);
+    if (workers) return await runOn(workers, check, options, workspace);
     const before = await bindCheck(check.id, check.work, workspace);
     const reusable = isReusable(check, workspace);
     const remembered = reusable && !options.force ? recall(before, workspace) : undefined;
@@ -41,6 +44,20 @@ export async function runCheck(
   } catch (error) {
     return { ...resultOfProblem(error), cached: false };
   }
+}
+
+/** Only the worker that takes it knows its tools, so that worker looks in the store's cache, and fills it. */
+async function runOn(
+  workers: Workers,
+  check: RunnableCheck,
+  { force, onStart }: CheckOptions,
+  workspace: Workspace,
+): Promise<CheckResult> {
+  const { id, work } = check;
+  const before = await bindCheck(id, work, workspace, {});
+  const key = isReusable(check, workspace) ? before.key : undefined;
+  const errand = await workers.prepare({ id, files: before.inputs, key, force }, workspace);
+  return (await runAfresh(check, before, { onStart, errand }, workspace)).result;
 }
 
 /** The cached pass that holds for today's files. */
@@ -76,32 +93,38 @@ export function isReusable({ id, work }: RunnableCheck, { state: { index } }: Wo
 async function runAfresh(
   { id, work, timeoutMs }: RunnableCheck,
   before: Binding,
-  { onStart }: CheckOptions,
+  { onStart, errand }: Pick<CheckOptions, "onStart"> & { readonly errand?: Errand },
   workspace: Workspace,
 ): Promise<{ result: CheckResult; steady: boolean }> {
-  const usesSecrets = secretsRead(workExprs(work)).length > 0;
+  const usesSecrets = !errand && secretsRead(workExprs(work)).length > 0;
   const call = usesSecrets ? resolveCall(work, new Values(workspace, "real"), workspace) : before.call;
   const signature = call.kind === "adapter" ? call.adapter.signature : undefined;
   onStart(workspace.surroundings.secrets.mask(commandOf(before.call)));
   const startedAt = signature ? workspace.run.lastWrittenAt() : 0;
   workspace.archive.keepFiles(before.inputs, workspace.surroundings.secrets);
   const watch = new OutputWatch(work.kind === "command" ? work.outputs : {}, workspace);
-  const execution = await execute(id, call, { timeoutMs, isAction: false }, workspace).finally(() =>
+  const execution = await execute(id, call, { timeoutMs, isAction: false, errand }, workspace).finally(() =>
     watch.end(),
   );
   const read = readBesides(execution, before, workspace);
-  const ran = { ...execution.result, basis: keepBasis(before, read, workspace) };
+  const { remote } = execution;
+  const ran = {
+    ...execution.result,
+    basis: keepBasis({ ...before, tools: remote?.tools ?? before.tools }, read, workspace),
+  };
   if (!succeeded(ran.verdict)) return { result: { ...ran, outputs: {}, cached: false }, steady: false };
   try {
     const product: Product = signature
       ? collectAdapterOutputs(execution, signature, workspace)
       : watch.product();
-    const after = await requireUnchanged(id, work, before, workspace);
+    const after = await bindCheck(id, work, workspace, remote && before.tools);
+    requireUnchanged(work, before, after);
+    const tools = remote?.tools ?? after.tools;
     const unwritten = after.shared.filter((path) => !Object.hasOwn(product.files, path));
     const evidence: Evidence = {
-      key: after.key,
+      key: remote ? after.keyWith(tools) : after.key,
       inputs: workspace.archive.keepManifest(after.inputs, after.inputsDigest),
-      tools: after.tools,
+      tools,
       discovered: {
         ...discoveredInputs(read, startedAt, workspace),
         ...workspace.tree.manifest(unwritten),
@@ -111,7 +134,12 @@ async function runAfresh(
     };
     const steady = Object.entries(before.inputs).every(([path, digest]) => after.inputs[path] === digest);
     return {
-      result: { ...ran, outputs: { ...ran.outputs, ...product.outputs }, evidence, cached: false },
+      result: {
+        ...ran,
+        outputs: { ...ran.outputs, ...product.outputs },
+        evidence,
+        cached: remote?.cached ?? false,
+      },
       steady,
     };
   } catch (error) {
@@ -120,6 +148,7 @@ async function runAfresh(
         ...resultOfProblem(error),
         durationMs: ran.durationMs,
         log: ran.log,
+        workers: ran.workers,
         basis: ran.basis,
         cached: false,
       },
@@ -128,17 +157,11 @@ async function runAfresh(
   }
 }
 
-async function requireUnchanged(
-  id: string,
-  work: RunnableCheck["work"],
-  before: Binding,
-  workspace: Workspace,
-): Promise<Binding> {
-  const after = await bindCheck(id, work, workspace);
-  if (after.key === before.key) return after;
+function requireUnchanged(work: RunnableCheck["work"], before: Binding, after: Binding): void {
+  if (after.key === before.key) return;
   const changed = changedPaths(before.inputs, after.inputs);
   const mayBeOwn = [...before.laterScripts, ...after.laterScripts];
-  if (changed.length > 0 && changed.every((path) => mayBeOwn.includes(path))) return after;
+  if (changed.length > 0 && changed.every((path) => mayBeOwn.includes(path))) return;
   const remedy =
     work.kind === "command"
       ? ". With no `inputs` it belongs to the whole work tree: declare its `inputs` or `outputs`, or have git ignore the file"

@@ -1,21 +1,13 @@
-import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { errorsFirst, type AdapterOutcome, type Finding } from "../../plan/adapter.js";
-import { formatDuration } from "../../plan/duration.js";
+import { errorsFirst, type Finding } from "../../plan/adapter.js";
 import type { WorkResult } from "../../plan/journal.js";
-import { requireRoom } from "../files/room.js";
+import type { Errand, RemoteAttempt } from "../engine.js";
 import { succeeded } from "../interpreter/verdicts.js";
-import { isDiskFull, isSystemError, unlessMissing, WorkProblem } from "../problem.js";
-import { adapterHost } from "../process/adapter-host.js";
-import { CappedText } from "../process/capped-text.js";
-import { SHELL_NAME } from "../process/command.js";
-import { labelOfAction, labelOfChecks } from "../process/kill.js";
+import { asProblem } from "../problem.js";
 import { Log } from "../process/log.js";
-import type { Secrets } from "../process/secrets.js";
-import { spawn, type Supervision } from "../process/spawn.js";
-import { withTimeout } from "../process/timeout.js";
 import { PATHS } from "../store/layout.js";
-import type { Call, CommandCall } from "./call.js";
+import { attempt, masked, type AttemptOptions } from "./attempt.js";
+import type { Call } from "./call.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Execution {
@@ -24,66 +16,31 @@ export interface Execution {
   readonly read: readonly string[];
   /** The folder that an adapter worked in, absolute. */
   readonly workDir: string;
+  readonly remote?: Pick<RemoteAttempt, "tools" | "cached">;
 }
 
-export interface ExecutionOptions {
-  /** As the workflow states it. */
-  readonly timeoutMs: number | undefined;
-  readonly isAction: boolean;
+export interface ExecutionOptions extends Pick<AttemptOptions, "timeoutMs" | "isAction"> {
+  /** Takes the place of running the call here. */
+  readonly errand?: Errand;
 }
 
-const CHECK_TIMEOUT_MS = 3_600_000;
 const SHOWN_LINES = 20;
 const MAX_FINDINGS = 1000;
-const NOT_FOUND = new RegExp(
-  `^${SHELL_NAME}: (?:(?:line )?\\d+: )?(?:exec: )?(.+): (?:command )?not found$`,
-  "m",
-);
 
-/** Carries out a call. Only a cancelled run or a full disk makes it reject. */
+/** Carries out a call and judges it. Only a cancelled run, a full disk or an action's lost worker makes it reject. */
 export async function execute(
   id: string,
   call: Call,
   options: ExecutionOptions,
   workspace: Workspace,
 ): Promise<Execution> {
-  const { root, secrets, signal: cancelled } = workspace.surroundings;
+  const { root, secrets } = workspace.surroundings;
   const place = PATHS.work(workspace.run.id, id, workspace.run.records.length);
   const log = new Log(root, `${place}.log`, secrets);
   const workDir = join(root, place);
-  const started = performance.now();
-  const timeoutMs =
-    options.timeoutMs ??
-    (call.kind === "adapter" ? call.adapter.signature.timeoutMs : undefined) ??
-    (options.isAction ? undefined : CHECK_TIMEOUT_MS);
-  const timeUp = new WorkProblem("fail", `it timed out after ${formatDuration(timeoutMs ?? 0)}`);
-  let leftBehind: readonly Finding[] = [];
-  const outcome = await withTimeout(timeoutMs, cancelled, timeUp, async (signal) => {
-    const supervision: Supervision = {
-      signal,
-      isAction: options.isAction,
-      label: options.isAction ? labelOfAction(root, workspace.run.id, id) : labelOfChecks(root),
-      onOutput: (lines) => log.write(lines),
-    };
-    if (call.kind === "command")
-      return runCommand(call, supervision, workspace.state.index.keepsStdout(id), secrets);
-    mkdirSync(workDir, { recursive: true });
-    const told = await call.adapter.run(call.args, adapterHost(root, workDir, supervision));
-    if (options.isAction) leftBehind = told.findings;
-    return told;
-  }).catch((error: unknown): AdapterOutcome => {
-    cancelled.throwIfAborted();
-    if (isDiskFull(error)) throw error;
-    const problem = asProblem(error) ?? new WorkProblem("error", `its adapter broke: ${String(error)}`);
-    return {
-      verdict: problem.verdict,
-      summary: problem.message,
-      findings: leftBehind,
-      compared: 0,
-      read: [],
-      outputs: {},
-    };
-  });
+  const remote = options.errand && (await options.errand(place, log));
+  const { outcome, durationMs } =
+    remote ?? (await attempt(id, call, { ...options, workDir, log }, workspace));
 
   let { verdict, summary } = outcome;
   const passed = succeeded(verdict);
@@ -99,21 +56,14 @@ export async function execute(
   const shown = { summary, findings: capped(outcome.findings), cases, requirements: outcome.requirements };
   const result: WorkResult = {
     verdict,
-    ...(JSON.parse(JSON.stringify(shown), (key, value: unknown) =>
-      typeof value === "string" && key !== "severity" && key !== "waves" ? secrets.mask(value) : value,
-    ) as typeof shown),
+    ...masked(shown, secrets),
     outputs: outcome.outputs,
-    durationMs: Math.round(performance.now() - started),
+    durationMs,
     output: (showsOutput && log.lastLines(SHOWN_LINES)) || undefined,
     log: log.close(),
+    workers: remote?.workers,
   };
-  return { result, read: outcome.read, workDir };
-}
-
-/** The problem behind an error that the user can mend. Any other error is a bug. */
-function asProblem(error: unknown): WorkProblem | undefined {
-  if (error instanceof WorkProblem) return error;
-  return isSystemError(error) && !isDiskFull(error) ? new WorkProblem("error", error.message) : undefined;
+  return { result, read: outcome.read, workDir, remote };
 }
 
 /** The result of work that a problem ended. Any other error is thrown on. */
@@ -129,47 +79,4 @@ function capped(findings: readonly Finding[]): readonly Finding[] {
     ...errorsFirst(findings).slice(0, MAX_FINDINGS),
     { severity: "warning", message: `${findings.length - MAX_FINDINGS} more findings are left out` },
   ];
-}
-
-async function runCommand(
-  { invocation, expect }: CommandCall,
-  supervision: Supervision,
-  keepsStdout: boolean,
-  secrets: Secrets,
-): Promise<AdapterOutcome> {
-  const stdout = new CappedText();
-  const recent = { stdout: "", stderr: "" };
-  let seen = expect === undefined;
-  let missingProgram: string | undefined;
-  const { exitCode, signal } = await spawn(invocation, {
-    ...supervision,
-    onOutput: (lines, stream) => {
-      supervision.onOutput(lines, stream);
-      if (keepsStdout && stream === "stdout") stdout.append(lines);
-      // In `missing | tee log` the exit code is that of `tee`; only the shell's message tells.
-      missingProgram ??= NOT_FOUND.exec(lines)?.[1];
-      if (seen || !expect) return;
-      const text = recent[stream] + lines;
-      seen = text.includes(expect);
-      recent[stream] = text.slice(-expect.length);
-    },
-  });
-  if (!supervision.isAction && exitCode === 0) unlessMissing(() => requireRoom(invocation.cwd));
-  if (missingProgram !== undefined)
-    throw new WorkProblem("error", `\`${missingProgram}\` was not found. Install it, or put it on PATH`);
-  if (exitCode === 126 || exitCode === 127)
-    throw new WorkProblem("error", `a program is missing or cannot be run (exit code ${exitCode})`);
-  if (exitCode !== 0)
-    throw new WorkProblem(
-      "fail",
-      exitCode === null ? `it was ended by ${signal}` : `it exited with code ${exitCode}`,
-    );
-  if (!seen)
-    throw new WorkProblem("fail", `it exited with code 0, but never printed ${JSON.stringify(expect)}`);
-  if (!stdout.isWhole)
-    throw new WorkProblem("fail", "its standard output is too long to be a value; write it to a file");
-  if (secrets.mask(stdout.toString()) !== stdout.toString())
-    throw new WorkProblem("fail", "its standard output holds a secret, so it cannot be kept as a value");
-  const outputs = keepsStdout ? { stdout: stdout.toString().replace(/\n+$/, "") } : undefined;
-  return { verdict: "pass", summary: "", findings: [], compared: 1, read: [], outputs: outputs ?? {} };
 }

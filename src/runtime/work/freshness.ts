@@ -1,6 +1,8 @@
 import type { Digest, Evidence, GateResult, Manifest, RunEvent } from "../../plan/journal.js";
-import type { Action, Gate, Step } from "../../plan/plan.js";
+import type { Action, Check, Gate, Step } from "../../plan/plan.js";
+import { commandsOf } from "../../plan/uses.js";
 import { approvalLapsed } from "../approvals/tally.js";
+import type { Tools } from "../engine.js";
 import { STATEMENT_FILE } from "../evidence/statement.js";
 import { describeChanges } from "../files/digest.js";
 import type { IndexedCheck } from "../interpreter/plan-index.js";
@@ -138,7 +140,12 @@ async function freshnessOf(
           : explain(evidence, files, workspace);
       return stale === undefined ? { files } : { stale };
     }
-    const binding = await bindCheck(check.id, check.work, workspace);
+    const binding = await bindCheck(
+      check.id,
+      check.work,
+      workspace,
+      await toolsElsewhere(check, evidence, workspace),
+    );
     const { key, inputs } = binding;
     const stale =
       key === evidence.key
@@ -150,6 +157,18 @@ async function freshnessOf(
   } catch (error) {
     return { stale: resultOfProblem(error).summary };
   }
+}
+
+/** Tools that this machine is not asked for. With no engine, those of workers are taken to be as they were. */
+async function toolsElsewhere(
+  { id, work }: Check,
+  evidence: Evidence,
+  workspace: Workspace,
+): Promise<Tools | undefined> {
+  const { engine, assumesVersions } = workspace.surroundings;
+  if (workspace.state.checks.get(id)?.workers)
+    return engine ? engine.workers.toolsOf(id, workspace) : evidence.tools;
+  return assumesVersions && commandsOf(work)?.version ? evidence.tools : undefined;
 }
 
 function explain({ inputs }: Pick<Evidence, "inputs">, today: Manifest, { archive }: Workspace): string {

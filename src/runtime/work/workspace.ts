@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Adapter } from "../../plan/adapter.js";
-import type { Evidence, Manifest } from "../../plan/journal.js";
+import type { Cluster, Evidence, Manifest } from "../../plan/journal.js";
 import type { AdapterWork, Check, Plan, Policy } from "../../plan/plan.js";
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import { declaredAdapter } from "../declared/adapter.js";
+import type { Engine, Workers } from "../engine.js";
 import { isAmong } from "../files/globs.js";
 import { WorkTree } from "../files/work-tree.js";
 import type { RunState } from "../interpreter/state.js";
@@ -26,7 +27,10 @@ export interface Surroundings {
   readonly version: string;
   /** No `version` command is run, and each is taken to print what it did. Never set for a run. */
   readonly assumesVersions?: boolean;
+  /** Set while a command works on a run that has a cluster. */
+  readonly engine?: Engine;
   treeRules(): Promise<TreeRules>;
+  connect(cluster: Cluster): Promise<Engine>;
 }
 
 /** What holds for the tasks of one work tree, beside the plan. */
@@ -76,6 +80,12 @@ export class Workspace {
 
   get root(): string {
     return this.surroundings.root;
+  }
+
+  /** Those that take a check or an action, unless it runs here. */
+  workersFor(id: string): Workers | undefined {
+    const workers = this.surroundings.engine?.workers;
+    return workers?.takes(id, this) ? workers : undefined;
   }
 
   adapter({ adapter: name, declared }: AdapterWork): Adapter {

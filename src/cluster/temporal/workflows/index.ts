@@ -1,0 +1,2 @@
+export { trellisJob } from "./job.js";
+export { trellisRun } from "./run.js";
