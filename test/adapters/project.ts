@@ -60,7 +60,7 @@ export class Project {
       .sort();
   }
 
-  private host(): AdapterHost {
+  host(): AdapterHost {
     mkdirSync(path.join(this.root, ".trellis"), { recursive: true });
     const workDir = mkdtempSync(path.join(this.root, ".trellis", "work-"));
     const host = adapterHost(this.root, workDir, {

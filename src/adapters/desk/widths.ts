@@ -23,13 +23,12 @@ export function overridesOf({ parameters }: Design): [string, string][] {
 }
 
 export function widthBetween(left: string, right: string, constants: Constants): number | undefined {
-  const budget = { steps: MAX_STEPS };
-  const width = Math.abs(evaluate(left, constants, budget) - evaluate(right, constants, budget)) + 1;
+  const width = Math.abs(valueOf(left, constants) - valueOf(right, constants)) + 1;
   return Number.isInteger(width) && width < 2 ** 24 ? width : undefined;
 }
 
 /** `NaN` for all that it does not know. */
-function evaluate(text: string, constants: Constants, budget: { steps: number }): number {
+export function valueOf(text: string, constants: Constants, budget = { steps: MAX_STEPS }): number {
   const tokens = text.match(/[\w$]+|\*\*|\S/g) ?? [];
   let next = 0;
 
@@ -39,7 +38,7 @@ function evaluate(text: string, constants: Constants, budget: { steps: number })
     if (/^\d[\d_]*$/.test(token)) return Number(token.replaceAll("_", ""));
     if (token === "$clog2") return Math.ceil(Math.log2(Math.max(operand(), 1)));
     if (token !== "(")
-      return constants.has(token) ? evaluate(constants.get(token) ?? "", constants, budget) : NaN;
+      return constants.has(token) ? valueOf(constants.get(token) ?? "", constants, budget) : NaN;
     const inner = operation(0);
     return tokens[next++] === ")" ? inner : NaN;
   };
