@@ -10,6 +10,7 @@ import { vhdlUnits, withoutVhdlComments } from "../rtl/vhdl-text.js";
 import { bindClocks, readClocking } from "../scenarios/clocking.js";
 import { badArgument, readText, type Desk, type Remark } from "./desk.js";
 import { checkScenarios } from "./scenarios.js";
+import { moduleHeads } from "./verilog-modules.js";
 import { verilogPorts } from "./verilog-ports.js";
 import { vhdlPorts } from "./vhdl-ports.js";
 import type { WrittenPort } from "./widths.js";
@@ -22,11 +23,13 @@ const ANY_WIDTH = 65_536;
 /** Whatever the text leaves in doubt is left to the tools of a run. */
 export async function checkRtl(args: ValueRecord, desk: Desk, search: FileSearch): Promise<Remark[]> {
   const design = readDesign(args, search);
-  const codes = readCodes(design, desk, search);
-  if (!codes) return [];
+  const read = readCodes(design, desk, search);
+  if (!read) return [];
+  const { codes, isWhole } = read;
   const names = design.isVhdl ? entityNames(codes) : moduleNames(codes);
   if (!names.includes(design.isVhdl ? design.top.toLowerCase() : design.top)) {
-    const mayBeElsewhere = design.libraryFolders.length > 0 || names.some((name) => name.includes("`"));
+    const mayBeElsewhere =
+      !isWhole || design.libraryFolders.length > 0 || names.some((name) => name.includes("`"));
     return mayBeElsewhere ? [] : [unknownTop(design, names)];
   }
   const ports = args["scenarios"] && (design.isVhdl ? vhdlPorts : verilogPorts)(design, codes);
@@ -75,10 +78,15 @@ function portsFor({ tracks }: Scenario, written: readonly WrittenPort[]): Port[]
   );
 }
 
-/** The sources and all that they include, without comments. Nothing, if one of them is out of reach. */
-function readCodes(design: Design, desk: Desk, search: FileSearch): string[] | undefined {
+/** The sources and all that they include, without comments. Nothing, if a source is out of reach. */
+function readCodes(
+  design: Design,
+  desk: Desk,
+  search: FileSearch,
+): { codes: string[]; isWhole: boolean } | undefined {
   const files = new Set([...design.sources, ...design.libraries]);
   const codes: string[] = [];
+  let isWhole = true;
   for (const file of files) {
     const text = readText(desk, file, MAX_SOURCE_BYTES);
     if (text === undefined) return undefined;
@@ -88,21 +96,16 @@ function readCodes(design: Design, desk: Desk, search: FileSearch): string[] | u
     if (/`include\s*`/.test(code)) return undefined;
     for (const mention of findMentions(code)) {
       if (mention.kind !== "include") continue;
-      const found = search.find(mention.name, [path.dirname(file), ".", ...design.includes]);
-      if (found !== undefined) files.add(search.relative(found));
+      const found = search.find(mention.name, [path.dirname(file), ...design.includes, "."]);
+      if (found === undefined) isWhole = false;
+      else files.add(search.relative(found));
     }
   }
-  return codes;
+  return { codes, isWhole };
 }
 
 function moduleNames(codes: readonly string[]): string[] {
-  const head = /\b(?:macro)?module\s+(?:(?:automatic|static)\s+)?\\?([\w$`]+)/g;
-  return codes.flatMap((code) => {
-    const bare = withoutStrings(code);
-    // A macro that declares a module may give it any name.
-    const inMacro = /`define\b(?:\\\n|.)*?\bmodule\b/.test(bare) ? ["`"] : [];
-    return [...Array.from(bare.matchAll(head), ([, name = ""]) => name), ...inMacro];
-  });
+  return codes.flatMap((code) => moduleHeads(withoutStrings(code)).map(({ name }) => name));
 }
 
 function entityNames(codes: readonly string[]): string[] {

@@ -4,7 +4,7 @@ import type { Desk, Remark } from "../../adapters/desk/index.js";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
 import { SourceFile, type Span } from "../../compiler/source.js";
 import { mapValues, toWords, type ValueRecord } from "../../plan/value.js";
-import { expandGlobs } from "../../runtime/files/globs.js";
+import { expandGlobs, isExclusion } from "../../runtime/files/globs.js";
 import { stampOf, statOf } from "../../runtime/files/walk.js";
 import { unlessUnreadable } from "../../runtime/problem.js";
 import type { Unsaved } from "../compile.js";
@@ -38,16 +38,21 @@ export class DesignChecker {
     const kept = new Map<string, Examined>();
     const diagnostics = new Map<string, Diagnostic>();
     const sources = new Set<string>();
-    const expand = this.expander();
+    const filesOf = this.expander();
     for (const subject of subjects) {
-      const args = expand(subject.args);
+      const args = mapValues(subject.args, (value, name) =>
+        GLOB_ARGUMENTS.includes(name) ? filesOf(toWords(value)) : value,
+      );
+      for (const file of toWords(args["sources"] ?? null)) sources.add(resolve(this.root, file));
+      // With a file yet to come, the others would be blamed for what it holds. The compiler warns of a wrong glob.
+      const needed = [...toWords(subject.args["sources"] ?? null), ...subject.awaited];
+      if (needed.some((glob) => !isExclusion(glob) && filesOf([glob]).length === 0)) continue;
       const key = JSON.stringify([subject.language, args]);
       const examined =
         kept.get(key) ??
         this.stillTrue(key, unsaved) ??
         (await this.examine(subject.language, args, unsaved));
       kept.set(key, examined);
-      for (const file of toWords(args["sources"] ?? null)) sources.add(resolve(this.root, file));
       for (const remark of examined.remarks) {
         const span = "file" in remark ? spanOf(remark) : subject.originOf(remark.argument);
         diagnostics.set([span.file.path, span.start, remark.message].join(), toDiagnostic(remark, span));
@@ -58,17 +63,15 @@ export class DesignChecker {
   }
 
   /** The checks of one design repeat its globs. */
-  private expander(): (args: ValueRecord) => ValueRecord {
+  private expander(): (globs: string[]) => string[] {
     const known = new Map<string, string[]>();
-    const filesOf = (globs: string[]): string[] => {
+    return (globs) => {
       const key = JSON.stringify(globs);
       const files =
         known.get(key) ?? unlessUnreadable(() => expandGlobs(this.root, globs, { mayBeEmpty: true })) ?? [];
       known.set(key, files);
       return files;
     };
-    return (args) =>
-      mapValues(args, (value, name) => (GLOB_ARGUMENTS.includes(name) ? filesOf(toWords(value)) : value));
   }
 
   private stillTrue(key: string, unsaved: Unsaved): Examined | undefined {
@@ -84,7 +87,6 @@ export class DesignChecker {
     unsaved: Unsaved,
   ): Promise<Examined> {
     const versions = new Map<string, string>();
-    // The compiler warns of a glob that matches nothing.
     if (toWords(args["sources"] ?? null).length === 0) return { remarks: [], versions };
     const { checkAtDesk } = await import("../../adapters/desk/index.js");
     const desk = deskOf(this.root, unsaved, this.largestBytes, versions);

@@ -11,13 +11,16 @@ import { usedNames } from "../../compiler/compile.js";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
 import { holds, type Span } from "../../compiler/source.js";
 import type { Expression } from "../../compiler/syntax/ast.js";
-import type { AdapterWork } from "../../plan/plan.js";
+import { Ancestry } from "../../plan/graph.js";
+import type { AdapterWork, Check, Step } from "../../plan/plan.js";
 import type { ValueRecord } from "../../plan/value.js";
 
 export interface Subject {
   readonly language: "plc" | "rtl";
   /** With globs as they are written. */
   readonly args: ValueRecord;
+  /** Globs of what the checks before it write, which may be part of the design. */
+  readonly awaited: readonly string[];
   /** Where the author gave the value of an argument, or else named the design. */
   originOf(argument: string): Span;
 }
@@ -29,16 +32,35 @@ export function subjectsOf(drafted: readonly Drafted[], diagnostics: readonly Di
   const used = usedNames(drafted.map(({ root }) => root.outline));
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   // The defaults of a workflow that others use may never apply.
-  const steps = drafted.flatMap(({ root, steps: all }) => (used.has(root.outline.name.text) ? [] : [...all]));
-  return steps.flatMap(([draft, step]) =>
-    (step.kind === "phase" ? step.checks : []).flatMap(({ work }, position) => {
-      const check = draft.checks[position];
-      return (work.kind === "adapter" && check && subjectOf(check, work, errors)) || [];
-    }),
-  );
+  const own = drafted.filter(({ root }) => !used.has(root.outline.name.text));
+  return own.flatMap(({ steps }) => {
+    let ancestry: Ancestry<Step> | undefined;
+    return [...steps].flatMap(([draft, step]) =>
+      checksOf(step).flatMap(({ work }, position, checks) => {
+        const check = draft.checks[position];
+        const subject = work.kind === "adapter" && check && subjectOf(check, work, errors);
+        if (!subject) return [];
+        ancestry ??= new Ancestry([...steps.values()]);
+        const before = [...ancestry.ancestors(step.id).flatMap(checksOf), ...checks.slice(0, position)];
+        return { ...subject, awaited: before.flatMap(outputsOf) };
+      }),
+    );
+  });
 }
 
-function subjectOf(check: CheckDraft, work: AdapterWork, errors: readonly Diagnostic[]): Subject | undefined {
+function checksOf(step: Step): readonly Check[] {
+  return step.kind === "phase" ? step.checks : [];
+}
+
+function outputsOf({ work }: Check): string[] {
+  return work.kind === "command" ? Object.values(work.outputs).flat() : [];
+}
+
+function subjectOf(
+  check: CheckDraft,
+  work: AdapterWork,
+  errors: readonly Diagnostic[],
+): Omit<Subject, "awaited"> | undefined {
   const isOff = check.threshold === NEVER || check.step.threshold === NEVER;
   if (isOff || work.declared || !work.args["sources"] || !work.args["top"]) return undefined;
   const holders = [check, ...usesAround(check.step)].map(({ outline }) => outline);
