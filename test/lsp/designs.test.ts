@@ -86,6 +86,20 @@ test("a file that no workflow names is checked alone, and beside others only for
 });
 
 test.each([
+  ["a block", "PROGRAM p VAR b : Pump; END_VAR b(mode := idle); END_PROGRAM"],
+  ["a function", "PROGRAM p VAR x : INT; END_VAR x := scaled(x); END_PROGRAM"],
+  ["a global", "FUNCTION_BLOCK f VAR_EXTERNAL g : BOOL; END_VAR g := TRUE; END_FUNCTION_BLOCK"],
+  [
+    "a program",
+    "CONFIGURATION c RESOURCE r ON PLC TASK t(INTERVAL := T#20ms, PRIORITY := 0); PROGRAM i WITH t : p; END_RESOURCE END_CONFIGURATION",
+  ],
+])("a file that no workflow names may take %s from another folder", async (_name, text) => {
+  const editor = await edit(new Project("", { "a/p.st": text }));
+  await editor.open("a/p.st");
+  expect(await editor.marks()).toEqual([]);
+});
+
+test.each([
   ["starter", '"main"', '"mian"', "There is no program or function block `mian`. Did you mean `main`?"],
   ["counter", '"counter"', '"countr"', "The sources have no module `countr`. Did you mean `counter`?"],
   ["counter", '"counter"', '"Counter"', "The sources have no module `Counter`. Did you mean `counter`?"],

@@ -15,6 +15,9 @@ import { cycleOf, refusalOf } from "../plc/program.js";
 import { badArgument, readText, type Desk, type Remark } from "./desk.js";
 import { checkScenarios } from "./scenarios.js";
 
+/** The errors that a file in some other folder could mend. */
+const DECLARED_ELSEWHERE = /^(?:There is no (?:type|function|program)|No VAR_GLOBAL)\b/;
+
 /** What `plc.check` reports, and each scenario that would be refused. */
 export async function checkPlc(args: ValueRecord, desk: Desk): Promise<Remark[]> {
   const files = toWords(args["sources"] ?? null);
@@ -44,11 +47,13 @@ export async function checkPlc(args: ValueRecord, desk: Desk): Promise<Remark[]>
   }
 }
 
-/** A file that no workflow names. What it lacks may be in others, so with `hasSiblings` only its syntax counts. */
+/** A file that no workflow names. Where it may be one of several, only its syntax counts. */
 export function checkLoosePlc(file: string, desk: Desk, hasSiblings: boolean): Remark[] {
   const sources = readSources([file], desk) ?? [];
   try {
-    const diagnostics = hasSiblings ? checkSyntax(sources) : compile(sources).diagnostics;
+    const alone = hasSiblings ? undefined : compile(sources).diagnostics;
+    const isWhole = alone && !alone.some(({ message }) => DECLARED_ELSEWHERE.test(message));
+    const diagnostics = isWhole ? alone : checkSyntax(sources);
     return toRemarks(
       diagnostics.filter(({ kind }) => kind === "error"),
       sources,
