@@ -1,5 +1,7 @@
+import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { gateStandings } from "../../src/api/authoring/gates.js";
 import { PASSES, workflow as w } from "../support/compile.js";
 import { Project } from "../support/project.js";
 import { type Editor, sharedServer } from "./editor.js";
@@ -89,6 +91,27 @@ test("it names the run's profile and params, and follows the loops that they mak
     '[g] g["x"]: open (under strict, with boards=x,y)',
     expect.stringMatching(/^\[g\] g\["y"\]: closed — .*approv/),
   ]);
+});
+
+test("it says that an approval will expire, and is stale once it has", async () => {
+  const editor = await edit(w(READS, "gate g { needs = [a], approval = { expires = 1h } }"), FILES);
+  const { project } = editor;
+  await project.run();
+  await project.approve("g");
+  await project.run();
+  expect(await titles(editor)).toEqual(["[g] g: open (until the approval of g expires)"]);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 60 * 60 * 1000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const { gates } = await gateStandings({ root: project.root, name: "main.trellis" }, "w");
+  expect(gates.get("g")).toEqual({ state: "stale", detail: expect.stringContaining("expired after 1h") });
+});
+
+test("a gate has none in the stdlib's own file", async () => {
+  const editor = await edit(w('use rtl: std.fpga { sources = ["a.v"], top = "a" }'), { "a.v": "" });
+  const [{ uri }] = await editor.point("std.fpga").ask("definition");
+  await editor.open(fileURLToPath(uri));
+  expect(editor.text()).toContain("gate release");
+  expect(await titles(editor, fileURLToPath(uri))).toEqual([]);
 });
 
 test("`fast` leaves it closed", async () => {

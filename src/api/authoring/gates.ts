@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Plan, Step } from "../../plan/plan.js";
+import type { Step } from "../../plan/plan.js";
 import { commandsOf, worksOf } from "../../plan/uses.js";
 import { digestOf } from "../../runtime/files/digest.js";
 import { gateStatusIn } from "../../runtime/gate-status.js";
@@ -69,7 +69,7 @@ async function standingsIn(run: RunRecord, { root, name }: Entry): Promise<Map<s
       return { state: wasOpen ? "stale" : "closed", detail };
     }
     const { open, reason = "" } = await gateStatusIn(plan, gate, latest);
-    if (open) return { state: "open", detail: termsOf(plan, params, before) };
+    if (open) return { state: "open", detail: termsOf(run, params, [...before, gate]) };
     if (wasOpen) return { state: "stale", detail: reason };
     return {
       state: "closed",
@@ -83,15 +83,22 @@ async function standingsIn(run: RunRecord, { root, name }: Entry): Promise<Map<s
 }
 
 function termsOf(
-  { profile }: Plan,
+  { plan: { profile }, state }: RunRecord,
   params: Readonly<Record<string, string>>,
-  before: readonly Step[],
+  steps: readonly Step[],
 ): string {
   const given = Object.entries(params).map(([name, value]) => `${name}=${value}`);
-  const assumed = before.flatMap(worksOf).find(({ work }) => commandsOf(work)?.version);
+  const assumed = steps.flatMap(worksOf).find(({ work }) => commandsOf(work)?.version);
+  // No file changes when it does, so the editor may go on showing this.
+  const expiring = steps
+    .flatMap((step): readonly { id: string }[] =>
+      step.kind === "phase" ? step.checks : step.kind === "gate" ? [step] : [],
+    )
+    .find(({ id }) => state.index.approversOf(id)?.expiresMs !== undefined);
   return [
     ...(profile.name === "standard" ? [] : [`under ${profile.name}`]),
     ...(given.length > 0 ? [`with ${given.join(" ")}`] : []),
+    ...(expiring ? [`until the approval of ${expiring.id} expires`] : []),
     ...(assumed ? ["if no `version` command prints anything new"] : []),
   ].join(", ");
 }

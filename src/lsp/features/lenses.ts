@@ -1,4 +1,6 @@
+import { dirname } from "node:path";
 import { gateStandings, type Standing } from "../../api/authoring/gates.js";
+import { stdlibFile } from "../../api/installation.js";
 import { usesAround, type Drafted } from "../../compiler/check/drafts.js";
 import { usedNames } from "../../compiler/compile.js";
 import type { Span } from "../../compiler/source.js";
@@ -14,6 +16,8 @@ const LOOP_KEY = /\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]+/g;
 
 /** One for each gate. A gate of the stdlib or of another file has it on its `use`. `dirty` names a file that is not saved. */
 export async function lenses(view: View, dirty: string | undefined): Promise<Lens[]> {
+  // Opened from a definition, it has no runs of its own.
+  if (dirname(view.project.path) === stdlibFile("")) return [];
   const { drafts } = view.site;
   const workflows = [...drafts.program.workflows.values()];
   const used = usedNames(workflows);
