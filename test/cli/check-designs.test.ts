@@ -47,6 +47,31 @@ test("a misspelt source is one mistake, and not also one in the files that use i
   expect(await found(project)).toEqual([expect.stringMatching(/^empty-glob /)]);
 });
 
+test.each([
+  ["profile fast { bits = 2 }", "standard", 4, 0],
+  ["profile quick: fast { bits = 2 }", "standard", 4, 0],
+  ["profile narrow: standard { bits = 2 }", "standard", 4, 1],
+  ["profile strict { bits = 4 }", "strict", 2, 0],
+  ["", "strict", 2, 1],
+])(
+  "with `%s`, a check from %s is held only to params that it runs with",
+  async (profile, from, bits, count) => {
+    const args = 'sources = ["t.v"], top = "t", scenarios = ["a.csv"], parameters = { W = bits }';
+    const project = new Project(
+      w(
+        `param bits: number = ${bits}`,
+        profile,
+        `phase p { check c: rtl.scenarios { from = ${from}, ${args} } }`,
+      ),
+      {
+        "t.v": "module t #(parameter W = 1) (input [W-1:0] a, output q); endmodule",
+        "a.csv": "cycle,a,q\n0,9,1\n",
+      },
+    );
+    expect(await found(project)).toEqual(Array(count).fill(expect.stringContaining("too wide")));
+  },
+);
+
 test("a workbook is refused in the words of a run", async () => {
   const project = new Project(w(fpga('"t.v"')), { "t.v": TOP });
   const rows = (value: number) =>

@@ -9,7 +9,7 @@ export async function checkWithDesigns(
   entry: Entry,
   adapters: readonly AdapterSignature[],
 ): Promise<DiagnosticData[]> {
-  const { drafted, diagnostics } = inspectProject(entry, adapters);
-  const designs = await new DesignChecker(entry.root).check(subjectsOf(drafted, diagnostics));
-  return [...diagnostics, ...designs.diagnostics].map(diagnosticData);
+  const inspected = inspectProject(entry, adapters);
+  const designs = await new DesignChecker(entry.root).check(subjectsOf(inspected));
+  return [...inspected.diagnostics, ...designs.diagnostics].map(diagnosticData);
 }

@@ -1,19 +1,21 @@
 /** The RTL and PLC designs that a project's checks name, as far as they are known with nothing run. */
 import { NOT_KNOWN } from "../../compiler/check/attributes.js";
 import {
-  NEVER,
   usesAround,
   type CheckDraft,
   type Drafted,
+  type Threshold,
   type WorkflowDraft,
 } from "../../compiler/check/drafts.js";
-import { usedNames } from "../../compiler/compile.js";
+import type { Program } from "../../compiler/check/program.js";
+import { usedNames, type Inspection } from "../../compiler/compile.js";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
 import { holds, type Span } from "../../compiler/source.js";
 import type { Expression } from "../../compiler/syntax/ast.js";
 import { Ancestry } from "../../plan/graph.js";
-import type { AdapterWork, Check, Step } from "../../plan/plan.js";
+import { LEVELS, type AdapterWork, type Check, type Step } from "../../plan/plan.js";
 import type { ValueRecord } from "../../plan/value.js";
+import { profilesOf } from "./quiet.js";
 
 export interface Subject {
   readonly language: "plc" | "rtl";
@@ -28,17 +30,21 @@ export interface Subject {
 const DESIGN_ARGUMENTS = ["sources", "top", "cycle", "libraries", "includes"];
 const SCENARIO_ARGUMENTS = ["scenarios", "clock", "clocks", "period", "parameters"];
 
-export function subjectsOf(drafted: readonly Drafted[], diagnostics: readonly Diagnostic[]): Subject[] {
+export function subjectsOf({ program, drafted, diagnostics }: Inspection): Subject[] {
+  if (!program) return [];
   const used = usedNames(drafted.map(({ root }) => root.outline));
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   // The defaults of a workflow that others use may never apply.
   const own = drafted.filter(({ root }) => !used.has(root.outline.name.text));
-  return own.flatMap(({ steps }) => {
+  return own.flatMap((each) => {
+    const { steps } = each;
+    const level = levelOf(each, program);
     let ancestry: Ancestry<Step> | undefined;
     return [...steps].flatMap(([draft, step]) =>
       checksOf(step).flatMap(({ work }, position, checks) => {
         const check = draft.checks[position];
-        const subject = work.kind === "adapter" && check && subjectOf(check, work, errors);
+        if (work.kind !== "adapter" || !check || each.runsFrom(check) > level) return [];
+        const subject = subjectOf(check, work, errors);
         if (!subject) return [];
         ancestry ??= new Ancestry([...steps.values()]);
         const before = [...ancestry.ancestors(step.id).flatMap(checksOf), ...checks.slice(0, position)];
@@ -46,6 +52,14 @@ export function subjectsOf(drafted: readonly Drafted[], diagnostics: readonly Di
       }),
     );
   });
+}
+
+/** The highest level that runs with these params. Where no profile sets any, `standard` is drafted for all. */
+function levelOf({ root, profile }: Drafted, program: Program): Threshold {
+  const profiles = profilesOf(root.outline, program);
+  const isPlain = (name: string): boolean => profiles.get(name)?.settings.size === 0;
+  const standsForStrict = profile === "standard" && isPlain("standard") && isPlain("strict");
+  return LEVELS.indexOf(standsForStrict ? "strict" : (profiles.get(profile)?.level ?? "fast"));
 }
 
 function checksOf(step: Step): readonly Check[] {
@@ -61,8 +75,7 @@ function subjectOf(
   work: AdapterWork,
   errors: readonly Diagnostic[],
 ): Omit<Subject, "awaited"> | undefined {
-  const isOff = check.threshold === NEVER || check.step.threshold === NEVER;
-  if (isOff || work.declared || !work.args["sources"] || !work.args["top"]) return undefined;
+  if (work.declared || !work.args["sources"] || !work.args["top"]) return undefined;
   const holders = [check, ...usesAround(check.step)].map(({ outline }) => outline);
   const isMistaken = ({ span }: Diagnostic): boolean =>
     holders.some(({ extent }) => extent.file.path === span.file.path && holds(extent, span.start));

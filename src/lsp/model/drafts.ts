@@ -1,10 +1,10 @@
-import type { Session } from "../../compiler/check/context.js";
+import { profilesOf, quietSession, unlessAborted } from "../../api/authoring/quiet.js";
 import type { Drafted } from "../../compiler/check/drafts.js";
 import type { Outline } from "../../compiler/check/outline.js";
-import { profilesFor, type Profile } from "../../compiler/check/profiles.js";
+import type { Profile } from "../../compiler/check/profiles.js";
 import { Program, type CompilerHost } from "../../compiler/check/program.js";
 import type { Inspection } from "../../compiler/compile.js";
-import { Aborted, Reporter } from "../../compiler/diagnostics/reporter.js";
+import { Reporter } from "../../compiler/diagnostics/reporter.js";
 import { lowerWorkflow } from "../../compiler/lower/workflow.js";
 import type { SourceFile } from "../../compiler/source.js";
 
@@ -16,7 +16,7 @@ export class Drafts {
     readonly program: Program,
     checked: readonly Drafted[],
   ) {
-    for (const drafted of checked) this.profilesOf(drafted.root.outline).set(drafted.profile, drafted);
+    for (const drafted of checked) this.draftsOf(drafted.root.outline).set(drafted.profile, drafted);
   }
 
   /** Where the check stopped early, as at a missing `}`, the program is read again by its indentation. */
@@ -29,26 +29,26 @@ export class Drafts {
   all(): Drafted[] {
     return [...this.program.workflows.values()].flatMap((workflow) => {
       this.standard(workflow);
-      return [...this.profilesOf(workflow).values()].flatMap((drafted) => drafted ?? []);
+      return [...this.draftsOf(workflow).values()].flatMap((drafted) => drafted ?? []);
     });
   }
 
   profiles(workflow: Outline): Profile[] {
-    return unlessAborted(() => [...profilesFor(workflow, this.session()).values()]) ?? [];
+    return [...profilesOf(workflow, this.program).values()];
   }
 
   standard(workflow: Outline): Drafted | undefined {
-    const known = this.profilesOf(workflow).get("standard");
+    const known = this.draftsOf(workflow).get("standard");
     const profile = known ? undefined : this.profiles(workflow).find(({ name }) => name === "standard");
     return profile ? this.under(workflow, profile) : known;
   }
 
   under(workflow: Outline, profile: Profile): Drafted | undefined {
-    const known = this.profilesOf(workflow);
+    const known = this.draftsOf(workflow);
     if (!known.has(profile.name)) {
       known.set(profile.name, undefined);
       const session = {
-        ...this.session(),
+        ...quietSession(this.program),
         onDrafted: (drafted: Drafted) => known.set(profile.name, drafted),
       };
       unlessAborted(() => lowerWorkflow(workflow, profile, session));
@@ -56,28 +56,9 @@ export class Drafts {
     return known.get(profile.name);
   }
 
-  private profilesOf(workflow: Outline): Map<string, Drafted | undefined> {
+  private draftsOf(workflow: Outline): Map<string, Drafted | undefined> {
     const known = this.byWorkflow.get(workflow) ?? new Map<string, Drafted | undefined>();
     this.byWorkflow.set(workflow, known);
     return known;
-  }
-
-  /** What it reports is not shown. */
-  private session(): Session {
-    return {
-      program: this.program,
-      reporter: new Reporter(Infinity),
-      secrets: new Map(),
-      globs: { read: [], written: [] },
-    };
-  }
-}
-
-function unlessAborted<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Aborted) return undefined;
-    throw error;
   }
 }

@@ -58,7 +58,9 @@ export class Project {
   }
 
   designFindings(unsaved: Unsaved): Promise<DesignFindings> {
-    return this.memory.designs.check(subjectsOf(this.drafts?.all() ?? [], this.diagnostics), unsaved);
+    const { drafts, diagnostics } = this;
+    const subjects = subjectsOf({ program: drafts?.program, drafted: drafts?.all() ?? [], diagnostics });
+    return this.memory.designs.check(subjects, unsaved);
   }
 
   /** The same project with other texts in these files. */
