@@ -207,6 +207,34 @@ describe("a VHDL bench", () => {
   });
 });
 
+describe("a generic whose default reads one that is set", () => {
+  test("follows it in scenarios, as in synthesis", async () => {
+    const top = design(
+      COUNTS.replace("+ 1", "+ by"),
+      "",
+      "generic (Half : natural := 1; BY : natural := 2 * half);",
+    );
+    const project = new Project({
+      "a.vhd": top,
+      "s.csv": "cycle,rst,n\n0,1,x\n1,0,0\n2,,6\n",
+      "old.csv": "cycle,rst,n\n0,1,x\n1,0,0\n2,,2\n",
+    });
+    const args = { clock: "clk", parameters: { half: 3 }, scenarios: ["s.csv"] };
+    expect(told(await project.run("rtl.scenarios", args))).toBe("pass");
+    expect(told(await project.replay(args))).toBe("pass");
+    expect(told(await project.run("rtl.scenarios", { ...args, scenarios: ["old.csv"] }))).toMatch(
+      /^fail.*N is 6/s,
+    );
+  });
+
+  test("must be set too in a bench", async () => {
+    const bench = benchWith(OK).replace(`name : string := "none"`, "twice : natural := 2 * wanted");
+    for (const settings of [{ parameters: { wanted: 7 } }, { args: ["-gWANTED=7"] }] as ValueRecord[])
+      expect(told(await run(bench, settings))).toMatch(/^invalid.*Set twice too/s);
+    expect(told(await run(bench, { parameters: { wanted: 7, twice: 14 } }))).toBe("pass");
+  });
+});
+
 describe("a VHDL design", () => {
   test("passes lint, its scenario and the same on its netlist, in any letter case and order of files", async () => {
     const project = new Project({

@@ -20,18 +20,30 @@ function wrapper(
   statements: readonly string[],
 ): string {
   const generics = [...entity.generics, ...settings];
-  return `${entity.context}
-entity ${name} is
+  const unit = (
+    own: string,
+    declared: readonly string[],
+    stated: readonly string[],
+  ): string => `${entity.context}
+entity ${own} is
 ${generics.length > 0 ? `  generic (${generics.join(";\n    ")});` : ""}
 end;
 
-architecture generated of ${name} is
-  ${entity.ports.map(({ type }, index) => `subtype trellis_t${index} is ${type};`).join("\n  ")}
-  ${declarations.join("\n  ")}
+architecture generated of ${own} is
+  ${declared.join("\n  ")}
 begin
-  ${statements.join("\n  ")}
+  ${stated.join("\n  ")}
 end;
 `;
+  const declared = [
+    ...entity.ports.map(({ type }, index) => `subtype trellis_t${index} is ${type};`),
+    ...declarations,
+  ];
+  if (entity.relayed.length === 0) return unit(name, declared, statements);
+  // In an instance, the defaults are worked out from what it is given.
+  const given = [...entity.relayed, ...settings.flatMap((setting) => setting.match(/trellis_\w+/g) ?? [])];
+  const instance = `trellis_inner : entity work.${name}_inner generic map (${given.map((each) => `${each} => ${each}`).join(", ")});`;
+  return unit(`${name}_inner`, declared, statements) + unit(name, [], [instance]);
 }
 
 function bounds(index: number): string {

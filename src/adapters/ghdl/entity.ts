@@ -1,5 +1,6 @@
 import { invalidCall } from "../outcome.js";
-import { splitBracket, vhdlUnits, withoutVhdlTexts } from "../rtl/vhdl-text.js";
+import { vhdlUnits, withoutVhdlTexts } from "../rtl/vhdl-text.js";
+import { clauseOf, dependentGeneric } from "./generics.js";
 
 /** How a port's type turns into bits. */
 export type Encoding = "logic" | "logic vector" | "bit vector" | "discrete";
@@ -18,6 +19,8 @@ export interface Entity {
   readonly context: string;
   readonly generics: readonly string[];
   readonly genericNames: readonly string[];
+  /** The generics that `-g` sets, if the default of another reads one of them. */
+  readonly relayed: readonly string[];
   readonly ports: readonly EntityPort[];
 }
 
@@ -31,25 +34,22 @@ const STANDARD_TYPES: readonly (readonly [RegExp, Encoding])[] = [
 ];
 
 /** `sources` are without comments, and GHDL has accepted them. */
-export function readEntity(top: string, sources: readonly string[]): Entity {
+export function readEntity(top: string, sources: readonly string[], set: readonly string[] = []): Entity {
   for (const code of sources) {
     const unit = vhdlUnits(code).find(({ kind, name }) => kind === "entity" && name === top.toLowerCase());
     if (!unit) continue;
-    const clause = (keyword: string): string[] => {
-      const found = new RegExp(String.raw`\b${keyword}\s*\(`, "i").exec(withoutVhdlTexts(unit.code));
-      return found ? splitBracket(unit.code, found.index + found[0].length - 1, ";").parts : [];
-    };
     const statements = withoutVhdlTexts(code.slice(0, unit.start)).split(";").slice(0, -1);
     const context = statements.slice(
       statements.findLastIndex((each) => !/^\s*(?:library|use|context)\s/i.test(each)) + 1,
     );
-    const generics = clause("generic");
+    const generics = clauseOf("generic", unit.code);
     return {
       name: top,
       context: context.map((each) => `${each.trim()};`).join("\n"),
       generics,
       genericNames: generics.flatMap((each) => parseDeclaration(each).names),
-      ports: clause("port").flatMap((each) => portsOf(each, sources)),
+      relayed: dependentGeneric(top, [code], set) ? set : [],
+      ports: clauseOf("port", unit.code).flatMap((each) => portsOf(each, sources)),
     };
   }
   throw invalidCall(`The sources have no entity named ${top}.`);

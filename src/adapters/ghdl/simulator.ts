@@ -17,6 +17,7 @@ import type { Simulator } from "../simulation/simulators.js";
 import { announceCalls } from "./announce.js";
 import { PROBE, writeProbe, writeVhdlBench } from "./bench.js";
 import { readEntity } from "./entity.js";
+import { dependentGeneric } from "./generics.js";
 import { GhdlProject } from "./project.js";
 
 const FEMTOSECOND = -15;
@@ -28,11 +29,9 @@ const AFTERMATH = /^(?:assertion failed|report failed|simulation failed|error du
 export function ghdlSimulator(design: Design, stage: Stage): Simulator {
   const project = new GhdlProject(design, stage);
   for (const { name } of [...project.copies, ...project.vendors]) stage.rewrite(name, announceCalls);
-  const entity = (): ReturnType<typeof readEntity> =>
-    readEntity(
-      design.top,
-      [...project.copies, ...project.vendors].map(({ code }) => code),
-    );
+  const sources = [...project.copies, ...project.vendors].map(({ code }) => code);
+  const parameters = [...design.parameters.keys()];
+  const entity = (): ReturnType<typeof readEntity> => readEntity(design.top, sources, parameters);
   // An unbound component is otherwise only a warning, and simulates as nothing.
   const make = async (top: string, generated: readonly string[] = []): Promise<Simulation> =>
     simulationOf(project, top, await project.make(top, { generated, flags: ["-Werror=binding"] }));
@@ -66,6 +65,14 @@ export function ghdlSimulator(design: Design, stage: Stage): Simulator {
     },
     buildHarness: (harness) => make(BENCH, [writeVhdlBench(entity(), harness, stage)]),
     buildBench(args) {
+      const set = [...parameters, ...args.flatMap((arg) => /^-g(\w+)=/.exec(arg)?.[1] ?? [])];
+      const dependent = dependentGeneric(design.top, sources, set);
+      if (dependent) {
+        const { name, on } = dependent;
+        throw invalidCall(
+          `GHDL would work out ${name} of ${design.top} from the default of ${on}, not from the value that is set. Set ${name} too.`,
+        );
+      }
       const stray = args.find((arg) => !RUN_OPTION.test(arg));
       if (stray === undefined) return make(design.top);
       throw invalidCall(
