@@ -1,3 +1,4 @@
+import { delimiter, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { sourceDigest } from "./scripts/source-digest.js";
 
@@ -5,6 +6,8 @@ export default defineConfig({
   define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
   test: {
     include: ["test/**/*.test.ts"],
+    env: { PATH: `${process.env["PATH"]}${delimiter}${resolve(".tools/bin")}` },
+    hookTimeout: 120_000,
     // The limit only ends a test that hangs; real tools on a busy machine may be slow.
     testTimeout: 120_000,
     maxWorkers: "100%",

@@ -1,8 +1,7 @@
 // Brings a fresh clone to where `npm start` and `npm test` work: programs, packages, the build.
-import { spawn } from "node:child_process";
-import { existsSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
+import { installPackages, isInstalled, run } from "./installing.js";
 
 process.chdir(join(import.meta.dirname, ".."));
 
@@ -51,24 +50,10 @@ const MANAGERS = [
   { name: "brew", needsRoot: false, commands: (programs) => [["brew", "install", ...programs]] },
 ];
 
-/** @param {string} program */
-function isInstalled(program) {
-  return (process.env["PATH"] ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
-}
-
 /** @param {string} message @returns {never} */
 function stop(message) {
   console.error(message);
   process.exit(4);
-}
-
-/** @param {string[]} command @returns {Promise<boolean>} */
-function run([program = "", ...args]) {
-  return new Promise((resolve) => {
-    spawn(program, args, { stdio: "inherit" })
-      .on("error", () => resolve(false))
-      .on("exit", (code) => resolve(code === 0));
-  });
 }
 
 async function agrees() {
@@ -99,13 +84,7 @@ async function installPrograms() {
 
 /** @returns {Promise<string | undefined>} what went wrong */
 async function build() {
-  const installed = statSync("node_modules/.package-lock.json", { throwIfNoEntry: false });
-  const isCurrent = installed && installed.mtimeMs >= statSync("package-lock.json").mtimeMs;
-  if (
-    !isCurrent &&
-    !(await run(["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]))
-  )
-    return "`npm ci` failed.";
+  if (!(await installPackages("."))) return "`npm ci` failed.";
   return (await run([process.execPath, "scripts/build.js"])) ? undefined : "The build failed.";
 }
 

@@ -83,7 +83,7 @@ async function standingsIn(run: RunRecord, { root, name }: Entry): Promise<Map<s
 }
 
 function termsOf(
-  { plan: { profile }, state }: RunRecord,
+  { plan: { profile }, state, start }: RunRecord,
   params: Readonly<Record<string, string>>,
   steps: readonly Step[],
 ): string {
@@ -100,6 +100,7 @@ function termsOf(
     ...(given.length > 0 ? [`with ${given.join(" ")}`] : []),
     ...(expiring ? [`until the approval of ${expiring.id} expires`] : []),
     ...(assumed ? ["if no `version` command prints anything new"] : []),
+    ...(start.cluster ? ["if the workers' tools are as they were"] : []),
   ].join(", ");
 }
 
