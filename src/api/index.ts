@@ -1,4 +1,5 @@
 export { approve, cancel, propose, reject, resolve, type DecisionOptions } from "./decide.js";
+export { collectReport, proposeRelease, releaseInCi } from "./ci.js";
 export { doctor } from "./doctor.js";
 export { verifyEvidence, type EvidenceOptions } from "./evidence.js";
 export { listRuns, prune, replay, rollback, trace, verifyTraces, type RunLookup } from "./history.js";
@@ -14,6 +15,13 @@ export { checkTool, type CheckToolOptions } from "./rails/check-tool.js";
 export { note, objectToStop, recordUsage } from "./session.js";
 export { brief, done, next, revert, type Done, type DoneOptions, type TaskOptions } from "./tasks.js";
 export { status, type StatusOptions, type WorkflowStatus } from "./status.js";
+export {
+  compareWithFile,
+  compileTo,
+  type CompiledText,
+  type Target,
+  type TextComparison,
+} from "./targets.js";
 export { convertWave, diffWaves, showWave, type WaveCallOptions, waveInfo } from "./wave.js";
 export { renderReport, report, type ReportOptions } from "./report.js";
 export { type LooseDesign, scenarioColumns, type ScenarioColumns } from "./scenario.js";
@@ -30,6 +38,9 @@ export {
   type WorktreeStatus,
 } from "./worktree.js";
 
+export type { Collected } from "./ci/collect.js";
+export type { CiOptions, CiReleaseOptions } from "./ci/release.js";
+export type { Offer } from "../report/ci/offer.js";
 export type { Imported, ImportNote, ImportOptions } from "./import/import.js";
 export type { Initialised, InitWorkflow } from "./init/init.js";
 

@@ -6,7 +6,7 @@ import { isDiskFull, isSystemError, TrellisError } from "../runtime/problem.js";
 import { EXIT, Interrupted } from "./exit.js";
 import { projectOf, type GlobalFlags } from "./flags.js";
 import { formatDiagnostics } from "./print/diagnostics.js";
-import { err, printable, printJson } from "./print/output.js";
+import { err, isUnderGithub, printable, printJson } from "./print/output.js";
 
 const EXIT_OF_KIND = { invalid: EXIT.invalid, stale: EXIT.failed, broken: EXIT.broken } as const;
 
@@ -15,6 +15,7 @@ const EMPTY_RESULTS: Readonly<Record<string, object>> = {
   run: { run: null, steps: [] },
   verify: { run: null, steps: [] },
   resume: { run: null, steps: [] },
+  "ci release": { run: null, steps: [] },
   done: { accepted: false },
   gate: { open: false },
   fmt: { files: [] },
@@ -24,13 +25,18 @@ const EMPTY_RESULTS: Readonly<Record<string, object>> = {
   "wave diff": { match: false, mismatches: [] },
 };
 
+/** The commands that tell GitHub Actions of their findings. The output of others may be a file. */
+const ANNOTATED = ["check", "lint", "run", "verify", "resume", "ci"];
+
 /** Tells the user what ended a command, and gives the exit code. */
-export function reportFailure(
+export async function reportFailure(
   error: unknown,
   flags: GlobalFlags,
   [first = "", second]: readonly string[] = [],
-): number {
-  const command = ["wave", "trace", "evidence", "worktree"].includes(first) ? `${first} ${second}` : first;
+): Promise<number> {
+  const command = ["ci", "wave", "trace", "evidence", "worktree"].includes(first)
+    ? `${first} ${second}`
+    : first;
   const [message, exitCode] = describe(error);
   const diagnostics = error instanceof CompileError ? error.diagnostics : [];
   if (flags.format === "json")
@@ -39,6 +45,11 @@ export function reportFailure(
     err.write(formatDiagnostics(diagnostics, findEntry(projectOf(flags)).root, err.style));
   else err.write(`${err.style.red(err.style.bold("error:"))} ${printable(message)}`);
   if (process.env["TRELLIS_DEBUG"] && error instanceof Error) err.write(error.stack ?? "");
+  if (isUnderGithub && ANNOTATED.includes(first)) {
+    const { tellOfDiagnostics, tellOfError } = await import("./github.js");
+    if (diagnostics.length === 0) await tellOfError(message, flags);
+    else await tellOfDiagnostics(diagnostics, findEntry(projectOf(flags)).root, flags);
+  }
   return exitCode;
 }
 

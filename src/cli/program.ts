@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { version } from "../api/installation.js";
 import { addParam, choosingRun, count, secretOption } from "./arguments.js";
 import { addAuthoringCommands } from "./authoring-program.js";
+import { addCiCommands } from "./ci-program.js";
 import { addHistoryCommands } from "./history-program.js";
 import { addTaskCommands } from "./task-program.js";
 import { addHookCommands } from "./hook-program.js";
@@ -46,9 +47,14 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     async () => (await import("./commands/check.js")).checkCommand,
   );
   define(
-    selecting(program.command("compile").description("print a workflow's plan")).addOption(
-      new Option("--target <target>", "what to compile to").choices(["plan"]).default("plan"),
-    ),
+    selecting(program.command("compile").description("print a workflow's plan, its CI pipeline or its graph"))
+      .addOption(
+        new Option(
+          "--target <target>",
+          "the default is plan. With no --profile, a pipeline runs fast on pushes, standard on pull requests and strict on tags",
+        ).choices(["plan", "github", "gitlab", "mermaid"]),
+      )
+      .option("--check <file>", "print nothing of it, and exit 1 if this file differs"),
     async () => (await import("./commands/compile.js")).compileCommand,
   );
   define(
@@ -143,6 +149,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   addImportCommand(program, define);
   addWorktreeCommands(program, define);
   addHistoryCommands(program, define);
+  addCiCommands(program, define, selecting);
   addWaveCommands(program, define);
   addReportCommand(program, define);
   define(

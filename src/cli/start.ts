@@ -14,7 +14,7 @@ export function start(): void {
       process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.invalid;
     } else {
       const { reportFailure } = await import("./failure.js");
-      process.exitCode = reportFailure(error, program.opts(), program.args);
+      process.exitCode = await reportFailure(error, program.opts(), program.args);
     }
   });
 }

@@ -66,7 +66,7 @@ export const ATTRIBUTES = {
   rules: { type: strings, unreserved: true, doc: "Globs of YAML or JSON rule files, loaded as they are." },
   options: {
     type: types.record({}),
-    doc: "A workflow's `signers`, `retention`, `sampling`, `webhook`, `memory`, `max_denials` and `worktree`; a task's `must_change`; a rule's or a policy's `priority`, `tags`, `repeats` and `worktree`.",
+    doc: "A workflow's `signers`, `retention`, `sampling`, `webhook`, `memory`, `max_denials`, `worktree` and `ci`; a task's `must_change`; a rule's or a policy's `priority`, `tags`, `repeats` and `worktree`.",
   },
 } as const satisfies Record<string, AttributeSpec>;
 
@@ -93,6 +93,18 @@ export const WORKFLOW_OPTIONS = types.record({
   ),
   max_denials: types.optional(types.number),
   worktree: types.optional(types.record({ copy: types.optional(types.list(types.path)) })),
+  ci: types.optional(
+    types.record({
+      install: types.optional(types.string),
+      setup: types.optional(types.path),
+      packages: types.optional(strings),
+      node: types.optional(types.string),
+      image: types.optional(types.string),
+      runner: types.optional(strings),
+      release_runner: types.optional(strings),
+      environment: types.optional(types.string),
+    }),
+  ),
 });
 
 export const TASK_OPTIONS = types.record({ must_change: types.optional(types.bool) });

@@ -50,6 +50,22 @@ export interface Settings {
   readonly maxDenials?: number;
   /** `copy` names what git ignores and a new work tree needs all the same. */
   readonly worktree?: { readonly copy?: readonly string[] };
+  readonly ci?: CiSettings;
+}
+
+/** What a generated pipeline cannot tell from the steps. No run reads it. */
+export interface CiSettings {
+  /** Trellis itself, as a git URL or a tarball. */
+  readonly install?: string;
+  /** A script that both jobs run first. */
+  readonly setup?: string;
+  /** Debian packages. */
+  readonly packages?: readonly string[];
+  readonly node?: string;
+  readonly image?: string;
+  readonly runner?: readonly string[];
+  readonly releaseRunner?: readonly string[];
+  readonly environment?: string;
 }
 
 export interface Retention {

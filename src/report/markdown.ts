@@ -146,7 +146,7 @@ function section(title: string, blocks: readonly string[]): string[] {
   return blocks.length === 0 ? [] : [`## ${title}`, ...blocks];
 }
 
-function table(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
+export function table(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
   if (rows.length === 0) return [];
   const lines = [head, head.map(() => "---"), ...rows.slice(0, MAX_ROWS)].map(
     (cells) => `| ${cells.join(" | ")} |`,
@@ -163,7 +163,7 @@ function labelled({ sign, word }: Label): string {
 }
 
 /** One line that is no markup. A word joiner keeps a forge from making a mention, a reference or a link of it. */
-function text(value = ""): string {
+export function text(value = ""): string {
   return visible(value)
     .replace(/\s+/g, " ")
     .trim()
@@ -171,7 +171,7 @@ function text(value = ""): string {
     .replace(/@|#(?=\d)|:(?=\/\/)|www(?=\.)/gi, "$&\u2060");
 }
 
-function fenced(content: string, language: string): string {
+export function fenced(content: string, language: string): string {
   const longest = (content.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${visible(content)}\n${fence}`;

@@ -79,7 +79,7 @@ export async function surveyNeeds(
   return [...(await Promise.all(toolNeeds)), ...programNeeds, ...secretNeeds];
 }
 
-async function toolsOfAdapter(
+export async function toolsOfAdapter(
   work: AdapterWork,
   adapters: readonly Adapter[],
   root: string,

@@ -5,7 +5,7 @@ import type { RunSummary } from "../../runtime/summary.js";
 import { abortOnSignals, EXIT, exitCodeOf } from "../exit.js";
 import { lookupOf, wordingFor, workflowOf, type RunFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
-import { err, out, printJson } from "../print/output.js";
+import { err, isUnderGithub, out, printJson } from "../print/output.js";
 import { openProgress } from "../print/progress.js";
 import { RunPrinter } from "../print/run-printer.js";
 import type { WorktreeFlags } from "./enter-worktree.js";
@@ -49,7 +49,7 @@ async function startIn(
   return forecast.steps.some(({ would }) => would === "fail") ? EXIT.failed : EXIT.passed;
 }
 
-async function execute(
+export async function execute(
   workflow: Workflow,
   go: (options: RunOptions) => Promise<RunSummary>,
   flags: StartFlags,
@@ -61,7 +61,7 @@ async function execute(
       event.type === "run.warned" && warnings.push(event.message);
     const summary = await go({ ...optionsOf(flags), onEvent });
     printJson({ ...summary, worktree, warnings, diagnostics: workflow.warnings });
-    return exitCodeOf(summary);
+    return conclude(summary, workflow, flags);
   }
   warnOf(workflow);
   const progress = await openProgress();
@@ -69,10 +69,15 @@ async function execute(
     const printer = new RunPrinter(workflow, progress);
     const summary = await go({ ...optionsOf(flags), onEvent: (event) => printer.event(event) });
     printer.finish(summary, wordingFor(flags));
-    return exitCodeOf(summary);
+    return await conclude(summary, workflow, flags);
   } finally {
     progress.close();
   }
+}
+
+async function conclude(summary: RunSummary, workflow: Workflow, flags: StartFlags): Promise<number> {
+  if (isUnderGithub) await (await import("../github.js")).tellOfRun(workflow, summary.run, flags);
+  return exitCodeOf(summary);
 }
 
 function optionsOf(flags: StartFlags): RunOptions {

@@ -23,13 +23,22 @@ function outputTo(stream: NodeJS.WriteStream): Output {
 export const out = outputTo(process.stdout);
 export const err = outputTo(process.stderr);
 
+export const isUnderGithub = process.env["GITHUB_ACTIONS"] === "true";
+
+/** GitHub's runner takes `##[name` for a command anywhere in a line, and `::` at its start. */
+const OLD_COMMAND = /##\[(?=[a-z][\w-]*[\] ])/gi;
+
 export function printJson(data: unknown): void {
-  out.write(JSON.stringify(data, null, 2));
+  const text = JSON.stringify(data, null, 2);
+  out.write(isUnderGithub ? text.replace(OLD_COMMAND, "##\\u005b") : text);
 }
 
 /** Shows control and direction characters as escapes, so that no file or tool can redraw what a person reads. */
 export function printable(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
+  const inert = isUnderGithub
+    ? text.replace(OLD_COMMAND, "##\\u{5b}").replace(/^([^\S\n]*)::/gm, "$1\\u{3a}:")
+    : text;
+  return inert.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
     return `\\u{${character.charCodeAt(0).toString(16)}}`;
   });
 }

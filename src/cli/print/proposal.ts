@@ -7,7 +7,7 @@ const SHOWN_FILES = 20;
 const HEADINGS = { action: "Command", gate: "Decision", confirm: "Statement", task: "Task" } as const;
 
 /** All that a person agrees to. */
-export function formatProposal(proposal: Proposal, style: Style): string {
+export function formatProposal(proposal: Omit<Proposal, "subject">, style: Style): string {
   const { id, kind, risk, workflow, run, text, impact = [], irreversible, assessment, preview } = proposal;
   const files = Object.entries(proposal.files).flatMap(([path, digest]) =>
     digest === null ? [] : `${digest.slice(0, 12)}  ${oneLine(path)}`,

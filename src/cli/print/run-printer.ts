@@ -80,6 +80,8 @@ export class RunPrinter {
           undefined,
           objectionLines(event.objections, this.workflow.root, style),
         );
+      case "approval.given":
+        return this.line("note", event.id, `approved by ${event.by}`);
       case "approval.requested":
         return this.progress.ended(event.request.id);
       case "task.reopened":

@@ -5,6 +5,7 @@ import { isList, isRecord, toText, toWords, type Value } from "../../plan/value.
 import { TASK_OPTIONS, WORKFLOW_OPTIONS } from "../blocks.js";
 import type { Attributes } from "../check/attributes.js";
 import { check } from "../check/expressions.js";
+import { lowerCiSettings } from "./ci-settings.js";
 import { fieldsOf } from "./work.js";
 
 type Refuse = (problem: string, help: string) => void;
@@ -37,6 +38,7 @@ export function lowerSettings(attributes: Attributes): Settings | undefined {
       isRecord(worktree) && isList(worktree["copy"] ?? null)
         ? { copy: toWords(worktree["copy"] ?? []) }
         : undefined,
+    ci: lowerCiSettings(given(fields["ci"]), refuse),
   };
   return Object.values(settings).some((setting) => setting !== undefined) ? settings : undefined;
 }

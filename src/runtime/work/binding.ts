@@ -32,7 +32,9 @@ export async function bindCheck(
   const indexed = state.index.checks.get(id);
   if (!indexed) throw new Error(`${id} is no check of this plan`);
   const { call, files, laterScripts, shared } = resolveWork(work, indexed.phase, indexed.position, workspace);
-  const isAssumed = surroundings.assumesVersions && commandsOf(work)?.version;
+  const elsewhere = surroundings.elsewhere?.checks.has(id) ? surroundings.elsewhere : undefined;
+  const { platform, arch } = elsewhere ?? process;
+  const isAssumed = elsewhere ?? (surroundings.assumesVersions && commandsOf(work)?.version);
   const tools = isAssumed
     ? (state.checks.get(id)?.evidence?.tools ?? {})
     : await toolsOf(work, call, workspace);
@@ -40,7 +42,7 @@ export async function bindCheck(
   const inputs = workspace.tree.manifest([...stated, ...laterScripts]);
   const inputsDigest = digestOf(inputs);
   const key = digestOf([
-    [surroundings.version, process.platform, process.arch],
+    [surroundings.version, platform, arch],
     [plan.workflow, plan.profile, plan.params],
     [
       indexed.check,

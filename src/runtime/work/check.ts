@@ -30,6 +30,11 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { cache } = workspace;
   try {
+    if (workspace.surroundings.elsewhere?.checks.has(check.id))
+      throw new WorkProblem(
+        "fail",
+        "its files have changed since the verify job, and a release job checks and builds nothing again",
+      );
     const before = await bindCheck(check.id, check.work, workspace);
     const reusable = isReusable(check, workspace);
     const remembered = reusable && !options.force ? recall(before, workspace) : undefined;

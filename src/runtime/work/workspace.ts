@@ -26,7 +26,16 @@ export interface Surroundings {
   readonly version: string;
   /** No `version` command is run, and each is taken to print what it did. Never set for a run. */
   readonly assumesVersions?: boolean;
+  /** Set in a release job. */
+  readonly elsewhere?: Elsewhere;
   treeRules(): Promise<TreeRules>;
+}
+
+/** Checks that ran on another machine. Their files are hashed here, their tools are not asked, and none runs again. */
+export interface Elsewhere {
+  readonly checks: ReadonlySet<string>;
+  readonly platform: string;
+  readonly arch: string;
 }
 
 /** What holds for the tasks of one work tree, beside the plan. */
