@@ -31,6 +31,7 @@ type ByTrigger<T> = Readonly<Record<Trigger, T>>;
 
 const DEFAULT_PROFILES: ByTrigger<string> = { push: "fast", "pull request": "standard", tag: "strict" };
 const DEFAULT_NODE = "22";
+const HARDWARE_ADAPTERS = ["openfpgaloader.program", "openplc.download"];
 /** The platforms read the paths of caches and artifacts as globs, with variables. */
 const SPECIAL_IN_PATH = /[$%*?[\]{}\\\p{Cc}\u2028\u2029]|^[!#~\s]|\s$/u;
 
@@ -152,7 +153,16 @@ function releaseOf(plan: Plan): { release?: readonly Step[]; notes: string[] } {
   const blocked = plan.steps.filter((step) => isRisky(step) && !step.handler && !actions.includes(step));
   const called = new Set([...verify, ...release].flatMap(({ onFailure }) => onFailure));
   const why = whyNoReleaseJob(plan);
+  const { runner, releaseRunner = runner } = plan.settings?.ci ?? {};
+  const wired = actions.find(
+    ({ work }) => work.kind === "adapter" && HARDWARE_ADAPTERS.includes(work.adapter),
+  );
   const notes = [
+    ...(wired && why === undefined && !releaseRunner
+      ? [
+          `\`${wired.id}\` needs hardware, which the platform's own runners cannot reach. Name yours in \`options.ci.release_runner\`.`,
+        ]
+      : []),
     ...(blocked.length > 0
       ? [
           `The profile ${plan.profile.name} does not reach ${listed(
