@@ -104,9 +104,8 @@ test("what a reviewer reads stays text", () => {
     irreversible: "<!--",
     files: { gone: null, f: "12" },
   } as const;
-  expect(
-    renderOffer({ workflow: "w", profile: "strict", commit: "abc", run: "r", actions: [action] }),
-  ).toMatchInlineSnapshot(`
+  expect(renderOffer({ workflow: "w", profile: "strict", commit: "abc", run: "r", actions: [action] }))
+    .toMatchInlineSnapshot(`
     "# To approve: w
 
     Approving the release job approves 1 action, for commit abc under the profile strict: a\\["\\<b\\>"\\].

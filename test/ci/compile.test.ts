@@ -191,6 +191,7 @@ test.each<[string, string, LoadOptions?]>([
   ],
   ['phase p { check c { run = "vivado -mode batch" } }', "Nothing installs `vivado`"],
   ["CHECK", "Nothing installs Trellis"],
+  ["use web: std.web {}", "Only tags run `web.static.signatures`"],
 ])("%j has no release job, and a note says: %s", async (steps, note, options = {}) => {
   const { text, notes } = await compiled(steps.replace("CHECK", CHECK).replaceAll("RISKY", RISKY), options);
   expect(Object.keys(jobsOf(text))).toEqual(["verify", "result"]);

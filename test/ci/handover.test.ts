@@ -89,11 +89,11 @@ class Jobs {
       variables: { ...this.variables, ...variables },
     });
   }
+}
 
-  async expectRefusal(why: string, ...args: Parameters<Jobs["release"]>): Promise<void> {
-    await expect(this.release(...args)).rejects.toThrow(why);
-    expect(this.notes()).toEqual([]);
-  }
+async function expectRefusal(jobs: Jobs, why: string, ...args: Parameters<Jobs["release"]>): Promise<void> {
+  await expect(jobs.release(...args)).rejects.toThrow(why);
+  expect(jobs.notes()).toEqual([]);
 }
 
 test("only the release's own steps run there, in order: nothing is built, warned of or undertaken twice", async () => {
@@ -162,14 +162,14 @@ test("a new file that a check's glob matches is refused, and nothing is checked 
     `mandatory phase p { check c { run = "true", inputs = ["*.txt"] } }\n${action("flash", "p")}`,
   ).handOver();
   write(join(jobs.releasing, "extra.txt"), "new");
-  await jobs.expectRefusal("p.c does not hold for this checkout: extra.txt appeared");
+  await expectRefusal(jobs, "p.c does not hold for this checkout: extra.txt appeared");
 });
 
 test("a source that git does not show as changed is refused by the evidence", async () => {
   const jobs = await new Jobs(`${BUILD}\n${action("flash", "release")}`).handOver();
   git(jobs.releasing, "update-index", "--assume-unchanged", "design.txt");
   write(join(jobs.releasing, "design.txt"), "other");
-  await jobs.expectRefusal("the evidence of release does not hold for design.txt");
+  await expectRefusal(jobs, "the evidence of release does not hold for design.txt");
 });
 
 test("another input of a later action stops the first one too", async () => {
@@ -178,7 +178,7 @@ test("another input of a later action stops the first one too", async () => {
     { "a.cfg": "" },
   ).handOver();
   write(join(jobs.releasing, "b.cfg"), "new");
-  await jobs.expectRefusal("second is not what the reviewer was shown: b.cfg appeared");
+  await expectRefusal(jobs, "second is not what the reviewer was shown: b.cfg appeared");
 });
 
 test("an action whose input an earlier one has changed is not approved", async () => {
@@ -224,6 +224,14 @@ test.each<[string, (handover: Handover) => Handover, string]>([
     (handover) => ({ ...handover, events: [...handover.events, { type: "action.kept", id: "flash" }] }),
     "holds a record `action.kept`",
   ],
+  [
+    "a file outside the repository",
+    (handover) =>
+      JSON.parse(
+        JSON.stringify(handover).replace('"written":{"image"', '"written":{"../../image"'),
+      ) as Handover,
+    "../../image is outside the repository",
+  ],
   ["no result of a check", without("check.finished"), "build did not pass in the verify job"],
   ["no result of the gate", without("gate.finished"), "release did not pass in the verify job"],
   ["no action", (handover) => ({ ...handover, actions: [] }), "flash was not shown to the reviewer"],
@@ -247,16 +255,16 @@ test.each<[string, (handover: Handover) => Handover, string]>([
   const jobs = await new Jobs(
     `${BUILD}\n${action("flash", "release", "approval = { expires = 1h }")}`,
   ).handOver(change);
-  await jobs.expectRefusal(why);
+  await expectRefusal(jobs, why);
 });
 
 test("a handover is for one profile, one platform's job, and one release", async () => {
   const jobs = await new Jobs(`${BUILD}\n${action("flash", "release", "approval = { expires = 1h }")}`, {
     ".gitignore": "image",
   }).handOver();
-  await jobs.expectRefusal("another workflow, profile or params", { profile: "strict" });
-  await jobs.expectRefusal("no job of GitHub Actions or GitLab CI", {}, { GITLAB_CI: "" });
-  await jobs.expectRefusal("CI_PIPELINE_ID is not set", {}, { CI_PIPELINE_ID: "" });
+  await expectRefusal(jobs, "another workflow, profile or params", { profile: "strict" });
+  await expectRefusal(jobs, "no job of GitHub Actions or GitLab CI", {}, { GITLAB_CI: "" });
+  await expectRefusal(jobs, "CI_PIPELINE_ID is not set", {}, { CI_PIPELINE_ID: "" });
   await jobs.release();
   await expect(jobs.release()).rejects.toThrow(".trellis/ already holds");
   expect(jobs.notes()).toEqual(["flash"]);
@@ -270,14 +278,14 @@ test("an approval that is checked in is refused", async () => {
   git(cwd, "add", "--force", ".trellis");
   jobs.origin.commit({});
   git(jobs.releasing, "pull", "--quiet");
-  await jobs.expectRefusal(".trellis/ is checked in");
+  await expectRefusal(jobs, ".trellis/ is checked in");
 });
 
 test("an older pipeline's release job cannot go round signatures", async () => {
   const jobs = new Jobs(`${BUILD}\n${action("flash", "release", "approval = { count = 2 }")}`);
   await jobs.verify();
   await expect(jobs.propose()).rejects.toThrow("`flash` takes signed approvals");
-  await jobs.expectRefusal("`flash` takes signed approvals");
+  await expectRefusal(jobs, "`flash` takes signed approvals");
 });
 
 test("only a fresh `verify` that passed, and still holds, is handed over", async () => {
@@ -295,4 +303,26 @@ test("only a fresh `verify` that passed, and still holds, is handed over", async
   write(join(jobs.verifying, "design.txt"), "new");
   await trellis.run(await jobs.load(jobs.verifying));
   await expect(jobs.propose()).rejects.toThrow("not one `trellis verify --new`");
+});
+
+test("what cannot be carried or shown stops the verify job, before anyone is asked", async () => {
+  const outside = new Jobs(
+    `phase p { check c { run = "touch ../../out", outputs = { f = "../../out" } } }\n${action("flash", "p")}`,
+  );
+  await outside.verify();
+  await expect(outside.propose()).rejects.toThrow("no plain file inside the repository");
+  const unknown = new Jobs(`${BUILD}\n${action("flash", "release", 'inputs = ["*.cfg"]')}`);
+  await unknown.verify();
+  await expect(unknown.propose()).rejects.toThrow("flash cannot be shown to a reviewer");
+});
+
+test("a later action's missing tool stops the first one too", async () => {
+  const loader: trellis.Adapter = {
+    signature: { name: "vendor.load", kind: "action", doc: "", args: {}, outputs: {} },
+    tools: [{ program: "vendor-loader", versionArgs: [], packages: "Buy it." }],
+    run: () => Promise.reject(new Error("It must not start.")),
+  };
+  const second = 'action second: vendor.load { needs = [first], risk = L2, impact = ["Harm"] }';
+  const jobs = await new Jobs(`${BUILD}\n${action("first", "release")}\n${second}`, {}, [loader]).handOver();
+  await expectRefusal(jobs, "lacks the tool `vendor-loader`");
 });

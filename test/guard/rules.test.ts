@@ -30,6 +30,7 @@ test("the built-in rules need no policy", () => {
     trellis.people yarn trellis hook install claude
     trellis.people node dist/command/trellis.cjs run other --new
     trellis.people node_modules/.bin/trellis worktree remove a
+    trellis.people GITLAB_CI=true trellis ci release --environment bench
     trellis.unknown trellis $verb
     trellis.held trellis run
     trellis.held trellis verify --profile fast fix

@@ -4,7 +4,7 @@ import type { DiagnosticData } from "../../compiler/diagnostics/diagnostic.js";
 import { listed } from "../../compiler/diagnostics/suggest.js";
 import { isRisky, secretsOf, splitIntoJobs, whyItWaits, whyNoReleaseJob } from "../../plan/jobs.js";
 import type { CiSettings, Plan, Step } from "../../plan/plan.js";
-import { secretsRead } from "../../plan/uses.js";
+import { secretsRead, worksOf } from "../../plan/uses.js";
 import { canonicalJson } from "../../plan/value.js";
 import { TRIGGERS, type Pipeline, type Platform, type Trigger } from "../../report/ci/pipeline.js";
 import { digestOf } from "../../runtime/files/digest.js";
@@ -95,7 +95,11 @@ export async function planPipeline(platform: Platform, options: LoadOptions): Pr
     trellis: trellisFrom(settings, trellisIn),
   };
   const others = [...new Set(all.flatMap((survey) => survey.others))].sort();
-  return { pipeline, warnings, notes: [...notes, ...notesOnSetUp(pipeline, others)] };
+  return {
+    pipeline,
+    warnings,
+    notes: [...notes, ...notesOnChanges(workflows), ...notesOnSetUp(pipeline, others)],
+  };
 }
 
 async function byTrigger<T>(valueOf: (trigger: Trigger) => T | Promise<T>): Promise<ByTrigger<T>> {
@@ -178,6 +182,23 @@ function releaseOf(plan: Plan): { release?: readonly Step[]; notes: string[] } {
     }),
   ];
   return { release: actions.length > 0 && why === undefined ? release : undefined, notes };
+}
+
+/** A change is measured from the default branch, so a tag on that branch has none. */
+function notesOnChanges({ tag, "pull request": request }: ByTrigger<Workflow>): string[] {
+  const earlier = new Set(request.plan.steps.flatMap(worksOf).map(({ id }) => id));
+  const idle = tag.plan.steps.flatMap(worksOf).filter(({ id, work }) => {
+    if (work.kind !== "adapter" || earlier.has(id)) return false;
+    const takesBase = tag.adapters.some(
+      ({ signature }) => signature.name === work.adapter && "base" in signature.args,
+    );
+    const base = work.args["base"];
+    return takesBase && (base === undefined || (base.op === "const" && base.value === null));
+  });
+  if (idle.length === 0) return [];
+  return [
+    `Only tags run ${listed(idle.map(({ id }) => id))}, and a tag on the default branch has no change to judge. Run them from \`standard\`, or set \`base\` to the last release.`,
+  ];
 }
 
 function trellisFrom({ install }: CiSettings, folder: string | undefined): Pipeline["trellis"] {

@@ -183,6 +183,7 @@ export const SYNTAX: Readonly<Record<string, string>> = {
     "+ * --file|-f= --directory|-C= --format= --help|-h --version|-V --yes|-y --workflow= --profile= --param= --plan= --jobs|-j= --reason= --run= --key= --output|-o= --base= --top= --clock= --clock-edge= --scope= --period= --signals= --ignore= --outcome= --to=",
   "trellis wave": "+",
   "trellis hook": "+",
+  "trellis ci": "+",
   "trellis worktree": "+",
   "trellis scenario": "+",
 };

@@ -6,7 +6,7 @@ import { has, valuesOf, type Invocation } from "./invocation.js";
 import { named } from "./writers.js";
 
 const FOR_PEOPLE =
-  "approve reject cancel resolve resume rollback prune init import wave.accept hook.install hook.uninstall worktree.remove";
+  "approve reject cancel resolve resume rollback prune init import wave.accept hook.install hook.uninstall worktree.remove ci.release";
 
 export function trellis(command: Invocation, parent: Shell): void {
   if (has(command, "--help", "--version")) return;

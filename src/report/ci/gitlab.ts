@@ -93,7 +93,7 @@ function releaseJob(pipeline: Pipeline, release: NonNullable<Pipeline["release"]
     stage: "deploy",
     ...machine(pipeline, release),
     needs: [{ job: `verify:${slug}`, artifacts: true }],
-    rules: [{ if: "$CI_COMMIT_TAG" }],
+    rules: [{ if: "$CI_COMMIT_TAG", when: "manual", allow_failure: false }],
     when: "manual",
     manual_confirmation: "This does what the end of the verify job's log describes, and it cannot be undone.",
     // A manual job may fail by default, and its pipeline would pass without it.

@@ -1,7 +1,6 @@
 /** A pipeline, whatever the platform. */
 
-export const PLATFORMS = ["github", "gitlab"] as const;
-export type Platform = (typeof PLATFORMS)[number];
+export type Platform = "github" | "gitlab";
 
 export const TRIGGERS = ["push", "pull request", "tag"] as const;
 export type Trigger = (typeof TRIGGERS)[number];
@@ -12,8 +11,7 @@ export const REPORT_FOLDER = `${CI_FOLDER}/report`;
 export const HANDOVER_FOLDER = `${CI_FOLDER}/handover`;
 export const CACHE_FOLDER = ".trellis/cache";
 
-export const PACKAGE_MANAGERS = ["npm ci", "npm install", "pnpm", "yarn"] as const;
-export type PackageManager = (typeof PACKAGE_MANAGERS)[number];
+export type PackageManager = "npm ci" | "npm install" | "pnpm" | "yarn";
 
 export interface Pipeline {
   /** Writes this pipeline, at the top of the repository. */

@@ -48,7 +48,7 @@ export async function takeOver(
   if (unpassed !== undefined) throw refusal(`${unpassed} did not pass in the verify job`);
   for (const manifest of handover.manifests) workspace.archive.keepManifest(manifest);
   restoreFiles(handover, workspace, options);
-  await requireEvidence(handover, workspace);
+  await requireEvidence(workspace);
   const [outdated] = Object.entries(await findOutdated(workspace));
   if (outdated) throw refusal(`${outdated[0]} does not hold for this checkout: ${outdated[1]}`);
   return { handover, workspace };
@@ -97,16 +97,14 @@ function restoreFiles(
   }
 }
 
-async function requireEvidence({ plan: digest }: Handover, { root, plan, state }: Workspace): Promise<void> {
+async function requireEvidence({ root, plan, state }: Workspace): Promise<void> {
   for (const [id, gate] of state.gates) {
     if (Object.keys(gate.published).length === 0) continue;
-    const { problems, statement } = await verifyEvidence(join(root, PATHS.release(plan.workflow, id)), {
+    const { problems } = await verifyEvidence(join(root, PATHS.release(plan.workflow, id)), {
       sources: root,
     });
     const [first] = problems;
     if (first) throw refusal(`the evidence of ${id} does not hold for ${first.file}: ${first.message}`);
-    if (statement?.predicate.plan.sha256 !== digest || statement.predicate.gate !== id)
-      throw refusal(`the evidence of ${id} is of another gate or plan`);
   }
 }
 
