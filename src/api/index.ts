@@ -1,7 +1,9 @@
 export { approve, cancel, propose, reject, resolve, type DecisionOptions } from "./decide.js";
 export { collectReport, proposeRelease, releaseInCi } from "./ci.js";
+export { work, type TemporalOptions, type WorkerOptions } from "./cluster.js";
 export { doctor } from "./doctor.js";
 export { verifyEvidence, type EvidenceOptions } from "./evidence.js";
+export { formatBytes, formatFiles, type FormatOptions, type FormatReport } from "./format.js";
 export { listRuns, prune, replay, rollback, trace, verifyTraces, type RunLookup } from "./history.js";
 export { importSettings, init } from "./getting-started.js";
 export { version } from "./installation.js";
@@ -45,6 +47,7 @@ export type { Imported, ImportNote, ImportOptions } from "./import/import.js";
 export type { Initialised, InitWorkflow } from "./init/init.js";
 
 export type { TraceResult as PlcSimulationResult } from "../adapters/plc/trace-table.js";
+export type { WorkerEvent } from "../cluster/worker/workshop.js";
 export type { DiagnosticData as Diagnostic } from "../compiler/diagnostics/diagnostic.js";
 export type {
   Adapter,

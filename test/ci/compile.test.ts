@@ -125,7 +125,11 @@ test("each job and profile gets only its own tools", async () => {
     "icepack=fpga-icestorm iverilog=iverilog nextpnr-ice40=nextpnr-ice40",
   );
   expect(toolsOn("tag", "release")).toBe("openFPGALoader=openfpgaloader");
-  expect(notes.join()).toContain("`load` needs hardware");
+  expect(notes.join()).toContain("`load` needs a machine of yours");
+  const placed = await compiled(
+    `${CHECK}\naction a { needs = [p], ${RISKY}, options = { worker = "bench" } }`,
+  );
+  expect(placed.notes.join()).toContain("`a` needs a machine of yours");
   expect((await compileTo("gitlab", example("debounce"))).text).toContain("ghdl=ghdl");
 });
 

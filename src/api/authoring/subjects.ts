@@ -1,23 +1,28 @@
 /** The RTL and PLC designs that a project's checks name, as far as they are known with nothing run. */
 import { NOT_KNOWN } from "../../compiler/check/attributes.js";
 import {
-  NEVER,
   usesAround,
   type CheckDraft,
   type Drafted,
+  type Threshold,
   type WorkflowDraft,
 } from "../../compiler/check/drafts.js";
-import { usedNames } from "../../compiler/compile.js";
+import type { Program } from "../../compiler/check/program.js";
+import { usedNames, type Inspection } from "../../compiler/compile.js";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
 import { holds, type Span } from "../../compiler/source.js";
 import type { Expression } from "../../compiler/syntax/ast.js";
-import type { AdapterWork } from "../../plan/plan.js";
+import { Ancestry } from "../../plan/graph.js";
+import { LEVELS, type AdapterWork, type Check, type Step } from "../../plan/plan.js";
 import type { ValueRecord } from "../../plan/value.js";
+import { profilesOf } from "./quiet.js";
 
 export interface Subject {
   readonly language: "plc" | "rtl";
   /** With globs as they are written. */
   readonly args: ValueRecord;
+  /** Globs of what the checks before it write, which may be part of the design. */
+  readonly awaited: readonly string[];
   /** Where the author gave the value of an argument, or else named the design. */
   originOf(argument: string): Span;
 }
@@ -25,22 +30,52 @@ export interface Subject {
 const DESIGN_ARGUMENTS = ["sources", "top", "cycle", "libraries", "includes"];
 const SCENARIO_ARGUMENTS = ["scenarios", "clock", "clocks", "period", "parameters"];
 
-export function subjectsOf(drafted: readonly Drafted[], diagnostics: readonly Diagnostic[]): Subject[] {
+export function subjectsOf({ program, drafted, diagnostics }: Inspection): Subject[] {
+  if (!program) return [];
   const used = usedNames(drafted.map(({ root }) => root.outline));
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   // The defaults of a workflow that others use may never apply.
-  const steps = drafted.flatMap(({ root, steps: all }) => (used.has(root.outline.name.text) ? [] : [...all]));
-  return steps.flatMap(([draft, step]) =>
-    (step.kind === "phase" ? step.checks : []).flatMap(({ work }, position) => {
-      const check = draft.checks[position];
-      return (work.kind === "adapter" && check && subjectOf(check, work, errors)) || [];
-    }),
-  );
+  const own = drafted.filter(({ root }) => !used.has(root.outline.name.text));
+  return own.flatMap((each) => {
+    const { steps } = each;
+    const level = levelOf(each, program);
+    let ancestry: Ancestry<Step> | undefined;
+    return [...steps].flatMap(([draft, step]) =>
+      checksOf(step).flatMap(({ work }, position, checks) => {
+        const check = draft.checks[position];
+        if (work.kind !== "adapter" || !check || each.runsFrom(check) > level) return [];
+        const subject = subjectOf(check, work, errors);
+        if (!subject) return [];
+        ancestry ??= new Ancestry([...steps.values()]);
+        const before = [...ancestry.ancestors(step.id).flatMap(checksOf), ...checks.slice(0, position)];
+        return { ...subject, awaited: before.flatMap(outputsOf) };
+      }),
+    );
+  });
 }
 
-function subjectOf(check: CheckDraft, work: AdapterWork, errors: readonly Diagnostic[]): Subject | undefined {
-  const isOff = check.threshold === NEVER || check.step.threshold === NEVER;
-  if (isOff || work.declared || !work.args["sources"] || !work.args["top"]) return undefined;
+/** The highest level that runs with these params. Where no profile sets any, `standard` is drafted for all. */
+function levelOf({ root, profile }: Drafted, program: Program): Threshold {
+  const profiles = profilesOf(root.outline, program);
+  const isPlain = (name: string): boolean => profiles.get(name)?.settings.size === 0;
+  const standsForStrict = profile === "standard" && isPlain("standard") && isPlain("strict");
+  return LEVELS.indexOf(standsForStrict ? "strict" : (profiles.get(profile)?.level ?? "fast"));
+}
+
+function checksOf(step: Step): readonly Check[] {
+  return step.kind === "phase" ? step.checks : [];
+}
+
+function outputsOf({ work }: Check): string[] {
+  return work.kind === "command" ? Object.values(work.outputs).flat() : [];
+}
+
+function subjectOf(
+  check: CheckDraft,
+  work: AdapterWork,
+  errors: readonly Diagnostic[],
+): Omit<Subject, "awaited"> | undefined {
+  if (work.declared || !work.args["sources"] || !work.args["top"]) return undefined;
   const holders = [check, ...usesAround(check.step)].map(({ outline }) => outline);
   const isMistaken = ({ span }: Diagnostic): boolean =>
     holders.some(({ extent }) => extent.file.path === span.file.path && holds(extent, span.start));

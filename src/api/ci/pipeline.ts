@@ -3,7 +3,7 @@ import { join, posix, resolve } from "node:path";
 import type { DiagnosticData } from "../../compiler/diagnostics/diagnostic.js";
 import { listed } from "../../compiler/diagnostics/suggest.js";
 import { isRisky, secretsOf, splitIntoJobs, whyItWaits, whyNoReleaseJob } from "../../plan/jobs.js";
-import type { CiSettings, Plan, Step } from "../../plan/plan.js";
+import { LOCAL_LABEL, type CiSettings, type Plan, type Step } from "../../plan/plan.js";
 import { secretsRead, worksOf } from "../../plan/uses.js";
 import { canonicalJson } from "../../plan/value.js";
 import { TRIGGERS, type Pipeline, type Platform, type Trigger } from "../../report/ci/pipeline.js";
@@ -159,12 +159,13 @@ function releaseOf(plan: Plan): { release?: readonly Step[]; notes: string[] } {
   const why = whyNoReleaseJob(plan);
   const { runner, releaseRunner = runner } = plan.settings?.ci ?? {};
   const wired = actions.find(
-    ({ work }) => work.kind === "adapter" && HARDWARE_ADAPTERS.includes(work.adapter),
+    ({ work, worker = LOCAL_LABEL }) =>
+      worker !== LOCAL_LABEL || (work.kind === "adapter" && HARDWARE_ADAPTERS.includes(work.adapter)),
   );
   const notes = [
     ...(wired && why === undefined && !releaseRunner
       ? [
-          `\`${wired.id}\` needs hardware, which the platform's own runners cannot reach. Name yours in \`options.ci.release_runner\`.`,
+          `\`${wired.id}\` needs a machine of yours, and would run on one of the platform's. Name it in \`options.ci.release_runner\`.`,
         ]
       : []),
     ...(blocked.length > 0
