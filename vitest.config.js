@@ -6,7 +6,13 @@ export default defineConfig({
   define: { TRELLIS_BUILD_DIGEST: JSON.stringify(sourceDigest()) },
   test: {
     include: ["test/**/*.test.ts"],
-    env: { PATH: `${process.env["PATH"]}${delimiter}${resolve(".tools/bin")}` },
+    env: {
+      PATH: `${process.env["PATH"]}${delimiter}${resolve(".tools/bin")}`,
+      // Under GitHub Actions, commands add annotations. A test that wants them says so.
+      GITHUB_ACTIONS: "",
+      GITHUB_STEP_SUMMARY: "",
+      GITHUB_BASE_REF: "",
+    },
     hookTimeout: 120_000,
     // The limit only ends a test that hangs; real tools on a busy machine may be slow.
     testTimeout: 120_000,

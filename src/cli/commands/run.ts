@@ -5,7 +5,7 @@ import type { RunSummary } from "../../runtime/summary.js";
 import { abortOnSignals, EXIT, exitCodeOf } from "../exit.js";
 import { lookupOf, wordingFor, workflowOf, type RunFlags } from "../flags.js";
 import { formatDiagnostics } from "../print/diagnostics.js";
-import { err, oneLine, out, printJson } from "../print/output.js";
+import { err, isUnderGithub, oneLine, out, printJson } from "../print/output.js";
 import { openProgress } from "../print/progress.js";
 import { RunPrinter } from "../print/run-printer.js";
 import { temporalOf, type EngineFlags } from "./engine-flags.js";
@@ -50,7 +50,7 @@ async function startIn(
   return forecast.steps.some(({ would }) => would === "fail") ? EXIT.failed : EXIT.passed;
 }
 
-async function execute(
+export async function execute(
   workflow: Workflow,
   go: (options: RunOptions) => Promise<RunSummary>,
   flags: StartFlags,
@@ -64,7 +64,7 @@ async function execute(
       err.write(oneLine(`Waiting for ${requests.map(({ id }) => id).join(", ")}.`));
     const summary = await go({ ...optionsOf(flags), onEvent, onWait: flags.wait ? onWait : undefined });
     printJson({ ...summary, worktree, warnings, diagnostics: workflow.warnings });
-    return exitCodeOf(summary);
+    return conclude(summary, workflow, flags);
   }
   warnOf(workflow);
   const progress = await openProgress();
@@ -77,10 +77,15 @@ async function execute(
       onWait: flags.wait ? onWait : undefined,
     });
     printer.finish(summary, wordingFor(flags));
-    return exitCodeOf(summary);
+    return await conclude(summary, workflow, flags);
   } finally {
     progress.close();
   }
+}
+
+async function conclude(summary: RunSummary, workflow: Workflow, flags: StartFlags): Promise<number> {
+  if (isUnderGithub) await (await import("../github.js")).tellOfRun(workflow, summary.run, flags);
+  return exitCodeOf(summary);
 }
 
 function optionsOf(flags: StartFlags): RunOptions {

@@ -42,9 +42,10 @@ export async function bindCheck(
   const inputs = workspace.tree.manifest([...stated, ...laterScripts]);
   const inputsDigest = digestOf(inputs);
   const effects = state.effectsBefore(id);
+  const { platform, arch } = surroundings.elsewhere?.checks.has(id) ? surroundings.elsewhere : process;
   const keyWith = (versions: Tools): Digest =>
     digestOf([
-      [surroundings.version, process.platform, process.arch],
+      [surroundings.version, platform, arch],
       [plan.workflow, plan.profile, plan.params],
       [
         indexed.check,

@@ -31,6 +31,11 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { cache } = workspace;
   try {
+    if (workspace.surroundings.elsewhere?.checks.has(check.id))
+      throw new WorkProblem(
+        "fail",
+        "its files have changed since the verify job, and a release job checks and builds nothing again",
+      );
     const workers = workspace.workersFor(check.id);
     if (workers) return await runOn(workers, check, options, workspace);
     const before = await bindCheck(check.id, check.work, workspace);

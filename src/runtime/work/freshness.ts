@@ -165,7 +165,8 @@ async function toolsElsewhere(
   evidence: Evidence,
   workspace: Workspace,
 ): Promise<Tools | undefined> {
-  const { engine, assumesVersions } = workspace.surroundings;
+  const { engine, assumesVersions, elsewhere } = workspace.surroundings;
+  if (elsewhere?.checks.has(id)) return evidence.tools;
   if (workspace.state.checks.get(id)?.workers)
     return engine ? engine.workers.toolsOf(id, workspace) : evidence.tools;
   return assumesVersions && commandsOf(work)?.version ? evidence.tools : undefined;
