@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { compileTo, type LoadOptions } from "../../src/api/index.js";
-import { findProgram } from "../../src/runtime/process/tools.js";
+import { lacks } from "../support/optional.js";
 import { Project, REPOSITORY } from "../support/project.js";
 import { expand, GithubRun, type GithubWorkflow } from "./github-runner.js";
 import { GitlabRun, SOURCES } from "./gitlab-runner.js";
@@ -242,7 +242,7 @@ test("a folder that the platform would expand is refused", async () => {
   );
 });
 
-test.skipIf(!findProgram("actionlint", REPOSITORY))(
+test.skipIf(lacks("actionlint"))(
   "actionlint accepts the pipelines, and not a broken one",
   async () => {
     const settings =

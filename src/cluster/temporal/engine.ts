@@ -13,6 +13,8 @@ import { startHost, type Host } from "./host.js";
 import { MESSAGES, queuesOf, workflowIdOf, type HomeActivities, type Turn } from "./protocol.js";
 import { untilAborted } from "./until.js";
 
+const TIDYING_MS = 5000;
+
 export class TemporalEngine implements Engine {
   readonly workers: Workers;
   private host: Promise<Host> | undefined;
@@ -38,6 +40,7 @@ export class TemporalEngine implements Engine {
     const { workspace, signal, jobs, verifyOnly } = conductor;
     const turn: Turn = { token: randomUUID(), jobs, verifyOnly };
     const run = (this.conducted = workspace.run.id);
+    await this.endJobsOf(run);
     await this.through(run, homeActivities(conductor, turn.token), signal, async (workflow) => {
       const isAtRest = await workflow.executeUpdate<boolean, [Turn]>(MESSAGES.drive, { args: [turn] });
       if (!isAtRest) await workflow.result();
@@ -61,7 +64,8 @@ export class TemporalEngine implements Engine {
       void (await (run === this.conducted
         ? workflow.signal(MESSAGES.end).then(() => workflow.result())
         : workflow.terminate()));
-    await this.client.withDeadline(Date.now() + 5000, ending).catch(() => {});
+    await this.client.withDeadline(Date.now() + TIDYING_MS, ending).catch(() => {});
+    if (run !== this.conducted) await this.endJobsOf(run);
   }
 
   async close(): Promise<void> {
@@ -70,6 +74,17 @@ export class TemporalEngine implements Engine {
       () => {},
     );
     await this.client.connection.close();
+  }
+
+  /** A killed command leaves its checks running on workers. A worker ends no action for this. */
+  private async endJobsOf(run: string): Promise<void> {
+    const { client, build } = this;
+    const query = `TaskQueue = '${queuesOf(build).home(run)}' AND WorkflowType = 'trellisJob' AND ExecutionStatus = 'Running'`;
+    const ending = async (): Promise<void> => {
+      for await (const { workflowId } of client.workflow.list({ query }))
+        await client.workflow.getHandle(workflowId).terminate().catch(unlessEnded);
+    };
+    await client.withDeadline(Date.now() + TIDYING_MS, ending).catch(() => {});
   }
 
   /** Hosts a run's workflow, and has `use` speak to it until that gives `true`. */
