@@ -9,6 +9,7 @@ import { medians, timeOnce } from "./measure.js";
 import { plcSimulator } from "./plc.js";
 import { goTaskFiles, graph, trellisFiles, turboFiles, wireitFiles, writeProject } from "./projects.js";
 import { waveformDiff } from "./wave.js";
+import { workers } from "./workers.js";
 
 const PEERS = ["turbo@2.11.14", "wireit@0.15.0"];
 const JOBS = "2";
@@ -114,6 +115,7 @@ const PARTS = {
   wave: () => waveformDiff(trellis, scratch),
   hook: () => hookCall(trellis, scratch),
   lsp: () => languageServer(trellis, scratch),
+  workers: () => workers(trellis, scratch),
 };
 const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);

@@ -1,7 +1,7 @@
 /** One check's scenarios, spread over workers. Each loads them all, so that all agree on what is invalid, and plays its part. */
 import type { AdapterOutcome, Share } from "../plan/adapter.js";
 import type { ValueRecord } from "../plan/value.js";
-import { judge } from "./outcome.js";
+import { isError, judge } from "./outcome.js";
 import { describeComparison } from "./scenario-files.js";
 
 export function shareOf<Scenario>(scenarios: readonly Scenario[], args: ValueRecord): readonly Scenario[] {
@@ -13,7 +13,10 @@ export function shareOf<Scenario>(scenarios: readonly Scenario[], args: ValueRec
 export function mergeShares(shares: readonly AdapterOutcome[]): AdapterOutcome {
   const read = [...new Set(shares.flatMap((share) => share.read))];
   // A share that stopped short, as at a compile error, would have stopped the whole.
-  const halted = shares.find(({ suite }) => !suite);
+  const halted = shares.find(
+    ({ suite, verdict, findings }) =>
+      !suite || (verdict !== "pass" && verdict !== "warn" && !findings.some(isError)),
+  );
   const suite = shares[0]?.suite;
   if (halted) return { ...halted, read };
   const cases = shares.flatMap((share) => share.cases ?? []);

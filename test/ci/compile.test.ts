@@ -242,26 +242,23 @@ test("a folder that the platform would expand is refused", async () => {
   );
 });
 
-test.skipIf(lacks("actionlint"))(
-  "actionlint accepts the pipelines, and not a broken one",
-  async () => {
-    const settings =
-      'options = { ci = { install = "git+https://example.com/t.git#v1", setup = "s.sh", packages = ["gcc"], release_runner = ["self-hosted"] } }';
-    const odd = `${settings}\nparam text: string\nparam key: secret\nprofile nightly: strict {}\nphase p { check c { run = "npm test \${text} \${key}" } }\naction a { needs = [p], ${RISKY} }`;
-    const texts = await Promise.all([
-      compileTo("github", example("blink")),
-      compileTo("github", { ...example("counter"), profile: "fast" }),
-      compiled(
-        odd,
-        { profile: "nightly", params: { text: "${{ github.event.issue.title }} }} '\n\u0085" } },
-        { "s.sh": "", "package.json": "{}" },
-      ),
-    ]);
-    const lint = (input: string) => execa("actionlint", ["-"], { input, reject: false, all: true });
-    for (const { text } of texts) expect(await lint(text)).toMatchObject({ all: "", exitCode: 0 });
-    expect((await lint(texts[0].text.replace("needs: verify", "needs: nothing"))).exitCode).toBe(1);
-  },
-);
+test.skipIf(lacks("actionlint"))("actionlint accepts the pipelines, and not a broken one", async () => {
+  const settings =
+    'options = { ci = { install = "git+https://example.com/t.git#v1", setup = "s.sh", packages = ["gcc"], release_runner = ["self-hosted"] } }';
+  const odd = `${settings}\nparam text: string\nparam key: secret\nprofile nightly: strict {}\nphase p { check c { run = "npm test \${text} \${key}" } }\naction a { needs = [p], ${RISKY} }`;
+  const texts = await Promise.all([
+    compileTo("github", example("blink")),
+    compileTo("github", { ...example("counter"), profile: "fast" }),
+    compiled(
+      odd,
+      { profile: "nightly", params: { text: "${{ github.event.issue.title }} }} '\n\u0085" } },
+      { "s.sh": "", "package.json": "{}" },
+    ),
+  ]);
+  const lint = (input: string) => execa("actionlint", ["-"], { input, reject: false, all: true });
+  for (const { text } of texts) expect(await lint(text)).toMatchObject({ all: "", exitCode: 0 });
+  expect((await lint(texts[0].text.replace("needs: verify", "needs: nothing"))).exitCode).toBe(1);
+});
 
 test("`--check` passes a CRLF checkout, and otherwise shows the difference and the command that mends it", async () => {
   const project = new Project(BOARD["main.trellis"], BOARD);

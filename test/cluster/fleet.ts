@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { vi } from "vitest";
 import { startTemporal } from "../../scripts/servers.js";
+import { PATHS } from "../../src/runtime/store/layout.js";
 import { lacks } from "../support/optional.js";
-import { BIN, type Project } from "../support/project.js";
+import { BIN, COMMAND_ENV, type Project } from "../support/project.js";
 
 export const HAS_NO_TEMPORAL = lacks("temporal", "@temporalio");
 
@@ -15,7 +16,7 @@ type Env = Record<string, string>;
 export function background(args: string[], cwd: string, env: Env) {
   const child = execa(process.execPath, [BIN, ...args], {
     cwd,
-    env: { FORCE_COLOR: "0", ...env },
+    env: { ...COMMAND_ENV, ...env },
     all: true,
     reject: false,
     forceKillAfterDelay: false,
@@ -35,6 +36,14 @@ export function background(args: string[], cwd: string, env: Env) {
       ),
     kill: (signal: NodeJS.Signals = "SIGKILL") => (child.kill(signal), ended),
   };
+}
+
+let workflowCode: string | undefined;
+
+/** Bundling the workflow code takes seconds, so only the first project does it. */
+function primed(project: Project): Project {
+  if (workflowCode && !project.has(PATHS.workflowCode)) project.write(PATHS.workflowCode, workflowCode);
+  return project;
 }
 
 export type Worker = ReturnType<typeof background> & { name: string; folder: string };
@@ -69,8 +78,10 @@ export class Fleet {
     return worker;
   }
 
-  json(project: Project, args: string, env: Env = {}) {
-    return project.json(args, { ...this.env, ...env });
+  async json(project: Project, args: string, env: Env = {}) {
+    const result = await primed(project).json(args, { ...this.env, ...env });
+    if (project.has(PATHS.workflowCode)) workflowCode ??= project.read(PATHS.workflowCode);
+    return result;
   }
 
   run(project: Project, more = "", env: Env = {}) {
@@ -78,7 +89,7 @@ export class Fleet {
   }
 
   running(project: Project, ...more: string[]) {
-    return background(["run", "--engine", "temporal", ...more], project.root, this.env);
+    return background(["run", "--engine", "temporal", ...more], primed(project).root, this.env);
   }
 
   async temporal(...args: string[]) {

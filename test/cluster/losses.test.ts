@@ -2,7 +2,7 @@ import { delimiter } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { freePorts } from "../../scripts/servers.js";
 import { findProgram } from "../../src/runtime/process/tools.js";
-import { checkOf, Project } from "../support/project.js";
+import { checkOf, isAlive, Project } from "../support/project.js";
 import { Fleet, HAS_NO_TEMPORAL } from "./fleet.js";
 
 const PATIENCE = "--patience 4s";
@@ -28,14 +28,6 @@ function withCheck(label: string): Project {
     `workflow w { phase p { check c { options = { worker = "${label}" }, inputs = ["main.trellis"], run = "${holding(project, "$$")}" } } }`,
   );
   return project;
-}
-
-function isAlive(pid: string | undefined): boolean {
-  try {
-    return process.kill(Number(pid), 0);
-  } catch {
-    return false;
-  }
 }
 
 describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
@@ -130,7 +122,9 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     await expect.poll(() => project.notes().length, { timeout: 60_000 }).toBe(2);
     expect((await fleet.json(project, "cancel")).cancelled).toBe(true);
     expect((await again.ended).all).toContain("was cancelled");
-    await expect.poll(() => project.notes().filter(isAlive), { timeout: 30_000 }).toEqual([]);
+    await expect
+      .poll(() => Promise.all(project.notes().map(isAlive)), { timeout: 30_000 })
+      .toEqual([false, false]);
   });
 
   test("with no worker, a check is an error and an action is not started", async () => {

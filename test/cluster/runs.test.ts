@@ -89,8 +89,8 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
     const [here, there] = [Project.copyOf("test/acceptance/uart"), Project.copyOf("test/acceptance/uart")];
     for (const project of [here, there]) {
       project.edit("main.trellis", `clock = "clk"`, `clock = "clk", options = { spread = 3 }`);
-      project.write("spec/y.csv", "cycle,rst,start,data,tx\n0,1,0,0,x\n1,0,,,1\n");
-      project.write("spec/z.csv", "cycle,rst,start,data,tx\n0,1,0,0,x\n1,0,,,0\n");
+      project.write("spec/y.csv", "cycle,rst,valid,data,tx\n0,1,0,0,x\n1,0,,,1\n");
+      project.write("spec/z.csv", "cycle,rst,valid,data,tx\n0,1,0,0,x\n1,0,,,0\n");
     }
     const both = () => Promise.all([here.json("verify"), fleet.json(there, "verify --engine temporal")]);
     const [local, remote] = (await both()).map((summary) => checkOf(summary, "rtl.simulate.match"));

@@ -11,7 +11,7 @@ const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
 function freshCopy(): string {
   const copy = join(scratchFolder(), "source");
   const isMade = (path: string) =>
-    ["node_modules", "dist", ".git", ".trellis", "validator.js"].includes(basename(path));
+    ["node_modules", "dist", ".git", ".tools", ".trellis", "validator.js"].includes(basename(path));
   cpSync(REPOSITORY, copy, { recursive: true, filter: (path) => !isMade(path) });
   return copy;
 }
@@ -34,6 +34,15 @@ async function expectUartToRun(project: Project): Promise<void> {
   expect([exitCodes, project.has("board.json")]).toEqual([[3, 0, 0], true]);
   const { dependencies } = JSON.parse(project.read("node_modules/trellis-gates/package.json"));
   expect([Object.keys(dependencies), project.has("node_modules/vitest")]).toEqual([["ts-morph"], false]);
+  expect([project.has("node_modules/@temporalio"), project.has("node_modules/@aws-sdk")]).toEqual([
+    false,
+    false,
+  ]);
+  const worker = await execa(project.path("node_modules/.bin/trellis"), ["worker", "--store", "store"], {
+    cwd: project.root,
+    reject: false,
+  });
+  expect(worker).toMatchObject({ exitCode: 4, stderr: expect.stringContaining("npm install @temporalio/") });
 }
 
 test("from npm pack, the command and the typed library work", { timeout: INSTALL_TIMEOUT_MS }, async () => {

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { RunEvent } from "../../src/plan/journal.js";
+import { Story } from "../../src/cluster/temporal/story.js";
+import { Follower } from "../../src/cluster/temporal/workflows/follower.js";
+import type { JournalRecord, RunEvent } from "../../src/plan/journal.js";
 import { isIrreversible } from "../../src/plan/plan.js";
 import { assess, type Intent } from "../../src/runtime/interpreter/assess.js";
 import { PlanIndex } from "../../src/runtime/interpreter/plan-index.js";
@@ -74,8 +76,15 @@ test("in any order and with any verdicts, nothing starts before all that it need
     };
     const view = (of = state) => assess(of, { running: new Set(running.keys()), verifyOnly: false });
 
+    // A workflow on Temporal is told less, in passages that overlap, and must ask for the same.
+    const story = new Story({ plan, records: journal as JournalRecord[] });
+    const follower = new Follower();
+    const asked = (of: RunState) => view(of).next.map((intent) => `${intent.do} ${intent.id}`);
+
     for (let turn = 0; view().next.length + running.size > 0; turn++) {
       expect(turn).toBeLessThan(200);
+      follower.take(story.passage(Math.max(follower.position - turn * 7, 0), false));
+      expect(asked(follower.state!)).toEqual(asked(state));
       const { next } = view();
       if (next.length > 0 && (running.size === 0 || roll() % 2 === 0)) {
         const intent = next[roll() % next.length]!;
