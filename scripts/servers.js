@@ -24,7 +24,10 @@ export async function freePorts(count) {
 /** @param {string} program @param {string[]} args @param {Server["env"]} env @param {() => Promise<unknown>} ask @returns {Promise<Server>} */
 async function start(program, args, env, ask) {
   const server = execa(program, args, { all: true, reject: false, killSignal: "SIGKILL" });
-  const stop = async () => void (server.kill(), await server);
+  const stop = async () => {
+    server.kill();
+    await server;
+  };
   const deadline = Date.now() + START_MS;
   while (server.exitCode === null && Date.now() < deadline) {
     if (await ask().then(Boolean, () => false)) return { env, stop };
@@ -34,15 +37,15 @@ async function start(program, args, env, ask) {
   throw new Error(`${program} did not start: ${(await server).all?.slice(-2000)}`);
 }
 
-/** @param {string} folder */
-export async function startTemporal(folder) {
+/** @param {string} folder @param {string[]} settings */
+export async function startTemporal(folder, settings = []) {
   const [port] = await freePorts(1);
   const env = { TEMPORAL_ADDRESS: `${HOST}:${port}`, TEMPORAL_CONFIG_FILE: join(folder, "temporal.toml") };
   const args = ["server", "start-dev", "--ip", HOST, "--port", String(port), "--headless"];
-  const offline = ["--dynamic-config-value", "frontend.enableServerVersionCheck=false"];
-  return start("temporal", [...args, ...offline], env, () =>
-    execa("temporal", ["workflow", "count"], { env }),
+  const flags = ["frontend.enableServerVersionCheck=false", ...settings].map(
+    (each) => `--dynamic-config-value=${each}`,
   );
+  return start("temporal", [...args, ...flags], env, () => execa("temporal", ["workflow", "count"], { env }));
 }
 
 /** SeaweedFS, which checks signatures, with one empty bucket. @param {string} folder @param {string} bucket */

@@ -9,7 +9,7 @@ export function addWorkerCommand(program: Command, define: Define): void {
       .option(
         "--label <label>",
         "take the work with this label, and not that with none; may be repeated",
-        (label, labels: string[] = []) => [...labels, label],
+        (label, labels: string[] | undefined) => [...(labels ?? []), label],
       )
       .option("-j, --jobs <count>", "how many checks may run at once", count),
     async () => (await import("./commands/worker.js")).workerCommand,

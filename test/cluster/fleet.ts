@@ -60,9 +60,9 @@ export class Fleet {
     this.env = { ...server.env, TRELLIS_STORE: join(folder, "store") };
   }
 
-  static async start(): Promise<Fleet> {
+  static async start(settings: string[] = []): Promise<Fleet> {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), "trellis-fleet-")));
-    return new Fleet(folder, await startTemporal(folder));
+    return new Fleet(folder, await startTemporal(folder, settings));
   }
 
   async worker(

@@ -32,7 +32,7 @@ function withCheck(label: string): Project {
 
 describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
   let fleet: Fleet;
-  beforeAll(async () => void (fleet = await Fleet.start()));
+  beforeAll(async () => void (fleet = await Fleet.start(["limit.historyCount.suggestContinueAsNew=60"])));
   afterAll(() => fleet.stop());
 
   async function approved(project: Project) {
@@ -125,6 +125,19 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     await expect
       .poll(() => Promise.all(project.notes().map(isAlive)), { timeout: 30_000 })
       .toEqual([false, false]);
+  });
+
+  test("an execution whose history is long ends, and the next repeats nothing", async () => {
+    const names = Array.from({ length: 20 }, (_, index) => `s${index}`);
+    const steps = names.map(
+      (name, index) =>
+        `action ${name} { needs = [${names[index - 1] ?? ""}], risk = L1, inputs = [], run = "echo ${name} >> ../notes" }`,
+    );
+    const project = new Project(`workflow w {\n${steps.join("\n")}\n}`);
+    const { exitCode, run } = await fleet.run(project);
+    expect([exitCode, project.notes()]).toEqual([0, names]);
+    const executions = await fleet.temporal("workflow", "count", "--query", `WorkflowId = 'trellis-${run}'`);
+    expect(executions).toMatch(/Total: [2-9]/);
   });
 
   test("with no worker, a check is an error and an action is not started", async () => {

@@ -60,10 +60,10 @@ export class TemporalEngine implements Engine {
   async forget(run: string): Promise<void> {
     const workflow = this.client.workflow.getHandle(workflowIdOf(run));
     // Only this command's own run has a worker to end it in good order. One that is left over expires.
-    const ending = async (): Promise<void> =>
-      void (await (run === this.conducted
+    const ending = (): Promise<unknown> =>
+      run === this.conducted
         ? workflow.signal(MESSAGES.end).then(() => workflow.result())
-        : workflow.terminate()));
+        : workflow.terminate();
     await this.client.withDeadline(Date.now() + TIDYING_MS, ending).catch(() => {});
     if (run !== this.conducted) await this.endJobsOf(run);
   }
