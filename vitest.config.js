@@ -8,7 +8,10 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     env: {
       PATH: `${process.env["PATH"]}${delimiter}${resolve(".tools/bin")}`,
-      // Under GitHub Actions, commands add annotations. A test that wants them says so.
+      // In CI, commands add annotations and compare with the job's branch. A test that wants that says so.
+      CI_DEFAULT_BRANCH: "",
+      CI_MERGE_REQUEST_DIFF_BASE_SHA: "",
+      GITHUB_EVENT_PATH: "",
       GITHUB_ACTIONS: "",
       GITHUB_STEP_SUMMARY: "",
       GITHUB_BASE_REF: "",

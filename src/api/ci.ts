@@ -2,9 +2,15 @@
 import type { Offer } from "../report/ci/offer.js";
 import type { RunSummary } from "../runtime/summary.js";
 import type { Collected } from "./ci/collect.js";
+import type { ReadyOptions } from "./ci/ready.js";
 import type { CiOptions, CiReleaseOptions } from "./ci/release.js";
 import type { LoadOptions } from "./load.js";
 import type { Workflow } from "./workflow.js";
+
+/** Before `verify`: rejects unless the pipeline still fits the workflow, and the set-up has left the commit's files alone. */
+export async function readyInCi(options: ReadyOptions): Promise<void> {
+  return (await import("./ci/ready.js")).requireReady(options);
+}
 
 /** Writes a job's report, JUnit and evidence to one folder, also where no run began. */
 export async function collectReport(options: LoadOptions = {}): Promise<Collected> {

@@ -1,5 +1,5 @@
 export { approve, cancel, propose, reject, resolve, type DecisionOptions } from "./decide.js";
-export { collectReport, proposeRelease, releaseInCi } from "./ci.js";
+export { collectReport, proposeRelease, readyInCi, releaseInCi } from "./ci.js";
 export { work, type TemporalOptions, type WorkerOptions } from "./cluster.js";
 export { doctor } from "./doctor.js";
 export { verifyEvidence, type EvidenceOptions } from "./evidence.js";

@@ -1,7 +1,9 @@
 /** What `trellis compile` prints. */
 import { resolve } from "node:path";
 import type { DiagnosticData } from "../compiler/diagnostics/diagnostic.js";
+import type { Plan } from "../plan/plan.js";
 import { TrellisError } from "../runtime/problem.js";
+import { parseJson } from "../runtime/store/layout.js";
 import { load, type LoadOptions } from "./load.js";
 import { readUserFile, startFolder, type ProjectOptions } from "./project.js";
 
@@ -60,12 +62,38 @@ export async function compareWithFile(
   return { upToDate: false, diff, note };
 }
 
-/** The target that a generated file was made for. */
-export function targetOfFile(file: string, options: ProjectOptions): Target | undefined {
+export type Recipe = Pick<LoadOptions, "workflow" | "profile" | "params"> & { readonly target: Target };
+
+/** What a generated file says that it was made from. Only a pipeline names its params. */
+export function recipeOfFile(file: string, options: ProjectOptions): Recipe | undefined {
   const read = readUserFile(resolve(startFolder(options), file));
   if ("problem" in read) return undefined;
-  if (read.text.startsWith("flowchart ")) return "mermaid";
-  if (read.text.startsWith("{")) return "plan";
-  const named = /^# +trellis .*? --target (\w+)/m.exec(read.text)?.[1];
-  return TARGETS.find((target) => target === named);
+  const { text } = read;
+  if (text.startsWith("{")) {
+    const plan = parseJson<Partial<Plan>>(text);
+    return { target: "plan", workflow: plan?.workflow, profile: plan?.profile?.name };
+  }
+  if (text.startsWith("flowchart ")) {
+    const [, workflow, profile] = /%% Workflow (\S+), profile (\S+)/.exec(text) ?? [];
+    return { target: "mermaid", workflow, profile };
+  }
+  const words = unquoteWords(/^# +trellis (.*)/m.exec(text)?.[1] ?? "");
+  const after = (flag: string): string[] => words.filter((_word, at) => words[at - 1] === flag);
+  const target = TARGETS.find((each) => each === after("--target")[0]);
+  const params = after("--param").map((param) => param.split(/=(.*)/, 2) as [string, string]);
+  return (
+    target && {
+      target,
+      workflow: after("compile")[0],
+      profile: after("--profile")[0],
+      params: Object.fromEntries(params),
+    }
+  );
+}
+
+/** Undoes `quoteWord`. */
+function unquoteWords(line: string): string[] {
+  return Array.from(line.matchAll(/(?:\\'|'[^']*'|\S)+/g), ([word]) =>
+    word.replace(/\\(')|'([^']*)'/g, "$1$2"),
+  );
 }

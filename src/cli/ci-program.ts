@@ -9,6 +9,12 @@ export function addCiCommands(
 ): void {
   const ci = program.command("ci").description("the commands that a compiled pipeline's jobs run");
   define(
+    selecting(
+      ci.command("ready").description("say whether the pipeline still fits the workflow and the checkout"),
+    ).requiredOption("--terms <digest>", "the pipeline's TRELLIS_TERMS"),
+    async () => (await import("./commands/ci.js")).ciReadyCommand,
+  );
+  define(
     selecting(ci.command("report").description("write the report, JUnit and evidence to .trellis/ci/report")),
     async () => (await import("./commands/ci.js")).ciReportCommand,
   );

@@ -14,13 +14,8 @@ export interface Jobs {
 
 /** Steps that the profile blocks are in neither job. */
 export function splitIntoJobs({ steps }: Plan): Jobs {
-  const withAllBehind = (starts: (step: Step) => boolean): Set<string> => {
-    const ids = new Set<string>();
-    for (const step of steps) if (starts(step) || step.needs.some((id) => ids.has(id))) ids.add(step.id);
-    return ids;
-  };
-  const blocked = withAllBehind(({ leftOut }) => leftOut !== undefined);
-  const risky = withAllBehind(isRisky);
+  const blocked = blockedSteps(steps);
+  const risky = withAllBehind(steps, isRisky);
   const reached = steps.filter(({ id }) => !blocked.has(id));
   const withHandlers = (own: readonly Step[]): Step[] => {
     const called = new Set(own.flatMap(({ onFailure }) => onFailure));
@@ -32,6 +27,17 @@ export function splitIntoJobs({ steps }: Plan): Jobs {
     release: withHandlers(main.filter(({ id }) => risky.has(id))),
     actions: main.filter(isRisky),
   };
+}
+
+/** The ids of what the profile leaves out, and of all behind it. */
+export function blockedSteps(steps: readonly Step[]): Set<string> {
+  return withAllBehind(steps, ({ leftOut }) => leftOut !== undefined);
+}
+
+function withAllBehind(steps: readonly Step[], starts: (step: Step) => boolean): Set<string> {
+  const ids = new Set<string>();
+  for (const step of steps) if (starts(step) || step.needs.some((id) => ids.has(id))) ids.add(step.id);
+  return ids;
 }
 
 export function isRisky(step: Step): step is Action {

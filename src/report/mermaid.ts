@@ -15,9 +15,7 @@ const STYLES = {
 export function renderMermaid({ workflow, profile, steps }: Plan): string {
   // A step's id may be a word of Mermaid's, such as `end`.
   const nodes = new Map(steps.map(({ id }, position) => [id, `s${position + 1}`]));
-  const blocked = new Set<string>();
-  for (const { id, leftOut, needs } of steps)
-    if (leftOut !== undefined || needs.some((need) => blocked.has(need))) blocked.add(id);
+  const blocked = blockedSteps(steps);
   const styleOf = (step: Step): keyof typeof STYLES | undefined => {
     if (blocked.has(step.id)) return "blocked";
     if (isRisky(step)) return "risky";

@@ -104,6 +104,25 @@ describe("the base", () => {
     expect((await findBase({}, repository)).label).toContain("HEAD, as no default branch was found");
   });
 
+  test("in CI is on the branch that the platform names, and never HEAD for want of it", async () => {
+    const repository = new Repository();
+    const label = async () => (await findBase({}, repository)).label;
+    repository.git("branch", "-m", "work");
+    const [first, second] = ["One", "Two", "Three"].map((message) => repository.commit(message).slice(0, 7));
+    vi.stubEnv("CI_DEFAULT_BRANCH", "develop");
+    await expect(label()).rejects.toThrow("the base is unknown");
+    repository.git("update-ref", "refs/remotes/origin/develop", first!);
+    repository.git("update-ref", "refs/remotes/origin/main", second!);
+    expect(await label()).toBe(`${first} (merge base with origin/develop)`);
+    vi.stubEnv("CI_DEFAULT_BRANCH", "");
+    vi.stubEnv("GITHUB_EVENT_PATH", repository.path("../event"));
+    const event = { repository: { default_branch: "develop" } };
+    repository.write("../event", JSON.stringify(event));
+    expect(await label()).toContain(first);
+    repository.write("../event", JSON.stringify({ ...event, merge_group: { base_sha: second } }));
+    expect(await label()).toContain(second);
+  });
+
   test("that cannot be found is no pass", async () => {
     const repository = new Repository({ ".gitignore": "ignored\n", "ignored/a": "" });
     repository.git("checkout", "-q", "-b", "work");

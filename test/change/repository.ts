@@ -8,8 +8,6 @@ import { Project, scratchFolder } from "../support/project.js";
 export class Repository extends Project {
   constructor(files: Record<string, string> = {}, { source = "", top = ".", committed = true } = {}) {
     super(source, files);
-    vi.stubEnv("GITHUB_BASE_REF", "");
-    vi.stubEnv("CI_MERGE_REQUEST_DIFF_BASE_SHA", "");
     onTestFinished(() => void vi.unstubAllEnvs());
     this.git("init", "-q", "-b", "main", "--template=", top);
     if (committed) this.commit("Begin");

@@ -135,8 +135,16 @@ test("each job and profile gets only its own tools", async () => {
 
 test.each([
   [{ "package-lock.json": "{}" }, "npm ci", "."],
-  [{ "app/pnpm-lock.yaml": "" }, "corepack pnpm install --frozen-lockfile", "app"],
-  [{ "yarn.lock": "" }, "corepack yarn install --frozen-lockfile", "."],
+  [
+    { "app/pnpm-lock.yaml": "" },
+    'corepack enable --install-directory "$TRELLIS_BIN" pnpm && pnpm install --frozen',
+    "app",
+  ],
+  [
+    { "yarn.lock": "" },
+    'corepack enable --install-directory "$TRELLIS_BIN" yarn && yarn install --frozen',
+    ".",
+  ],
   [
     { "package-lock.json": "{}", ".gitignore": "package-lock.json" },
     "npm install --include=dev --no-package-lock",
@@ -172,10 +180,11 @@ test("runners, Node, submodules and large files follow the project", async () =>
 
 test.each<[string, string, LoadOptions?]>([
   [
-    'mandatory phase p { from = standard, check c { run = "true" } }\naction a { needs = [p], RISKY }',
-    "The profile fast does not reach `a`",
+    'CHECK\nmandatory phase q { from = standard, check c { run = "true" } }\naction a { needs = [p, q], RISKY }',
+    "Under fast, a job passes without `q`.\nThe profile fast does not reach `a`",
     { profile: "fast" },
   ],
+  ['CHECK\naction a { risk = L1, run = "true" }', "runs `a` with no approval"],
   ['CHECK\naction a { needs = [p], RISKY, approval = { by = ["ada"] } }', "`a` takes signed approvals"],
   [
     'CHECK\naction a { needs = [p], RISKY }\nchecklist l { needs = [a], item i { confirm = "It blinks" } }',
@@ -236,7 +245,38 @@ test.each<[string, string, LoadOptions?]>([
   await expect(compiled(`${CHECK}\n${steps}`, options)).rejects.toThrow(why);
 });
 
-test("a folder that the platform would expand is refused", async () => {
+test.each([
+  ['mandatory phase p { from = strict, check c { run = "false" } }', "standard"],
+  [
+    'param on: bool = true\nprofile strict { on = false }\nmandatory phase p { when = on, check c { run = "false" } }',
+    "strict",
+  ],
+  ['phase p { check c { run = "false", severity = warn } }', "standard"],
+])("%j would pass with no check, and is refused", async (steps, profile) => {
+  await expect(compiled(steps)).rejects.toThrow(
+    `Under the profile ${profile}, the verify job of \`w\` would pass`,
+  );
+});
+
+test("two profiles' jobs have two names, and a rule for large files is found in any folder", async () => {
+  const origin = new Origin(newFolder, { ...BOARD, "spec/.gitattributes": "*.vcd filter=lfs" });
+  const [fast, strict] = await Promise.all(
+    ["fast", "strict"].map(async (profile) =>
+      Object.keys(parse(await origin.pipeline("gitlab", { profile }))),
+    ),
+  );
+  expect([fast, strict]).toEqual([
+    ["workflow", "verify:board-fast"],
+    ["workflow", "verify:board-strict", "release:board-strict"],
+  ]);
+  expect(await origin.pipeline("github")).toContain("lfs: true");
+});
+
+test("a file or a folder that the platform would expand is refused", async () => {
+  const file = "${{ github.actor }}.trellis";
+  await expect(compiled(CHECK, { file }, { [file]: `workflow w { ${CHECK} }` })).rejects.toThrow(
+    "cannot name the file",
+  );
   await expect(new Origin(newFolder, BOARD, "$HOME").pipeline("gitlab")).rejects.toThrow(
     'cannot name the folder "$HOME"',
   );
@@ -265,15 +305,15 @@ test("`--check` passes a CRLF checkout, and otherwise shows the difference and t
   const { stdout, stderr } = await project.cli("compile --target gitlab --profile strict");
   expect(stderr).toMatch(/^note: Nothing installs Trellis/);
   project.write("ci.yml", `${stdout}\n`.replaceAll("\n", "\r\n"));
-  expect(await project.cli("compile --profile strict --check ci.yml")).toMatchObject({
+  expect(await project.cli("compile --check ci.yml")).toMatchObject({
     exitCode: 0,
     stdout: "ci.yml is up to date.",
   });
   project.edit("main.trellis", "grep -q good design.txt", "make lint");
-  const stale = await project.cli("compile --profile strict --check ci.yml");
+  const stale = await project.cli("compile --check ci.yml");
   expect(stale.exitCode).toBe(1);
   expect(stale.stdout).toMatch(
-    /^ci.yml is out of date\.[^]*│ \+ +TRELLIS_TOOLS: "make=make"[^]*\n {2}trellis compile --target gitlab --profile strict > ci.yml$/,
+    /^ci.yml is out of date\.[^]*│ \+ +TRELLIS_TOOLS: "make=make"[^]*\n {2}trellis compile board --target gitlab --profile strict > ci.yml$/,
   );
   expect(await project.json("compile --target github --check gone.yml")).toMatchObject({
     exitCode: 1,
@@ -285,6 +325,25 @@ test("`--check` passes a CRLF checkout, and otherwise shows the difference and t
     error: expect.stringContaining("Add --target") as string,
   });
 });
+
+test.each(["github", "mermaid", "plan"] as const)(
+  "`--check` reads from a file for %s how it was made",
+  async (target) => {
+    const project = new Project(
+      `workflow other { ${CHECK} }\nworkflow w { param text: string = ""\n${CHECK} }`,
+    );
+    const params = target === "github" ? { text: `it's "a=b" --profile \\ fast` } : undefined;
+    project.write(
+      "made",
+      (await compileTo(target, { cwd: project.root, workflow: "w", profile: "strict", params })).text,
+    );
+    const calls = ["compile --check made", "compile --profile fast --check made"];
+    expect(await Promise.all(calls.map((args) => project.json(args)))).toMatchObject([
+      { exitCode: 0 },
+      { exitCode: 1 },
+    ]);
+  },
+);
 
 test("the example in the manual compiles to a pipeline with no note", async () => {
   const source = /```trellis\n([^]*?)```/.exec(readFileSync(join(REPOSITORY, "docs/ci.md"), "utf8"))![1]!;

@@ -326,3 +326,35 @@ test("a later action's missing tool stops the first one too", async () => {
   const jobs = await new Jobs(`${BUILD}\n${action("first", "release")}\n${second}`, {}, [loader]).handOver();
   await expectRefusal(jobs, "lacks the tool `vendor-loader`");
 });
+
+test("so does a later action's missing program", async () => {
+  const jobs = new Jobs(
+    `${BUILD}\n${action("erase", "release")}\n${action("load", "erase", "", "no-such-programmer")}`,
+  );
+  await expectRefusal(await jobs.handOver(), "lacks the program `no-such-programmer`");
+});
+
+test("an approval for another environment than the workflow's does not count", async () => {
+  const jobs = new Jobs(
+    `options = { ci = { environment = "plant" } }\n${BUILD}\n${action("flash", "release")}`,
+  );
+  await expectRefusal(await jobs.handOver(), 'names the environment "plant", and this job is for "bench"');
+});
+
+test("no reviewer is asked about a file that the release job would lack", async () => {
+  const steps = `${BUILD.replace("cp design.txt", "touch map; cp design.txt")}\n${action("flash", "release", 'inputs = ["map"]')}`;
+  await expect(new Jobs(steps).handOver()).rejects.toThrow(
+    "flash reads map, which the release job would lack",
+  );
+});
+
+test("an output that holds a secret is not handed over, unless a gate publishes it", async () => {
+  const signing = (publish: string) =>
+    new Jobs(`param key: secret
+      mandatory phase p { check c { run = "echo \${key} > key", inputs = ["design.txt"], outputs = { key = "key" } } }
+      gate release { needs = [p], publish = { file = ${publish} } }
+      ${action("flash", "release")}`);
+  vi.stubEnv("TRELLIS_SECRET_KEY", "hunter22");
+  await expect(signing('"design.txt"').handOver()).rejects.toThrow("key holds a secret");
+  expect(await (await signing("p.c.key").handOver()).release()).toMatchObject({ status: "passed" });
+});

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
-import { load, verify } from "../../src/api/index.js";
+import { load, readyInCi, verify } from "../../src/api/index.js";
 import { BIN } from "../support/project.js";
 import { GithubRun } from "./github-runner.js";
 import { GitlabRun } from "./gitlab-runner.js";
@@ -94,6 +94,20 @@ describe.each([
     );
   });
 
+  test("a pipeline whose release job is out of date fails before it verifies", async () => {
+    const origin = new Origin(newFolder, BOARD);
+    const run = new Run(origin, await origin.pipeline(platform), "push");
+    origin.commit({
+      "main.trellis": BOARD["main.trellis"].replace(
+        "{",
+        '{ options = { ci = { release_runner = ["cabinet"] } }',
+      ),
+    });
+    const { result, log } = await run.job("verify", { stopsAtFailure: true });
+    expect([result, log.includes("lint.style")]).toEqual(["failure", false]);
+    expect(log).toContain("This pipeline is out of date");
+  });
+
   test("another program called trellis is not taken for this one", async () => {
     const origin = new Origin(newFolder, BOARD);
     const run = new Run(origin, await origin.pipeline(platform), "push");
@@ -151,6 +165,23 @@ describe("on a runner with no Trellis", () => {
     );
     expect(result, log).toBe("success");
   });
+});
+
+test("a job is not ready for a new L2 action, a workflow that checks nothing, or files that the set-up edited", async () => {
+  const source =
+    'workflow w { options = { ci = { setup = "s.sh" } }\nphase p { check c { run = "true" } }\n}';
+  const origin = new Origin(newFolder, { "main.trellis": source, "s.sh": "" });
+  const terms = /TRELLIS_TERMS: "(\w+)"/.exec(await origin.pipeline("github"))![1]!;
+  const ready = () => readyInCi({ cwd: origin.root, terms });
+  await ready();
+  write(join(origin.root, "s.sh"), "edited");
+  await expect(ready()).rejects.toThrow("After the set-up, s.sh differs from the commit");
+  origin.commit({
+    "main.trellis": source.replace(/}$/, 'action a { risk = L2, impact = ["x"], run = "true" } }'),
+  });
+  await expect(ready()).rejects.toThrow("out of date");
+  origin.commit({ "main.trellis": source.replace("phase p {", "mandatory phase p { from = strict,") });
+  await expect(ready()).rejects.toThrow("no blocking check");
 });
 
 test("GitHub's required check passes only if every job that was due passed", async () => {

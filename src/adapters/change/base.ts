@@ -1,5 +1,6 @@
 import { toText, type ValueRecord } from "../../plan/value.js";
 import { Halt } from "../outcome.js";
+import { ciBase } from "./ci-base.js";
 import { askGit, git, tryGit, type Place } from "./git.js";
 
 export { changedFiles, textsAt, type ChangedFile } from "./files.js";
@@ -113,18 +114,19 @@ class History {
   }
 
   private async branchPoint(): Promise<Candidate | undefined> {
-    const { GITHUB_BASE_REF: target, CI_MERGE_REQUEST_DIFF_BASE_SHA: stated } = process.env;
+    const { targetBranch: target, commit: stated, defaultBranch: named } = ciBase();
     if (target) return this.required([`origin/${target}`, target], `merge base with ${target}`);
     if (stated) return this.required([stated], "base of the merge request");
-    const listing = await git(this.place, ["for-each-ref", "--format=%(refname)", ...DEFAULT_BRANCHES]);
+    const refs = [...(named ? [`refs/remotes/origin/${named}`] : []), ...DEFAULT_BRANCHES];
+    const listing = await git(this.place, ["for-each-ref", "--format=%(refname)", ...refs]);
     const present = listing.toString().split("\n");
-    for (const ref of DEFAULT_BRANCHES.filter((each) => present.includes(each))) {
+    for (const ref of refs.filter((each) => present.includes(each))) {
       const name = ref.replace(/^refs\/\w+\//, "");
       const commit = await askGit(this.place, "merge-base", ref, "HEAD");
       if (commit !== undefined) return { commit, why: `merge base with ${name}` };
       if (this.isShallow) throw this.tooShallow(`\`${name}\``);
     }
-    return undefined;
+    return named ? this.required([named], `merge base with ${named}`) : undefined;
   }
 
   private tooShallow(name: string): Halt {

@@ -1,7 +1,7 @@
 /** The git checkout that a project lies in. */
 import { resolve } from "node:path";
 import { git } from "../../runtime/process/utility.js";
-import { STATE_FOLDER } from "../../runtime/store/layout.js";
+import { readText, STATE_FOLDER } from "../../runtime/store/layout.js";
 import { Repository } from "../report/repository.js";
 
 export interface Checkout {
@@ -14,6 +14,24 @@ export interface Checkout {
 export function checkoutOf(root: string): Checkout {
   const folder = Repository.around(root)?.folder ?? "";
   return { folder, top: resolve(root, folder.replace(/[^/]+/g, "..")) };
+}
+
+export async function usesLargeFiles(root: string, top: string): Promise<boolean> {
+  const nested = await listed(top, "--cached", "--others", "--exclude-standard", "--", "*/.gitattributes");
+  const files = [
+    resolve(root, ".gitattributes"),
+    ...[".gitattributes", ...nested].map((path) => resolve(top, path)),
+  ];
+  return files.some((file) => readText(file)?.includes("filter=lfs"));
+}
+
+/** Absolute, and with those of submodules. */
+export async function trackedFiles(top: string): Promise<string[]> {
+  return (await listed(top, "--recurse-submodules")).map((path) => resolve(top, path));
+}
+
+async function listed(top: string, ...args: string[]): Promise<string[]> {
+  return (await git(["ls-files", "-z", ...args], { cwd: top })).stdout.split("\0").filter(Boolean);
 }
 
 /** Why results for this work tree are not results for the commit, as a clause. */

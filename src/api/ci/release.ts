@@ -1,12 +1,12 @@
 /** The two ends of a pipeline's release: what the verify job shows, and what the release job does. */
-import { appendFileSync } from "node:fs";
+import { appendFileSync, realpathSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { splitIntoJobs, whyNoReleaseJob } from "../../plan/jobs.js";
 import type { Plan } from "../../plan/plan.js";
 import { renderOffer, type Offer } from "../../report/ci/offer.js";
 import { CI_FOLDER, HANDOVER_FOLDER } from "../../report/ci/pipeline.js";
-import { handOver } from "../../runtime/ci/hand-over.js";
+import { handOver } from "../../runtime/ci/propose.js";
 import { release } from "../../runtime/ci/release.js";
 import { refusal } from "../../runtime/ci/take-over.js";
 import { TrellisError } from "../../runtime/problem.js";
@@ -14,7 +14,7 @@ import { namesIn, STATE_FOLDER, writeAtomically } from "../../runtime/store/layo
 import type { RunSummary } from "../../runtime/summary.js";
 import type { RunOptions } from "../run.js";
 import { surroundingsOf, type Workflow } from "../workflow.js";
-import { checkoutOf, whyEdited, whyNotCommit } from "./checkout.js";
+import { checkoutOf, trackedFiles, whyEdited, whyNotCommit } from "./checkout.js";
 import { githubJob } from "./github-job.js";
 import { gitlabJob } from "./gitlab-job.js";
 import type { CiJob, Variables } from "./job.js";
@@ -43,9 +43,16 @@ export async function proposeRelease(
   const problem = await whyNotCommit(root, pipeline.commit);
   if (problem !== undefined) throw new TrellisError("stale", `Nothing is handed over: ${problem}.`);
   const folder = join(root, HANDOVER_FOLDER);
+  const { top } = checkoutOf(root);
+  const tracked = new Set(await trackedFiles(top));
+  const comesByItself = (file: string): boolean =>
+    plan.settings?.ci?.setup !== undefined ||
+    tracked.has(realpathSync(file)) ||
+    !file.startsWith(`${top}/`) ||
+    file.includes("/node_modules/");
   const { handover, digest } = await handOver(
     plan,
-    { pipeline, folder, top: checkoutOf(root).top },
+    { pipeline, folder, top, comesByItself },
     surroundingsOf(workflow, signal),
   );
   const actions = splitIntoJobs(plan).actions.flatMap(({ id, risk, impact, irreversible, assessment }) =>
@@ -75,6 +82,9 @@ export async function releaseInCi(workflow: Workflow, options: CiReleaseOptions)
   const job = jobOf(variables);
   const { pipeline } = job;
   requireReleasable(plan);
+  const wanted = plan.settings?.ci?.environment ?? environment;
+  if (wanted !== environment)
+    throw refusal(`the workflow names the environment "${wanted}", and this job is for "${environment}"`);
   const problem = (await whyNotCommit(root, pipeline.commit)) ?? whyNotFresh(root) ?? (await whyEdited(root));
   if (problem !== undefined) throw refusal(problem);
   const by = await job.approver(environment, surroundings.signal);

@@ -1,9 +1,17 @@
-import { collectReport, proposeRelease, releaseInCi } from "../../api/ci.js";
+import { collectReport, proposeRelease, readyInCi, releaseInCi } from "../../api/ci.js";
 import { abortOnSignals, EXIT } from "../exit.js";
 import { projectOf, workflowOf, type WorkflowFlags } from "../flags.js";
 import { counted, oneLine, out, printJson, shownPath } from "../print/output.js";
 import { formatProposal } from "../print/proposal.js";
 import { execute } from "./run.js";
+
+export async function ciReadyCommand(flags: WorkflowFlags & { readonly terms: string }): Promise<number> {
+  const { workflow, profile, param: params, terms } = flags;
+  await readyInCi({ ...projectOf(flags), workflow, profile, params, terms });
+  if (flags.format === "json") printJson({ ready: true });
+  else out.write("The pipeline fits the workflow.");
+  return EXIT.passed;
+}
 
 export async function ciReportCommand(flags: WorkflowFlags): Promise<number> {
   const { workflow, profile, param: params } = flags;

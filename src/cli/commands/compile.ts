@@ -1,12 +1,6 @@
 import { resolve } from "node:path";
 import { findEntry, startFolder } from "../../api/project.js";
-import {
-  compareWithFile,
-  compileTo,
-  targetOfFile,
-  type CompiledText,
-  type Target,
-} from "../../api/targets.js";
+import { compareWithFile, compileTo, recipeOfFile, type Recipe, type Target } from "../../api/targets.js";
 import { TrellisError } from "../../runtime/problem.js";
 import { quoteWord } from "../../runtime/process/command.js";
 import { EXIT } from "../exit.js";
@@ -20,18 +14,14 @@ interface CompileFlags extends WorkflowFlags {
 }
 
 export async function compileCommand(flags: CompileFlags): Promise<number> {
-  const { workflow, profile, param: params, check } = flags;
+  const { check } = flags;
   const project = projectOf(flags);
-  const target = flags.target ?? (check === undefined ? "plan" : targetOfFile(check, project));
-  if (target === undefined)
-    throw new TrellisError(
-      "invalid",
-      `${check} is missing, or does not say what it was compiled to. Add --target.`,
-    );
-  const compiled = await compileTo(target, { ...project, workflow, profile, params });
+  const recipe = recipeOf(flags);
+  const { target } = recipe;
+  const compiled = await compileTo(target, { ...project, ...recipe });
   const { text, warnings, notes } = compiled;
   if (warnings.length > 0) err.write(formatDiagnostics(warnings, findEntry(project).root, err.style));
-  if (check !== undefined) return compare(compiled, check, flags);
+  if (check !== undefined) return compare(text, recipe, check, flags);
   if (flags.format === "json" && target !== "plan") printJson({ target, text, notes });
   else {
     out.write(text.trimEnd());
@@ -40,8 +30,26 @@ export async function compileCommand(flags: CompileFlags): Promise<number> {
   return EXIT.passed;
 }
 
-async function compare({ target, text }: CompiledText, file: string, flags: CompileFlags): Promise<number> {
-  const { workflow, profile, param = {} } = flags;
+/** With `--check` and no target, the file says what the flags leave out. */
+function recipeOf(flags: CompileFlags): Recipe {
+  const { target, workflow, profile, param, check } = flags;
+  const told: Recipe | undefined =
+    check === undefined || target ? { target: target ?? "plan" } : recipeOfFile(check, projectOf(flags));
+  if (!told)
+    throw new TrellisError(
+      "invalid",
+      `${check} is missing, or does not say what it was compiled to. Add --target.`,
+    );
+  return {
+    target: told.target,
+    workflow: workflow ?? told.workflow,
+    profile: profile ?? told.profile,
+    params: { ...told.params, ...param },
+  };
+}
+
+async function compare(text: string, recipe: Recipe, file: string, flags: CompileFlags): Promise<number> {
+  const { target, workflow, profile, params = {} } = recipe;
   const comparison = await compareWithFile(text, file, projectOf(flags));
   const { upToDate, diff, note } = comparison;
   const path = shownPath("/", resolve(startFolder(projectOf(flags)), file));
@@ -50,7 +58,7 @@ async function compare({ target, text }: CompiledText, file: string, flags: Comp
     "--target",
     target,
     ...(profile === undefined ? [] : ["--profile", profile]),
-    ...Object.entries(param).flatMap(([name, value]) => ["--param", `${name}=${value}`]),
+    ...Object.entries(params).flatMap(([name, value]) => ["--param", `${name}=${value}`]),
   ];
   const command = `${wordingFor(flags)("compile", ...words)} > ${quoteWord(path)}`;
   if (flags.format === "json") printJson({ ...comparison, target, file, command });

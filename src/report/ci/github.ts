@@ -1,6 +1,7 @@
 /** A pipeline as a GitHub Actions workflow. */
 import { mapValues } from "../../plan/value.js";
 import {
+  adviceOnSecrets,
   CACHE_FOLDER,
   fromTop,
   HANDOVER_FOLDER,
@@ -11,7 +12,7 @@ import {
   type Tools,
   type Trigger,
 } from "./pipeline.js";
-import { commandsOf, listTools, setUpScripts, variablesOf } from "./scripts.js";
+import { jobCommands, listTools, setUpScripts, variablesOf } from "./scripts.js";
 import { quoted, writeYaml } from "./yaml.js";
 
 const DEFAULT_RUNNER = "ubuntu-24.04";
@@ -26,13 +27,11 @@ echo "$bin" >> "$GITHUB_PATH"`;
 
 export function renderGithub(pipeline: Pipeline): string {
   const { title, verify, release } = pipeline;
-  const secrets = (job: Job | undefined, lead: string): string[] =>
-    job?.secrets.length ? [`${lead}: ${job.secrets.join(", ")}.`] : [];
   const advice = [
     `Make "${checkName(pipeline, "pull request")}" the required check.`,
     ...(release ? [`Give the environment "${release.environment}" required reviewers.`] : []),
-    ...secrets(verify, "Secrets of the repository"),
-    ...secrets(release, "Secrets of the environment"),
+    ...adviceOnSecrets(verify, "Secrets of the repository"),
+    ...adviceOnSecrets(release, "Secrets of the environment"),
   ];
   return writeYaml(pipeline, advice, {
     name: `Trellis ${title}`,
@@ -54,40 +53,39 @@ function checkName({ title, profiles }: Pipeline, trigger: Trigger, lead = "Trel
 
 function verifyJob(pipeline: Pipeline): object {
   const { slug, profiles, verify, release } = pipeline;
-  const commands = commandsOf(pipeline);
+  const commands = jobCommands(pipeline);
   const path = quoted(fromTop(pipeline, CACHE_FOLDER));
   const prefix = `trellis-${slug}-\${{ runner.os }}-\${{ github.event_name }}-`;
   const key = `${prefix}\${{ github.run_id }}-\${{ github.run_attempt }}`;
+  const env = verify.secrets.length > 0 ? secretVariables(verify) : undefined;
   const handOver = [
-    { name: "Show what the release would do", id: "propose", if: RELEASES, run: commands.propose },
+    // With the secrets, it can tell that a file holds one.
+    { name: "Show what the release would do", id: "propose", if: RELEASES, env, run: commands.propose },
     { name: "Hand over to the release job", if: RELEASES, ...upload(pipeline, HANDOVER, HANDOVER_FOLDER) },
   ];
   return {
-    name: byTrigger((trigger) => checkName(pipeline, trigger, "Verify")),
+    name: chosenByEvent((trigger) => checkName(pipeline, trigger, "Verify")),
     "runs-on": runsOn(verify),
     permissions: { contents: "read" },
     outputs: release && { handover: "${{ steps.propose.outputs.handover }}" },
     defaults: defaults(pipeline),
     env: {
       TRELLIS_JOB: "verify",
-      TRELLIS_PROFILE: byTrigger((trigger) => profiles[trigger]),
+      TRELLIS_PROFILE: chosenByEvent((trigger) => profiles[trigger]),
       // An empty text is false in an expression, which would then go on to the next trigger's value.
-      TRELLIS_TOOLS: byTrigger((trigger) => listTools(verify.tools[trigger]) || " "),
+      TRELLIS_TOOLS: chosenByEvent((trigger) => listTools(verify.tools[trigger]) || " "),
       TRELLIS_FORCE: `\${{ ${IS_TAG} && 'yes' || '' }}`,
     },
     steps: [
       ...setUp(pipeline, Object.values(verify.tools)),
+      { name: "Hold this pipeline against the workflow", run: commands.ready },
       {
         name: "Restore the cache, but never for a tag",
         if: IS_NO_TAG,
         uses: "actions/cache/restore@v5",
         with: { path, key, "restore-keys": prefix },
       },
-      {
-        name: "Verify",
-        env: verify.secrets.length > 0 ? secretsOf(verify) : undefined,
-        run: commands.verify,
-      },
+      { name: "Verify", env, run: commands.verify },
       ...report(pipeline, "verify"),
       ...(release ? handOver : []),
       {
@@ -129,10 +127,10 @@ function releaseJob(pipeline: Pipeline, release: NonNullable<Pipeline["release"]
         env: {
           TRELLIS_CI_TOKEN: "${{ github.token }}",
           TRELLIS_HANDOVER: "${{ needs.verify.outputs.handover }}",
-          ...secretsOf(release),
+          ...secretVariables(release),
         },
         // A signal must reach Trellis, which then ends the action and leaves its outcome on record as unknown.
-        run: `exec ${commandsOf(pipeline).release}`,
+        run: `exec ${jobCommands(pipeline).release}`,
       },
       ...report(pipeline, "release"),
     ],
@@ -145,7 +143,7 @@ function resultJob(pipeline: Pipeline): object {
   const demand = (job: string, wanted: string): string =>
     `[ "$${job.toUpperCase()}" = ${wanted} ] || { echo "The ${job} job's result is: $${job.toUpperCase()}" >&2; exit 1; }`;
   return {
-    name: byTrigger((trigger) => checkName(pipeline, trigger)),
+    name: chosenByEvent((trigger) => checkName(pipeline, trigger)),
     needs: release ? ["verify", "release"] : ["verify"],
     if: "always()",
     "runs-on": runsOn(verify),
@@ -187,7 +185,7 @@ function setUp(pipeline: Pipeline, tools: readonly Tools[]): object[] {
 
 function report(pipeline: Pipeline, job: string): object[] {
   return [
-    { name: "Write the report", if: "always()", run: commandsOf(pipeline).report },
+    { name: "Write the report", if: "always()", run: jobCommands(pipeline).report },
     {
       name: "Upload the report, JUnit and evidence",
       if: "always()",
@@ -218,12 +216,12 @@ function runsOn({ runner }: Job): unknown {
   return runner.length > 0 ? runner.map(quoted) : DEFAULT_RUNNER;
 }
 
-function secretsOf({ secrets }: Job): Record<string, string> {
+function secretVariables({ secrets }: Job): Record<string, string> {
   return Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${name} }}`]));
 }
 
 /** A merge queue counts as a pull request. */
-function byTrigger(valueOf: (trigger: Trigger) => string): unknown {
+function chosenByEvent(valueOf: (trigger: Trigger) => string): unknown {
   if (TRIGGERS.every((trigger) => valueOf(trigger) === valueOf("push")))
     return quoted(literal(valueOf("push")));
   const [push, request, tag] = TRIGGERS.map((trigger) => `'${valueOf(trigger).replaceAll("'", "''")}'`);

@@ -1,6 +1,7 @@
 /** A pipeline as GitLab CI configuration. Jobs bear its name, so one repository can `include` several. */
 import { mapValues } from "../../plan/value.js";
 import {
+  adviceOnSecrets,
   CACHE_FOLDER,
   fromTop,
   HANDOVER_FOLDER,
@@ -10,7 +11,7 @@ import {
   type Tools,
   type Trigger,
 } from "./pipeline.js";
-import { commandsOf, listTools, setUpScripts, variablesOf } from "./scripts.js";
+import { jobCommands, listTools, setUpScripts, variablesOf } from "./scripts.js";
 import { quoted, writeYaml } from "./yaml.js";
 
 const IS_REQUEST = '$CI_PIPELINE_SOURCE == "merge_request_event"';
@@ -26,15 +27,13 @@ const RULES: readonly (readonly [condition: string, trigger: Trigger])[] = [
 
 export function renderGitlab(pipeline: Pipeline): string {
   const { slug, verify, release } = pipeline;
-  const secrets = (job: Job | undefined, lead: string): string[] =>
-    job?.secrets.length ? [`${lead}: ${job.secrets.join(", ")}.`] : [];
   const advice = [
     'Turn on "Pipelines must succeed", and leave "Skipped pipelines are considered successful" off.',
     ...(release
       ? [`Protect the release tags and, if you can, the environment "${release.environment}".`]
       : []),
-    ...secrets(verify, "Masked variables"),
-    ...secrets(release, "Masked and protected variables of the environment"),
+    ...adviceOnSecrets(verify, "Masked variables"),
+    ...adviceOnSecrets(release, "Masked and protected variables of the environment"),
   ];
   return writeYaml(pipeline, advice, {
     workflow: {
@@ -52,7 +51,7 @@ export function renderGitlab(pipeline: Pipeline): string {
 
 function verifyJob(pipeline: Pipeline): object {
   const { slug, profiles, verify, release } = pipeline;
-  const commands = commandsOf(pipeline);
+  const commands = jobCommands(pipeline);
   const others = release?.secrets.filter((name) => !verify.secrets.includes(name)) ?? [];
   return {
     stage: "test",
@@ -79,7 +78,7 @@ function verifyJob(pipeline: Pipeline): object {
       ...setUp(pipeline, Object.values(verify.tools)),
     ],
     script: [
-      ...withReport(commands.verify, pipeline),
+      ...withReport(`${commands.ready} && ${commands.verify}`, pipeline),
       ...(release ? [`if [ -n "\${CI_COMMIT_TAG:-}" ]; then ${commands.propose}; fi`] : []),
     ],
     artifacts: artifacts(pipeline, release ? [HANDOVER_FOLDER] : []),
@@ -112,7 +111,7 @@ function releaseJob(pipeline: Pipeline, release: NonNullable<Pipeline["release"]
     cache: [],
     // The verify job's report came with its artifacts, and must not pass for this job's.
     before_script: [`rm -rf "./$TRELLIS_FOLDER/${REPORT_FOLDER}"`, ...setUp(pipeline, [release.tools])],
-    script: withReport(commandsOf(pipeline).release, pipeline),
+    script: withReport(jobCommands(pipeline).release, pipeline),
     artifacts: artifacts(pipeline, []),
   };
 }
@@ -147,7 +146,7 @@ function withReport(command: string, pipeline: Pipeline): string[] {
   return [
     "status=0",
     `${command} || status=$?`,
-    `${commandsOf(pipeline).report} || [ "$status" -ne 0 ]`,
+    `${jobCommands(pipeline).report} || [ "$status" -ne 0 ]`,
     '[ "$status" -eq 0 ] || exit "$status"',
   ];
 }

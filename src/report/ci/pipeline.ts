@@ -26,6 +26,11 @@ export interface Pipeline {
   /** Each as `name=value`. */
   readonly params: readonly string[];
   readonly profiles: Readonly<Record<Trigger, string>>;
+  readonly hasOneProfile: boolean;
+  /** The stages that a pull request or a tag passes without, as sentences. */
+  readonly omissions: readonly string[];
+  /** By this, a job tells that the workflow now wants another release job. */
+  readonly terms: string;
   readonly verify: Job & { readonly tools: Readonly<Record<Trigger, Tools>> };
   readonly release?: Job & { readonly tools: Tools; readonly environment: string };
   readonly node: string;
@@ -52,6 +57,10 @@ export interface Job {
 
 /** Debian's package for each program. */
 export type Tools = Readonly<Record<string, string>>;
+
+export function adviceOnSecrets(job: Job | undefined, lead: string): string[] {
+  return job?.secrets.length ? [`${lead}: ${job.secrets.join(", ")}.`] : [];
+}
 
 export function fromTop({ folder }: Pipeline, path: string): string {
   return folder === "" ? path : `${folder}/${path}`;

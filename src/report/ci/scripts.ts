@@ -29,8 +29,8 @@ fi`;
 const INSTALL_DEPENDENCIES: Readonly<Record<PackageManager, string>> = {
   "npm ci": "npm ci --include=dev",
   "npm install": "npm install --include=dev --no-package-lock",
-  pnpm: "corepack pnpm install --frozen-lockfile",
-  yarn: "corepack yarn install --frozen-lockfile",
+  pnpm: 'corepack enable --install-directory "$TRELLIS_BIN" pnpm && pnpm install --frozen-lockfile',
+  yarn: 'corepack enable --install-directory "$TRELLIS_BIN" yarn && yarn install --frozen-lockfile',
 };
 
 /** By its path in the package: the name `trellis` belongs to another project on npm. */
@@ -78,6 +78,7 @@ export function variablesOf(pipeline: Pipeline): Record<string, string> {
   return {
     TRELLIS_FILE: file,
     TRELLIS_WORKFLOW: workflow,
+    TRELLIS_TERMS: pipeline.terms,
     ...Object.fromEntries(params.map((param, at) => [`TRELLIS_PARAM_${at + 1}`, param])),
     ...(packages.length > 0 && { TRELLIS_PACKAGES: packages.join(" ") }),
     ...(setup !== undefined && { TRELLIS_SETUP: setup }),
@@ -94,14 +95,17 @@ export function listTools(tools: Tools): string {
     .join(" ");
 }
 
-export function commandsOf({
+export function jobCommands({
   params,
-}: Pipeline): Record<"verify" | "report" | "propose" | "release", string> {
-  const choice = [
-    '"$TRELLIS_WORKFLOW" --file "$TRELLIS_FILE" --profile "$TRELLIS_PROFILE"',
+  hasOneProfile,
+}: Pipeline): Record<"ready" | "verify" | "report" | "propose" | "release", string> {
+  const workflow = [
+    '"$TRELLIS_WORKFLOW" --file "$TRELLIS_FILE"',
     ...params.map((_param, at) => `--param "$TRELLIS_PARAM_${at + 1}"`),
   ].join(" ");
+  const choice = `${workflow} --profile "$TRELLIS_PROFILE"`;
   return {
+    ready: `trellis ci ready ${hasOneProfile ? choice : workflow} --terms "$TRELLIS_TERMS"`,
     verify: `trellis verify ${choice} --new \${TRELLIS_FORCE:+--force}`,
     report: `trellis ci report ${choice}`,
     propose: `trellis ci propose ${choice}`,

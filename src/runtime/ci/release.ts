@@ -100,12 +100,12 @@ async function judge(
   };
 }
 
-/** A command's programs are left to the run, since an earlier step may install them. */
+/** A program with a path is left to the run, since an earlier step may build it. */
 async function requireNeeds(plan: Plan, surroundings: Surroundings): Promise<void> {
   const steps = splitIntoJobs(plan).release;
   const own = { ...plan, steps: steps.map((step) => ({ ...step, needs: [] })), secrets: secretsOf(steps) };
   const missing = (await surveyNeeds(own, surroundings)).find(
-    ({ kind, present }) => kind !== "program" && !present,
+    ({ name, present }) => !present && !name.includes("/"),
   );
   if (missing)
     throw new TrellisError(

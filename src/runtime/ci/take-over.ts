@@ -14,7 +14,7 @@ import { resultOfProblem } from "../work/execute.js";
 import { findOutdated } from "../work/freshness.js";
 import { actionQuestion } from "../work/requests.js";
 import type { Surroundings, Workspace } from "../work/workspace.js";
-import type { HandOverOptions } from "./hand-over.js";
+import type { HandOverOptions } from "./propose.js";
 import {
   carriedFile,
   HANDOVER_FORMAT,

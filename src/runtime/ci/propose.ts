@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { splitIntoJobs } from "../../plan/jobs.js";
 import type { Digest, JournalRecord, RunEvent } from "../../plan/journal.js";
@@ -11,7 +11,7 @@ import { withLock } from "../store/lock.js";
 import { RunRecord } from "../store/run-record.js";
 import { findOutdated } from "../work/freshness.js";
 import { actionQuestion } from "../work/requests.js";
-import type { Surroundings } from "../work/workspace.js";
+import type { Surroundings, Workspace } from "../work/workspace.js";
 import {
   carriedFile,
   HANDOVER_FORMAT,
@@ -31,10 +31,15 @@ export interface HandOverOptions {
   readonly folder: string;
 }
 
+export interface ProposeOptions extends HandOverOptions {
+  /** Whether the release job will have this file, though it is not handed over. */
+  readonly comesByItself: (file: string) => boolean;
+}
+
 /** Writes the handover of the `verify` that has just passed. */
 export function handOver(
   plan: Plan,
-  { pipeline, top, folder }: HandOverOptions,
+  { pipeline, top, folder, comesByItself }: ProposeOptions,
   surroundings: Surroundings,
 ): Promise<{ handover: Handover; digest: Digest }> {
   const { root, version } = surroundings;
@@ -46,11 +51,21 @@ export function handOver(
     const workspace = imagine(plan, { events, platform, arch }, surroundings);
     const [outdated] = Object.entries(await findOutdated(workspace));
     if (outdated) throw refusal(`${outdated[0]} no longer holds: ${outdated[1]}`);
+    requireNoSecret(workspace);
+    const made = new Map(madeFiles(workspace));
     const actions: Offered[] = [];
     for (const action of splitIntoJobs(plan).actions) {
       const { request, files } = await actionQuestion(action, workspace).catch(
         asCommandError(`${action.id} cannot be shown to a reviewer`),
       );
+      const [absent] =
+        Object.entries(files).find(
+          ([path, digest]) => digest !== null && !made.has(path) && !comesByItself(resolve(root, path)),
+        ) ?? [];
+      if (absent !== undefined)
+        throw refusal(
+          `${action.id} reads ${absent}, which the release job would lack. Commit it, or list it in a check's \`outputs\``,
+        );
       actions.push({ id: action.id, text: request.text, files });
     }
     const named = [
@@ -74,7 +89,7 @@ export function handOver(
         .filter((digest) => digest !== undefined)
         .map((digest) => workspace.archive.manifest(digest))
         .filter((manifest) => manifest !== undefined),
-      executables: madeFiles(workspace).flatMap(([path, digest]) =>
+      executables: [...made].flatMap(([path, digest]) =>
         carry(resolve(root, path), carriedFile(folder, digest), top) ? path : [],
       ),
       actions,
@@ -96,6 +111,17 @@ function verifiedRun(plan: Plan, root: string): RunRecord {
   if (cached !== undefined)
     throw refusal(`${cached} came from a cache, which a release never trusts. Verify with --force`);
   return run;
+}
+
+/** Whoever can see the pipeline can download the handover. What a gate publishes is meant to be seen. */
+function requireNoSecret(workspace: Workspace): void {
+  const { root, state, surroundings } = workspace;
+  const published = new Set([...state.gates.values()].flatMap((gate) => Object.values(gate.published)));
+  for (const [path, digest] of madeFiles(workspace)) {
+    const file = resolve(root, path);
+    if (!published.has(digest) && statOf(file)?.isFile() && surroundings.secrets.areIn(readFileSync(file)))
+      throw refusal(`${path} holds a secret, and would be uploaded. Keep it out of the check's \`outputs\``);
+  }
 }
 
 /** The release job's checkout lies elsewhere, and its machine lacks the tools' own libraries. */
