@@ -1,6 +1,6 @@
 /** A plan as a Mermaid flowchart. */
 import type { Plan, Step, Work } from "../plan/plan.js";
-import { isRisky, whyItWaits } from "../plan/jobs.js";
+import { blockedSteps, isRisky, whyItWaits } from "../plan/jobs.js";
 import { visible } from "./markup.js";
 
 const MAX_CHECKS = 8;

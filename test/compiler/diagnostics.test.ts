@@ -55,7 +55,7 @@ const MISTAKES: [Code, source: string, says: string][] = [
   ["unknown-name", phase('check a { run = "date" }, check b { run = "echo ${§a.stdout}" }'), "`p.a`?"],
   ["unknown-name", w(`use r: std.fpga { ${FPGA} }`, 'profile big: fast { §top = "b" }'), "Its `use` sets it"],
   ["unknown-attribute", phase('§run = "true"'), "It belongs in a `check`"],
-  ["unknown-attribute", phase(`options = { §a = 1 }, ${PASSES}`), "nothing to set"],
+  ["unknown-attribute", w(`gate g { options = { §a = 1 } }`), "nothing to set"],
   [
     "duplicate",
     w("param lint: bool = true", `phase §lint { ${PASSES} }`, "gate g { needs = [lint] }"),

@@ -101,6 +101,11 @@ function expectKept(text: string): string {
   return once;
 }
 
+test.each(["param n: // c\n number\n = 10", "check c: // c\n a\n for x in [1] {}"])(
+  "no part of %j is made to look like the next member",
+  (member) => expect(expectKept(`workflow w {\n${member}\n}`)).toContain("workflow w {\n"),
+);
+
 const TOKEN = /\/\/.*|"""[^]*?"""|"(?:\\.|\$\{[^}]*\}|[^"\\])*"|[\w-]+|==|!=|&&|\|\||\s+|[^]/g;
 const NOISE = [" ", "\t  ", "\n", "\r\n", "\n\n\n", " // 注 😀, }\n", "\n// a\n\n/// b\n", ",\n"];
 

@@ -25,7 +25,7 @@ async function itemsIn(text: string) {
 test.each([
   ["the top of a file", "‸", "import workflow policy profile adapter"],
   ["after `mandatory`", w("mandatory ‸"), "phase checklist"],
-  ["an extension's body", inRtl("phase build { ‸ }"), "check"],
+  ["an extension's body", inRtl("phase build { ‸ }"), "check options"],
   ["a gate's extension", inRtl("gate release { ‸ }"), "publish"],
   ["the phases that a `use` can extend", inRtl("phase ‸"), "static simulate build"],
   ["a policy's target", "policy p: ‸", "std.safe"],
@@ -75,7 +75,7 @@ test.each([
   ["a choice in quotes", inRtl('simulator = "‸"'), "icarus verilator ghdl"],
   ["a record's keys", inRtl("budget = { cells = 1, ‸ }"), "luts flip_flops rams dsps"],
   ["an approval's keys", w("gate g { approval = { ‸ } }"), "by count expires"],
-  ["a task's options", w("phase p { options = {\n ‸\n } }"), "must_change"],
+  ["a task's options", w("phase p { options = {\n ‸\n } }"), "must_change worker spread"],
   ["a folder", inRtl('sources = ["‸"]'), "*.trellis odd/ rtl/ lib.trellis main.trellis"],
   ["a folder inside it", inRtl('sources = ["x", "rtl/‸'), "*.v *.sv ip/ a.v b.sv"],
   ["a path in a record", inRtl('benches = [{ top = "t", golden = "rtl/ip/‸" }]'), "c.v"],

@@ -7,6 +7,8 @@ const NO_SPACE_AFTER = new Set(["(", "[", "!", ".", "<"]);
 const NO_SPACE_BEFORE = new Set([")", "[", "]", ".", ":", "?", "<", ">"]);
 /** A long value may go on in a new line on either side of these. */
 const BREAKS_AT = new Set(["&&", "||", "|", "then", "else"]);
+/** At the start of a line, this would be read as the next member. */
+const STARTS_MEMBER = /^[\p{L}_]\S* (?:=$|[\p{L}_])/u;
 
 export function print(file: Group): string[] {
   const printer = new Printer();
@@ -44,7 +46,7 @@ class Printer {
     const level = this.level + 1;
     item.forEach((atom, index) => {
       const previous = item[index - 1];
-      if (previous && breaksBetween(previous, atom))
+      if (breaksBefore(item, index))
         this.breakAt(withoutBlanks(atom.gap), level, { blankFirst: false, blankLast: false });
       else if (previous && isSpaced(previous, atom)) this.line += " ";
       if (isGroup(atom)) this.group(atom);
@@ -111,8 +113,11 @@ function hasComment(gap: Gap): boolean {
   return gap.some((comment) => comment !== "");
 }
 
-function breaksBetween(previous: Atom, { gap, text }: Atom): boolean {
-  return hasComment(gap) || (gap.length > 1 && (BREAKS_AT.has(previous.text) || BREAKS_AT.has(text)));
+function breaksBefore(item: Item, index: number): boolean {
+  const [previous, atom] = [item[index - 1], item[index]];
+  if (!previous || !atom || atom.gap.length === 1) return false;
+  if (hasComment(atom.gap) || BREAKS_AT.has(previous.text) || BREAKS_AT.has(atom.text)) return true;
+  return STARTS_MEMBER.test(`${previous.text} ${atom.text}`) && breaksBefore(item, index - 1);
 }
 
 function isSpaced(previous: Atom, atom: Atom): boolean {
@@ -123,8 +128,7 @@ function isSpaced(previous: Atom, atom: Atom): boolean {
 /** Whether it is printed on several lines. */
 function isTall(item: Item): boolean {
   return item.some((atom, index) => {
-    const previous = item[index - 1];
-    if (previous && breaksBetween(previous, atom)) return true;
+    if (breaksBefore(item, index)) return true;
     return isGroup(atom) ? isSpread(atom) || atom.items.some(isTall) : /[\r\n]/.test(atom.text);
   });
 }
