@@ -43,6 +43,8 @@ export interface Reply extends Pick<Job, "root" | "place"> {
   /** What the worker found at each path of `outcome.read`. */
   readonly seen: Manifest;
   readonly changes: Changes;
+  /** The other files that it wrote, which git ignores and no step names. */
+  readonly left: readonly string[];
   /** Where the cache has it. */
   readonly key?: Digest;
   readonly cached?: boolean;

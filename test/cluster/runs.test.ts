@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startBucket } from "../../scripts/servers.js";
@@ -137,7 +137,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       `workflow w {
         phase a {
           check make { run = "./tool.sh", inputs = ["lib/*", "../common.txt"], outputs = ["gen/*"] }
-          check use { run = "cat gen/* && pwd > where && echo mine > .env", inputs = ["tool.sh"] }
+          check use { run = "cat gen/* && pwd > where && ./secrets.sh", inputs = ["tool.sh"] }
         }
         phase idle { needs = [a], check lazy { run = "true", inputs = ["tool.sh"], outputs = ["old"] } }
         phase meddle { needs = [a], check edit { run = "echo more >> notes", inputs = ["notes"] } }
@@ -145,6 +145,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       }`,
       {
         "tool.sh": "#!/bin/sh\nrm -f gen/*; cat lib/* ../common.txt > gen/all; chmod +x gen/all\n",
+        "secrets.sh": "#!/bin/sh\necho mine > .env\n",
         "vendor/x": "x",
         "../common.txt": "c",
         "gen/stale": "",
@@ -165,10 +166,66 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       false,
       "precious",
     ]);
+    expect(checkOf(summary, "a.use").findings).toMatchObject([
+      { message: expect.stringContaining("wrote .env on the worker only") },
+    ]);
     expect(project.read("where")).toContain(".trellis-worker");
     expect([plain, bench].flatMap(({ folder }) => readdirSync(join(folder, ".trellis-worker/jobs")))).toEqual(
       [],
     );
+  });
+
+  test("passes nothing that a local run fails, over rewritten, ignored and linked files", async () => {
+    const project = new Project(
+      `workflow w {
+        phase tidy { check c { run = "sed -i 's/ *$//' a.txt && ! grep BAD a.txt", inputs = ["*.txt"], outputs = ["a.txt"] } }
+        phase build {
+          check make { run = "mkdir -p build && cp source build/app && touch build/junk", inputs = ["source"] }
+          check test { run = "! grep BAD build/app", inputs = ["build/app"] }
+        }
+        phase linked { check c { run = "! grep -R BAD ip/", inputs = ["source"] } }
+      }`,
+      { "a.txt": "good\n", source: "good\n", "../common/x.v": "good\n", ".gitignore": "build/\n" },
+    );
+    symlinkSync("../common", project.path("ip"));
+    expect((await fleet.run(project)).exitCode).toBe(0);
+    for (const file of ["a.txt", "source", "../common/x.v", "build/junk"]) project.write(file, "BAD\n");
+    const summary = await fleet.run(project);
+    expect(statuses(summary)).toEqual({ tidy: "failed", build: "failed", linked: "failed" });
+    expect([project.read("a.txt"), project.read("build/app")]).toEqual(["BAD\n", "BAD\n"]);
+    expect(checkOf(summary, "build.test").status).toBe("failed");
+  });
+
+  test("loses nothing that an action wrote, and speaks of this checkout in a shared pass", async () => {
+    const run =
+      "echo old > backup.bin; echo new > kept.bin; echo up > ../up; echo more >> linked; echo x > logs/x; rm -r latest; ln -s logs latest";
+    const [first, project] = [1, 2].map(
+      () =>
+        new Project(
+          `workflow w {
+            phase p { check where { run = "pwd", inputs = ["main.trellis"] } }
+            action load { needs = [p], risk = L1, inputs = [], options = { worker = "bench" }, run = "${run}; echo \${p.where.stdout} > where" }
+          }`,
+          { ".gitignore": "*.bin\n", "kept.bin": "precious", "../target": "one\n", "latest/a": "" },
+        ),
+    ) as [Project, Project];
+    symlinkSync("../target", project.path("linked"));
+    mkdirSync(project.path("logs"));
+    await fleet.run(first);
+    const summary = await fleet.run(project);
+    expect([summary.exitCode, checkOf(summary, "p.where").cached]).toEqual([0, true]);
+    const files = ["backup.bin", "kept.bin", "../target", "latest/x", "where"];
+    expect(files.map((file) => project.read(file))).toEqual([
+      "old\n",
+      "precious",
+      "one\nmore\n",
+      "x\n",
+      `${project.root}\n`,
+    ]);
+    const aside = /kept.bin is left as it is here. The worker's is under (\S+)"/.exec(
+      project.read(project.journal()).replaceAll('",', '" '),
+    )![1];
+    expect([project.read(`${aside}/kept.bin`), project.read(`${aside}/up`)]).toEqual(["new\n", "up\n"]);
   });
 
   test("voids a result whose input was edited meanwhile, and keeps that edit", async () => {

@@ -22,10 +22,10 @@ import { Values } from "../../runtime/work/values.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
 import type { Courier, Job, Loss, Reply } from "../job.js";
 import type { Store } from "../store/store.js";
-import { bringBack } from "./bring-back.js";
+import { bringBack, setAside, unsentTwins } from "./bring-back.js";
 import { Packer, type Packed } from "./pack.js";
 import { holderOf, labelOf } from "./placement.js";
-import { outcomeOfAll, rebased, requireSameTools, unsent } from "./replies.js";
+import { outcomeOfAll, rebased, requireSameTools, staleHere, unsent, withWarnings } from "./replies.js";
 
 /** Each round may find the files that the last round's includes name. */
 const MAX_ROUNDS = 20;
@@ -104,16 +104,13 @@ export class Dispatcher implements Workers {
     log.write(reply.log);
     // The action has ended, so what becomes of its files must not hide that.
     const doubts = await bringBack(reply.changes, draft.packed.entries, place, this.store, workspace).then(
-      (paths) => paths.map((path) => `${path} changed here while it ran, so the worker's is not taken`),
+      (paths) =>
+        paths.map((path) => `${path} is left as it is here. The worker's is under ${setAside(place)}`),
       (error: unknown) => [
         `Not all that it wrote has come back: ${asProblem(error)?.message ?? String(error)}`,
       ],
     );
-    const findings = [
-      ...reply.outcome.findings,
-      ...doubts.map((message) => ({ severity: "warning", message }) as const),
-    ];
-    return { ...reply, outcome: { ...reply.outcome, findings }, workers: [reply.worker], cached: false };
+    return { ...reply, outcome: withWarnings(reply.outcome, doubts), workers: [reply.worker], cached: false };
   }
 
   private async examine(
@@ -127,9 +124,17 @@ export class Dispatcher implements Workers {
     for (let round = 0, draft = first; round < MAX_ROUNDS; round++) {
       const replies = await this.spread(draft, place, workspace);
       const lacking = replies.flatMap((reply) => unsent(reply, draft.packed.entries, workspace));
-      if (lacking.length === 0) return this.accept(replies, draft, place, log, workspace);
-      more.push(...lacking);
-      draft = await this.draft(order, more, workspace);
+      // Only with such a file at hand does it do what it would here: add to it, keep it or replace it.
+      const twins = replies.flatMap((reply) => unsentTwins(reply, draft.packed.entries, workspace));
+      const news = [...lacking, ...twins].filter((path) => !more.includes(path));
+      if (lacking.length === 0 && news.length === 0)
+        return this.accept(replies, draft, place, log, workspace);
+      more.push(...news);
+      draft = await this.draft(
+        { ...order, key: twins.length > 0 ? undefined : draft.job.key },
+        more,
+        workspace,
+      );
     }
     throw new WorkProblem("error", `it keeps asking for files that git ignores, such as ${more.at(-1)}`);
   }
@@ -162,10 +167,16 @@ export class Dispatcher implements Workers {
   ): Promise<RemoteAttempt> {
     for (const reply of replies) log.write(reply.log);
     const changes = replies.flatMap((reply) => reply.changes);
-    const [conflict] = await bringBack(changes, draft.packed.entries, place, this.store, workspace);
-    if (conflict !== undefined)
-      throw new WorkProblem("fail", `its result is void: ${conflict} changed while it ran`);
-    const outcome = await outcomeOfAll(replies, draft.call, place);
+    const { entries } = draft.packed;
+    const [refused] = await bringBack(changes, entries, place, this.store, workspace);
+    if (refused !== undefined)
+      throw entries.has(refused)
+        ? new WorkProblem("fail", `its result is void: ${refused} changed while it ran`)
+        : new WorkProblem("error", `it wrote ${refused}, which cannot be put there. List it in \`outputs\``);
+    const outcome = withWarnings(
+      await outcomeOfAll(replies, draft.call, place),
+      staleHere(replies, workspace),
+    );
     if (succeeded(outcome.verdict)) requireSameTools(replies);
     const tools = replies[0]?.tools ?? {};
     this.tools.set(draft.job.id, Promise.resolve(tools));

@@ -5,7 +5,7 @@ import type { Digest, Manifest } from "../../plan/journal.js";
 import type { Work } from "../../plan/plan.js";
 import { own, toWords } from "../../plan/value.js";
 import { expandGlobs, isExclusion, normalise } from "../../runtime/files/globs.js";
-import { absolute, statOf } from "../../runtime/files/walk.js";
+import { absolute, statOf, walk } from "../../runtime/files/walk.js";
 import { unlessMissing, WorkProblem } from "../../runtime/problem.js";
 import type { Workspace } from "../../runtime/work/workspace.js";
 import type { Entry } from "../job.js";
@@ -31,10 +31,13 @@ export class Packer {
     const present = (globs: readonly string[]): string[] => expandGlobs(root, globs, { mayBeEmpty: true });
     const outputs = work.kind === "command" ? Object.values(work.outputs).map(toWords) : [];
     const listing = new Listing(workspace);
+    const unignored = await tree.allFiles();
     const paths = [
       ...Object.keys(files),
       ...more,
-      ...(await tree.allFiles()),
+      ...unignored,
+      ...tree.allFolders(),
+      ...unignored.flatMap((path) => listing.behindOuterLink(path)),
       ...present(plan.settings?.worktree?.copy ?? []),
       ...outputs.flatMap(present),
     ];
@@ -87,6 +90,14 @@ class Listing {
     const stats = statOf(absolute(this.workspace.root, path));
     if (stats?.isDirectory()) return void this.entries.set(path, { kind: "folder" });
     return stats?.isFile() ? this.addFile(path, stats) : null;
+  }
+
+  behindOuterLink(path: string): string[] {
+    const { root } = this.workspace;
+    const isLinkedFolder = statOf(absolute(root, path))?.isDirectory() === true;
+    return isLinkedFolder && this.innerTarget(path) === undefined
+      ? walk(root, path, { followLinks: true })
+      : [];
   }
 
   private addFile(path: string, { size, mode, mtimeMs }: Stats): Digest | null {

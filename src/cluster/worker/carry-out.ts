@@ -9,7 +9,7 @@ import { expandGlobs, isAmong } from "../../runtime/files/globs.js";
 import { succeeded } from "../../runtime/interpreter/verdicts.js";
 import { asProblem, WorkProblem } from "../../runtime/problem.js";
 import { Log } from "../../runtime/process/log.js";
-import { readText } from "../../runtime/store/layout.js";
+import { isProjectFile, readText } from "../../runtime/store/layout.js";
 import { realCall } from "../../runtime/work/action.js";
 import { attempt, masked, outcomeOfProblem, type Attempt } from "../../runtime/work/attempt.js";
 import { toolsOf } from "../../runtime/work/binding.js";
@@ -29,6 +29,7 @@ export interface Assignment {
   readonly copy: Copy;
   readonly workspace: Workspace;
   readonly store: Store;
+  readonly isNamed: (path: string) => boolean;
   /** Called last before the work starts. It may refuse with a problem. */
   readonly beforeStart: () => void;
 }
@@ -58,7 +59,7 @@ export async function carryOut(assignment: Assignment): Promise<Reply> {
     expandGlobs(workspace.root, globs, { mayBeEmpty: true }),
   );
   const remembered = key && !job.force ? await recall(key, oldOutputs, workspace.tree, store) : undefined;
-  if (remembered) return { ...remembered, worker, cached: true };
+  if (remembered && !remembered.left.some(assignment.isNamed)) return { ...remembered, worker, cached: true };
   // A check that runs again must earn its pass again.
   if (key && job.force) await store.forget(key);
   return runAfresh(ready, key, assignment);
@@ -74,7 +75,7 @@ export function refusal(error: unknown, job: Job, worker: string): Reply {
 
 function emptyReply({ root, place }: Job, worker: string): Reply {
   const outcome = { verdict: "pass", summary: "", findings: [], compared: 0, read: [], outputs: {} } as const;
-  return { root, place, worker, tools: {}, outcome, durationMs: 0, log: "", seen: {}, changes: [] };
+  return { root, place, worker, tools: {}, outcome, durationMs: 0, log: "", seen: {}, changes: [], left: [] };
 }
 
 async function getReady({ id, text, fixed, share }: Job, workspace: Workspace): Promise<Ready> {
@@ -117,9 +118,13 @@ async function runAfresh(
   const watch = new OutputWatch(work.kind === "command" ? work.outputs : {}, workspace);
   const tried = await attempt(job.id, call, options, workspace).finally(() => watch.end());
   const written = writtenOutputs(watch);
+  const given = new Set(copy.paths);
   const isProduct = (path: string): boolean =>
-    path.startsWith(`${job.place}/`) || outputGlobs(work).some((globs) => isAmong(globs, path));
-  const changes = await copy.changes(new Set(written), isProduct, tree);
+    path.startsWith(`${job.place}/`) ||
+    outputGlobs(work).some((globs) => isAmong(globs, path)) ||
+    // What an action wrote, such as a read-back of the board, may never be had again.
+    (isProjectFile(path) && !given.has(path) && (options.isAction || assignment.isNamed(path)));
+  const { changes, left } = await copy.changes(new Set(written), isProduct, tree);
   await copy.keep(changes, store);
   const outcome = atHome(tried, assignment);
   const reply: Reply = {
@@ -130,8 +135,8 @@ async function runAfresh(
     log: copy.asAtHome((log.close() && readText(join(root, ".trellis", LOG))) ?? ""),
     seen: tree.manifest(outcome.read),
     changes,
+    left,
   };
-  const given = new Set(copy.paths);
   const isSteady = changes.every(([path]) => isProduct(path) || !given.has(path));
   if (key && written && isSteady && succeeded(outcome.verdict))
     await store.remember(
@@ -140,6 +145,7 @@ async function runAfresh(
         ...reply,
         key,
         changes: changes.filter(([path, entry]) => entry && isProduct(path)),
+        left: [...left, ...changes.flatMap(([path]) => (isProduct(path) ? [] : path))],
       }),
     );
   return reply;

@@ -5,7 +5,8 @@ import { dirname, join, relative, resolve } from "node:path";
 import { absolute, stampOf } from "../../runtime/files/walk.js";
 import type { WorkTree } from "../../runtime/files/work-tree.js";
 import { WorkProblem } from "../../runtime/problem.js";
-import type { Changes, Entry, Tree } from "../job.js";
+import { isProjectFile } from "../../runtime/store/layout.js";
+import type { Changes, Entry, Reply, Tree } from "../job.js";
 import type { Store } from "../store/store.js";
 import type { Stock } from "./stock.js";
 
@@ -63,7 +64,7 @@ export class Copy {
     written: ReadonlySet<string>,
     isWanted: (path: string) => boolean,
     tree: WorkTree,
-  ): Promise<Changes> {
+  ): Promise<Pick<Reply, "changes" | "left">> {
     const now = this.survey();
     const touched = [...now].flatMap(([path, stamp]) =>
       stamp === this.stamps.get(path) && !written.has(path) ? [] : path,
@@ -75,7 +76,10 @@ export class Copy {
       .map((path) => [path, this.entryOf(path, tree)] as const)
       .filter(([path, entry]) => written.has(path) || !isSame(entry, this.given.get(path)));
     const removed = [...this.stamps.keys()].filter((path) => !now.has(path));
-    return [...removed.map((path) => [path, null] as const), ...changed];
+    return {
+      changes: [...removed.map((path) => [path, null] as const), ...changed],
+      left: touched.filter((path) => !isKnown(path) && !unignored.has(path) && isProjectFile(path)),
+    };
   }
 
   async keep(changes: Changes, store: Store): Promise<void> {

@@ -16,6 +16,7 @@ import type { Job, Reply, Tree } from "../job.js";
 import { Store } from "../store/store.js";
 import { carryOut, refusal } from "./carry-out.js";
 import { Copy } from "./copy.js";
+import { namedIn } from "./named.js";
 import { Stock } from "./stock.js";
 
 export type WorkerEvent =
@@ -119,7 +120,7 @@ export class Workshop {
         cancelled.throwIfAborted();
         if (mayHarm) this.requireNoOrphan();
       };
-      return await carryOut({ job, worker, copy, workspace, store, beforeStart });
+      return await carryOut({ job, worker, copy, workspace, store, isNamed: namedIn(plan), beforeStart });
     } finally {
       await rm(folder, { recursive: true, force: true }).catch(() => {});
     }

@@ -8,6 +8,7 @@ export interface WalkOptions {
   /** Without it, a link to a folder is listed like a file. */
   readonly followLinks?: boolean;
   readonly skips?: (path: string) => boolean;
+  readonly onFolder?: (folder: string) => void;
   /** Gets each folder that is the top of a git repository. */
   readonly onRepository?: (folder: string) => void;
 }
@@ -39,6 +40,7 @@ export function walk(root: string, folder: string, options: WalkOptions = {}): s
   const visit = (directory: string, depth: number): void => {
     const prefix = directory === "" || directory.endsWith("/") ? directory : `${directory}/`;
     const entries = unlessMissing(() => readdirSync(absolute(root, directory), { withFileTypes: true }));
+    if (entries) options.onFolder?.(directory);
     for (const entry of entries ?? []) {
       const path = prefix + entry.name;
       if (entry.name === ".git") options.onRepository?.(directory);

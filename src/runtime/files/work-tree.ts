@@ -3,7 +3,7 @@ import type { Digest, Manifest } from "../../plan/journal.js";
 import { unlessMissing } from "../problem.js";
 import { digestOf, digestOfFile, digestOfSmallFile } from "./digest.js";
 import { ignoredPaths } from "./ignored.js";
-import { absolute, stampOf, statOf, walk } from "./walk.js";
+import { absolute, stampOf, statOf, walk, type WalkOptions } from "./walk.js";
 
 /** File times are coarse. A digest is reused only for a file that had been still for this long. */
 const SETTLED_MS = 2500;
@@ -50,7 +50,7 @@ export class WorkTree {
 
   /** The tracked and the unignored files. Git is asked again only when a new file has turned up. */
   async allFiles(): Promise<string[]> {
-    const list = (): string[] => walk(this.root, "", { skips: (path) => this.ignored.has(path) });
+    const list = (): string[] => this.walk();
     for (let asked = 0; ; asked++) {
       const files = this.unignored && list();
       if (files && (asked > 2 || files.every((path) => this.unignored?.has(path)))) return files;
@@ -58,11 +58,22 @@ export class WorkTree {
     }
   }
 
+  /** Those that `allFiles` last went through, empty ones too. */
+  allFolders(): string[] {
+    const folders: string[] = [];
+    this.walk((folder) => folders.push(folder));
+    return folders;
+  }
+
   /** Asks git anew, since a `.gitignore` may have changed. A folder stands for all that is in it. */
   async ignoredNow(): Promise<string[]> {
     this.unignored = undefined;
     await this.allFiles();
     return [...this.ignored];
+  }
+
+  private walk(onFolder?: WalkOptions["onFolder"]): string[] {
+    return walk(this.root, "", { skips: (path) => this.ignored.has(path), onFolder });
   }
 
   private async classify(list: () => string[]): Promise<void> {

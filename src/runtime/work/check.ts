@@ -3,7 +3,7 @@ import type { CheckResult, Evidence, Manifest } from "../../plan/journal.js";
 import { belongsToWholeTree, type AdapterWork, type Check, type CommandWork } from "../../plan/plan.js";
 import { secretsRead, workExprs } from "../../plan/uses.js";
 import type { Errand, Workers } from "../engine.js";
-import { changedPaths, describeChanges } from "../files/digest.js";
+import { changedPaths, describeChanges, digestOf } from "../files/digest.js";
 import { absolute, statOf } from "../files/walk.js";
 import { succeeded } from "../interpreter/verdicts.js";
 import { WorkProblem } from "../problem.js";
@@ -60,8 +60,10 @@ async function runOn(
 ): Promise<CheckResult> {
   const { id, work } = check;
   const before = await bindCheck(id, work, workspace, {});
-  const key = isReusable(check, workspace) ? before.key : undefined;
-  const errand = await workers.prepare({ id, files: before.inputs, key, force }, workspace);
+  // A pass from the store brings its outputs along, and must not bring them over an input that was edited.
+  const shared = workspace.tree.manifest(before.shared);
+  const key = isReusable(check, workspace) ? digestOf([before.key, shared]) : undefined;
+  const errand = await workers.prepare({ id, files: { ...before.inputs, ...shared }, key, force }, workspace);
   return (await runAfresh(check, before, { onStart, errand }, workspace)).result;
 }
 
