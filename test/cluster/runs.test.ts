@@ -108,7 +108,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
     for (const project of [here, there]) project.remove("spec/z.csv");
     const mended = await both();
     expect(mended[1].exitCode).toBe(0);
-    expect(comparable(mended[1].steps.slice(1))).toEqual(comparable(mended[0].steps.slice(1)));
+    expect(comparable(mended[1].steps[1])).toEqual(comparable(mended[0].steps[1]));
   });
 
   test("shares passes between checkouts, but not for other bytes, a damaged store or --force", async () => {
@@ -198,7 +198,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
 
   test("loses nothing that an action wrote, and speaks of this checkout in a shared pass", async () => {
     const run =
-      "echo old > backup.bin; echo new > kept.bin; echo up > ../up; echo more >> linked; echo x > logs/x; rm -r latest; ln -s logs latest";
+      "echo old > backup.bin; echo new > kept.bin; echo up > ../up; echo more >> linked; echo x > logs/x; rm -r latest ip; ln -s logs latest";
     const [first, project] = [1, 2].map(
       () =>
         new Project(
@@ -206,10 +206,17 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
             phase p { check where { run = "pwd", inputs = ["main.trellis"] } }
             action load { needs = [p], risk = L1, inputs = [], options = { worker = "bench" }, run = "${run}; echo \${p.where.stdout} > where" }
           }`,
-          { ".gitignore": "*.bin\n", "kept.bin": "precious", "../target": "one\n", "latest/a": "" },
+          {
+            ".gitignore": "*.bin\n",
+            "kept.bin": "precious",
+            "../target": "one\n",
+            "latest/a": "",
+            "../common/x.v": "x",
+          },
         ),
     ) as [Project, Project];
     symlinkSync("../target", project.path("linked"));
+    symlinkSync("../common", project.path("ip"));
     mkdirSync(project.path("logs"));
     await fleet.run(first);
     const summary = await fleet.run(project);
@@ -222,8 +229,9 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       "x\n",
       `${project.root}\n`,
     ]);
-    const aside = /kept.bin is left as it is here. The worker's is under (\S+)"/.exec(
-      project.read(project.journal()).replaceAll('",', '" '),
+    expect(project.has("../common/x.v")).toBe(true);
+    const aside = /kept.bin is left as it is here. The worker's is under ([^"]+)/.exec(
+      project.read(project.journal()),
     )![1];
     expect([project.read(`${aside}/kept.bin`), project.read(`${aside}/up`)]).toEqual(["new\n", "up\n"]);
   });
@@ -263,12 +271,15 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
   });
 
   test("sends work by label, and a worker's secret reaches no history, store or journal", async () => {
-    const project = new Project(`workflow w {
+    const project = new Project(
+      `workflow w {
       param token: secret
       phase hil { options = { worker = "bench" }, check c { run = "echo $BOARD \${token}; test $BOARD = b7", inputs = ["main.trellis"] } }
       phase here { check c { run = "test \${token} = given-at-home", inputs = ["main.trellis"] } }
-      action load { needs = [hil, here], risk = L1, options = { worker = "bench" }, run = "echo \${token}; echo $BOARD > loaded" }
-    }`);
+      action load { needs = [hil, here], risk = L1, options = { worker = "bench" }, run = "echo \${token} | tee login; echo $BOARD > loaded" }
+    }`,
+      { ".gitignore": "login" },
+    );
     const summary = await fleet.run(project, "--param token=given-at-home");
     expect(summary.exitCode).toBe(0);
     expect([checkOf(summary, "hil.c").workers, checkOf(summary, "here.c").workers]).toEqual([

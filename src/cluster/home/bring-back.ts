@@ -43,7 +43,11 @@ export async function bringBack(
     for (const [path, entry] of changes) {
       const [file, given] = [absolute(root, path), sent.get(path)];
       const isUntouched = given?.kind === "folder" ? isVacant(file) : holds(path, given ?? null, workspace);
-      if (mayWrite(path) && (isUntouched || holds(path, entry, workspace)))
+      if (
+        mayWrite(path) &&
+        (entry || !isBehindLink(path, root)) &&
+        (isUntouched || holds(path, entry, workspace))
+      )
         // A link that leads out of the project was sent as the file that it names.
         write(given?.kind === "file" && entry && isUntouched ? realpathSync(file) : file, entry, scratch);
       else {
@@ -78,6 +82,12 @@ function holds(path: string, entry: Entry | null, { root, tree }: Workspace): bo
   if (!entry || !stats) return !entry && !stats;
   if (entry.kind === "link") return stats.isSymbolicLink() && readlinkSync(file) === entry.target;
   return entry.kind === "folder" ? stats.isDirectory() : tree.digest(path) === entry.digest;
+}
+
+/** The worker had a plain folder there, so it may have meant to remove only the link. */
+function isBehindLink(path: string, root: string): boolean {
+  const real = unlessMissing(() => realpathSync(dirname(absolute(root, path))));
+  return real !== undefined && real !== join(realpathSync(root), dirname(path));
 }
 
 function isVacant(folder: string): boolean {

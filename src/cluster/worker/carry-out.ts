@@ -1,4 +1,5 @@
 /** Does one job in its copy of the project, with the code that a local run uses. */
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Digest } from "../../plan/journal.js";
 import type { Action, AdapterWork, Check, CommandWork } from "../../plan/plan.js";
@@ -6,6 +7,7 @@ import { toWords } from "../../plan/value.js";
 import type { Tools } from "../../runtime/engine.js";
 import { describeChanges } from "../../runtime/files/digest.js";
 import { expandGlobs, isAmong } from "../../runtime/files/globs.js";
+import { statOf } from "../../runtime/files/walk.js";
 import { succeeded } from "../../runtime/interpreter/verdicts.js";
 import { asProblem, WorkProblem } from "../../runtime/problem.js";
 import { Log } from "../../runtime/process/log.js";
@@ -42,6 +44,7 @@ interface Ready {
 }
 
 const LOG = "job.log";
+const LARGEST_LOGIN = 1024 * 1024;
 
 export async function carryOut(assignment: Assignment): Promise<Reply> {
   const { job, worker, workspace, store } = assignment;
@@ -123,7 +126,10 @@ async function runAfresh(
     path.startsWith(`${job.place}/`) ||
     outputGlobs(work).some((globs) => isAmong(globs, path)) ||
     // What an action wrote, such as a read-back of the board, may never be had again.
-    (isProjectFile(path) && !given.has(path) && (options.isAction || assignment.isNamed(path)));
+    (isProjectFile(path) &&
+      !given.has(path) &&
+      (options.isAction || assignment.isNamed(path)) &&
+      !holdsSecret(path, workspace));
   const { changes, left } = await copy.changes(new Set(written), isProduct, tree);
   await copy.keep(changes, store);
   const outcome = atHome(tried, assignment);
@@ -159,6 +165,16 @@ function writtenOutputs(watch: OutputWatch): string[] | undefined {
     if (error instanceof WorkProblem) return undefined;
     throw error;
   }
+}
+
+/** A file that a command logs in with is small. */
+function holdsSecret(path: string, { root, surroundings }: Workspace): boolean {
+  const stats = statOf(join(root, path));
+  return (
+    stats?.isFile() === true &&
+    stats.size < LARGEST_LOGIN &&
+    surroundings.secrets.areIn(readFileSync(join(root, path)))
+  );
 }
 
 function outputGlobs(work: CommandWork | AdapterWork): string[][] {
