@@ -98,7 +98,11 @@ export class TemporalEngine implements Engine {
     const speak = async (): Promise<void> => {
       while (!signal.aborted && !(await use(await this.workflowOf(run, host.queue))));
     };
-    await untilAborted(Promise.race([speak(), host.failure]), signal).catch((error: unknown) => {
+    // A call that is left open would be retried, and keep the process alive.
+    await untilAborted(
+      Promise.race([this.client.withAbortSignal(signal, speak), host.failure]),
+      signal,
+    ).catch((error: unknown) => {
       signal.throwIfAborted();
       throw unreachable(this.cluster, error);
     });
