@@ -8,6 +8,9 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     env: {
       PATH: `${process.env["PATH"]}${delimiter}${resolve(".tools/bin")}`,
+      // Node reads these at every start, which takes longer than most commands. Only a download needs them.
+      NODE_EXTRA_CA_CERTS: "",
+      CERTS_FOR_DOWNLOADS: process.env["NODE_EXTRA_CA_CERTS"] ?? "",
       // In CI, commands add annotations and compare with the job's branch. A test that wants that says so.
       CI_DEFAULT_BRANCH: "",
       CI_MERGE_REQUEST_DIFF_BASE_SHA: "",
@@ -19,7 +22,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // The limit only ends a test that hangs; real tools on a busy machine may be slow.
     testTimeout: 120_000,
-    maxWorkers: "100%",
+    // Many tests wait for a timeout or a server.
+    maxWorkers: "150%",
     // Loading the source anew for each file would take a fifth of the whole time.
     isolate: false,
   },

@@ -6,7 +6,7 @@ import { vi } from "vitest";
 import { startTemporal } from "../../scripts/servers.js";
 import { PATHS } from "../../src/runtime/store/layout.js";
 import { lacks } from "../support/optional.js";
-import { BIN, COMMAND_ENV, type Project } from "../support/project.js";
+import { BIN, type Project } from "../support/project.js";
 
 export const HAS_NO_TEMPORAL = lacks("temporal", "@temporalio");
 
@@ -16,7 +16,7 @@ type Env = Record<string, string>;
 export function background(args: string[], cwd: string, env: Env) {
   const child = execa(process.execPath, [BIN, ...args], {
     cwd,
-    env: { ...COMMAND_ENV, ...env },
+    env: { FORCE_COLOR: "0", ...env },
     all: true,
     reject: false,
     forceKillAfterDelay: false,

@@ -19,7 +19,10 @@ function freshCopy(): string {
 async function installed(specifier: string): Promise<Project> {
   const project = Project.copyOf("test/acceptance/uart");
   project.write("package.json", '{ "type": "module" }');
-  await execa("npm", [...INSTALL, specifier], { cwd: project.root });
+  await execa("npm", [...INSTALL, specifier], {
+    cwd: project.root,
+    env: { NODE_EXTRA_CA_CERTS: process.env["CERTS_FOR_DOWNLOADS"] },
+  });
   return project;
 }
 

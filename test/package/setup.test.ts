@@ -15,7 +15,8 @@ function bareMachine(): Project {
   for (const file of ["scripts/build.js", "package-lock.json", "node_modules/.package-lock.json"])
     machine.write(file, "");
   machine.write("package.json", '{ "type": "module" }');
-  cpSync(join(REPOSITORY, "scripts/setup.js"), machine.path("scripts/setup.js"));
+  for (const file of ["scripts/setup.js", "scripts/installing.js"])
+    cpSync(join(REPOSITORY, file), machine.path(file));
   return machine;
 }
 

@@ -19,9 +19,6 @@ import { RunRecord } from "../../src/runtime/store/run-record.js";
 export const REPOSITORY = join(import.meta.dirname, "../..");
 export const BIN = join(REPOSITORY, "dist/command/trellis.cjs");
 
-/** Node reads extra certificates at every start, which can take longer than the command. */
-export const COMMAND_ENV = { FORCE_COLOR: "0", NODE_EXTRA_CA_CERTS: undefined };
-
 export function scratchFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "trellis-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
@@ -131,7 +128,7 @@ export class Project {
   cli(args: string | string[], env: Record<string, string> = {}) {
     return execa(process.execPath, [BIN, ...(typeof args === "string" ? args.split(" ") : args)], {
       cwd: this.root,
-      env: { ...COMMAND_ENV, ...env },
+      env: { FORCE_COLOR: "0", ...env },
       stdin: "ignore",
       all: true,
       reject: false,
