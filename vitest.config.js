@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { delimiter, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { sourceDigest } from "./scripts/source-digest.js";
@@ -23,7 +24,7 @@ export default defineConfig({
     // The limit only ends a test that hangs; real tools on a busy machine may be slow.
     testTimeout: 120_000,
     // Many tests wait for a timeout or a server.
-    maxWorkers: "150%",
+    maxWorkers: availableParallelism() + 1,
     // Loading the source anew for each file would take a fifth of the whole time.
     isolate: false,
   },

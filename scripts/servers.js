@@ -68,7 +68,7 @@ export async function startBucket(folder, bucket) {
     `server -ip=${HOST} -master.telemetry=false -master.peers=none -master.volumeSizeLimitMB=64`.split(" "),
     [
       "-volume.minFreeSpace=0",
-      "-volume.max=100",
+
       `-dir=${data}`,
       "-s3",
       `-s3.config=${config}`,

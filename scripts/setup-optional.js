@@ -1,4 +1,4 @@
-// Adds what a plain set-up leaves out. `packages`: those of the Temporal engine. `programs`: servers and linters for tests.
+// Adds what a plain set-up leaves out: the Temporal engine's packages, and the servers and linters of some tests.
 import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { installPackages, isInstalled, run } from "./installing.js";
@@ -43,8 +43,5 @@ async function programs() {
   return manager !== undefined && run([manager, "create", ...flags, ...Object.values(CONDA_PACKAGES)]);
 }
 
-const chosen = process.argv.slice(2);
-const parts = Object.entries({ packages, programs }).filter(
-  ([name]) => chosen.length === 0 || chosen.includes(name),
-);
-if (!(await Promise.all(parts.map(([, install]) => install()))).every(Boolean)) process.exit(4);
+const parts = process.argv.includes("--packages-only") ? [packages] : [packages, programs];
+if (!(await Promise.all(parts.map((install) => install()))).every(Boolean)) process.exit(4);

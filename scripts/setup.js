@@ -91,6 +91,9 @@ async function build() {
 const programs = installPrograms();
 // On a terminal, other output would bury its questions.
 if (process.stdin.isTTY) await programs;
-const [undone, failure] = await Promise.all([programs, build()]);
+const [undone, failure] = await Promise.all([
+  programs,
+  process.argv.includes("--programs-only") ? undefined : build(),
+]);
 const problem = failure ?? (isForStart ? undefined : undone);
 if (problem) stop(problem);

@@ -111,13 +111,21 @@ describe.each(["github", "gitlab"])("on %s", (platform) => {
     });
   });
 
+  test("a refusal leaves a report that is no pass", async () => {
+    const { workspace, result } = await release(platform, {
+      meddle: (top) => rmSync(join(top, HANDOVER), { recursive: true }),
+    });
+    expect(result).toBe("failure");
+    expect(readFileSync(join(workspace, FOLDER, ".trellis/ci/report/junit.xml"), "utf8")).toContain(
+      'errors="1"',
+    );
+  });
+});
+
+describe("whatever the platform", () => {
   const edit = (path: string) => ({ meddle: (top: string) => write(join(top, path), "other\n") });
   test.each<[string, Case, string]>([
-    [
-      "another run's handover",
-      { variables: { GITHUB_RUN_ID: "8", CI_PIPELINE_ID: "8" } },
-      "the handover is from",
-    ],
+    ["another run's handover", { variables: { CI_PIPELINE_ID: "8" } }, "the handover is from"],
     [
       "an edited file, though no check reads it",
       edit(`${FOLDER}/notes.txt`),
@@ -145,23 +153,14 @@ describe.each(["github", "gitlab"])("on %s", (platform) => {
       "is not the file that passed",
     ],
     ["a missing secret", { variables: { TRELLIS_SECRET_TOKEN: "" } }, "lacks the secret `token`"],
-  ])("it refuses %s", (_what, twist, why) => expectRefusal(platform, twist, why));
-
-  test("a refusal leaves a report that is no pass", async () => {
-    const { workspace, result } = await release(platform, {
-      meddle: (top) => rmSync(join(top, HANDOVER), { recursive: true }),
-    });
-    expect(result).toBe("failure");
-    expect(readFileSync(join(workspace, FOLDER, ".trellis/ci/report/junit.xml"), "utf8")).toContain(
-      'errors="1"',
-    );
-  });
+  ])("it refuses %s", (_what, twist, why) => expectRefusal("gitlab", twist, why));
 });
 
 describe("GitHub's approval", () => {
   const answer = (body: unknown, status = 200): Case => ({ replies: () => [[status, body]] });
 
   test.each<[string, Case, string]>([
+    ["another run", { variables: { GITHUB_RUN_ID: "8" } }, "the handover is from"],
     ["a re-run", { variables: { GITHUB_RUN_ATTEMPT: "2" } }, "this is a re-run"],
     ["a pull request", { variables: { GITHUB_EVENT_NAME: "pull_request" } }, "only the push of a tag"],
     ["an event that may be a fork's", { variables: { GITHUB_EVENT_PATH: "/no/such/file" } }, "is a fork"],

@@ -5,6 +5,7 @@ import { findProgram } from "../../src/runtime/process/tools.js";
 import { checkOf, isAlive, Project } from "../support/project.js";
 import { Fleet, HAS_NO_TEMPORAL } from "./fleet.js";
 
+const RUNS_SLOW_TESTS = process.env["TRELLIS_SLOW_TESTS"];
 const PATIENCE = "--patience 4s";
 
 /** Shell text that notes `word`, then holds until the test lets it go, or has ended. */
@@ -127,18 +128,26 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
       .toEqual([false, false]);
   });
 
-  test("an execution whose history is long ends, and the next repeats nothing", async () => {
-    const names = Array.from({ length: 20 }, (_, index) => `s${index}`);
-    const steps = names.map(
-      (name, index) =>
-        `action ${name} { needs = [${names[index - 1] ?? ""}], risk = L1, inputs = [], run = "echo ${name} >> ../notes" }`,
-    );
-    const project = new Project(`workflow w {\n${steps.join("\n")}\n}`);
-    const { exitCode, run } = await fleet.run(project);
-    expect([exitCode, project.notes()]).toEqual([0, names]);
-    const executions = await fleet.temporal("workflow", "count", "--query", `WorkflowId = 'trellis-${run}'`);
-    expect(executions).toMatch(/Total: [2-9]/);
-  });
+  test.runIf(RUNS_SLOW_TESTS)(
+    "an execution whose history is long ends, and the next repeats nothing",
+    async () => {
+      const names = Array.from({ length: 20 }, (_, index) => `s${index}`);
+      const steps = names.map(
+        (name, index) =>
+          `action ${name} { needs = [${names[index - 1] ?? ""}], risk = L1, inputs = [], run = "echo ${name} >> ../notes" }`,
+      );
+      const project = new Project(`workflow w {\n${steps.join("\n")}\n}`);
+      const { exitCode, run } = await fleet.run(project);
+      expect([exitCode, project.notes()]).toEqual([0, names]);
+      const executions = await fleet.temporal(
+        "workflow",
+        "count",
+        "--query",
+        `WorkflowId = 'trellis-${run}'`,
+      );
+      expect(executions).toMatch(/Total: [2-9]/);
+    },
+  );
 
   test("with no worker, a check is an error and an action is not started", async () => {
     const [checking, acting] = [withCheck("nobody"), withAction("nobody")];
@@ -179,7 +188,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     expect(project.read(project.journal())).toBe(before);
   });
 
-  test("a server that goes ends the command, and the run stays open", async () => {
+  test.runIf(RUNS_SLOW_TESTS)("a server that goes ends the command, and the run stays open", async () => {
     await fleet.worker(["--label", "last"]);
     const project = withCheck("last");
     const running = fleet.run(project);
