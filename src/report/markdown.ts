@@ -146,7 +146,7 @@ function section(title: string, blocks: readonly string[]): string[] {
   return blocks.length === 0 ? [] : [`## ${title}`, ...blocks];
 }
 
-export function table(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
+function table(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
   if (rows.length === 0) return [];
   const lines = [head, head.map(() => "---"), ...rows.slice(0, MAX_ROWS)].map(
     (cells) => `| ${cells.join(" | ")} |`,

@@ -1,4 +1,5 @@
 /** What a run has to say about places in the source, for SARIF and for annotations. */
+import { normalise } from "../plan/globs.js";
 import { type FindingReport, type Item, PLAN_PATH, type Report } from "./model.js";
 import { changedExpectations, explainRun, explainStale, hasFailed, hasPassed, ITEM_LABELS } from "./words.js";
 
@@ -95,10 +96,6 @@ export function isPosition(value: number | undefined): value is number {
 /** From the repository's top. Nothing for a file outside it, or in Trellis's own folder. */
 export function repositoryPath(folder: string, file: string): string | undefined {
   if (file.startsWith("/") || file.startsWith(".trellis/")) return undefined;
-  const parts: string[] = [];
-  for (const part of `${folder}/${file}`.split("/")) {
-    if (part === ".." && parts.pop() === undefined) return undefined;
-    if (!["", ".", ".."].includes(part)) parts.push(part);
-  }
-  return parts.join("/") || undefined;
+  const path = normalise(`./${folder}/${file}`);
+  return path === "" || path.split("/")[0] === ".." ? undefined : path;
 }

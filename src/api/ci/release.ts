@@ -6,7 +6,7 @@ import { splitIntoJobs, whyNoReleaseJob } from "../../plan/jobs.js";
 import type { Plan } from "../../plan/plan.js";
 import { renderOffer, type Offer } from "../../report/ci/offer.js";
 import { CI_FOLDER, HANDOVER_FOLDER } from "../../report/ci/pipeline.js";
-import { handOver } from "../../runtime/ci/propose.js";
+import { handOver, notHandedOver } from "../../runtime/ci/propose.js";
 import { release } from "../../runtime/ci/release.js";
 import { refusal } from "../../runtime/ci/take-over.js";
 import { TrellisError } from "../../runtime/problem.js";
@@ -41,7 +41,7 @@ export async function proposeRelease(
   const { pipeline } = jobOf(variables);
   requireReleasable(plan);
   const problem = await whyNotCommit(root, pipeline.commit);
-  if (problem !== undefined) throw new TrellisError("stale", `Nothing is handed over: ${problem}.`);
+  if (problem !== undefined) throw notHandedOver(problem);
   const folder = join(root, HANDOVER_FOLDER);
   const { top } = checkoutOf(root);
   const tracked = new Set(await trackedFiles(top));

@@ -49,9 +49,15 @@ interface Mark {
   readonly id: string;
 }
 
+interface KnownPlan {
+  readonly digest: Digest;
+  readonly plan: Plan;
+  readonly isNamed: (path: string) => boolean;
+}
+
 export class Workshop {
   private action: Promise<unknown> | undefined;
-  private plan: { readonly digest: Digest; readonly plan: Plan } | undefined;
+  private known: KnownPlan | undefined;
 
   private constructor(
     readonly name: string,
@@ -75,9 +81,11 @@ export class Workshop {
   async take(digest: Digest, cancelled: AbortSignal): Promise<Digest> {
     const job = await this.store.fetchData<Job>(digest);
     const { id } = job;
-    const plan = await this.planOf(job);
-    const mayHarm = plan.steps.some((step) => step.id === id && step.kind === "action" && step.risk !== "L0");
-    const run = (): Promise<Reply> => this.stock.during(() => this.inCopy(job, plan, mayHarm, cancelled));
+    const known = await this.planOf(job);
+    const mayHarm = known.plan.steps.some(
+      (step) => step.id === id && step.kind === "action" && step.risk !== "L0",
+    );
+    const run = (): Promise<Reply> => this.stock.during(() => this.inCopy(job, known, mayHarm, cancelled));
     if (job.purpose === "survey") {
       if (mayHarm) await this.action;
       return this.store.keepData(await run());
@@ -102,7 +110,12 @@ export class Workshop {
     return running;
   }
 
-  private async inCopy(job: Job, plan: Plan, mayHarm: boolean, cancelled: AbortSignal): Promise<Reply> {
+  private async inCopy(
+    job: Job,
+    { plan, isNamed }: KnownPlan,
+    mayHarm: boolean,
+    cancelled: AbortSignal,
+  ): Promise<Reply> {
     const { store, name: worker } = this;
     const folder = mkdtempSync(join(this.options.folder, "jobs/"));
     try {
@@ -120,7 +133,7 @@ export class Workshop {
         cancelled.throwIfAborted();
         if (mayHarm) this.requireNoOrphan();
       };
-      return await carryOut({ job, worker, copy, workspace, store, isNamed: namedIn(plan), beforeStart });
+      return await carryOut({ job, worker, copy, workspace, store, isNamed, beforeStart });
     } finally {
       await rm(folder, { recursive: true, force: true }).catch(() => {});
     }
@@ -137,9 +150,10 @@ export class Workshop {
     }
   }
 
-  private async planOf({ plan: digest }: Job): Promise<Plan> {
-    if (this.plan?.digest !== digest) this.plan = { digest, plan: await this.store.fetchData<Plan>(digest) };
-    return this.plan.plan;
+  private async planOf({ plan: digest }: Job): Promise<KnownPlan> {
+    if (this.known?.digest === digest) return this.known;
+    const plan = await this.store.fetchData<Plan>(digest);
+    return (this.known = { digest, plan, isNamed: namedIn(plan) });
   }
 }
 

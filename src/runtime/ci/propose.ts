@@ -50,9 +50,9 @@ export function handOver(
     const { platform, arch } = process;
     const workspace = imagine(plan, { events, platform, arch }, surroundings);
     const [outdated] = Object.entries(await findOutdated(workspace));
-    if (outdated) throw refusal(`${outdated[0]} no longer holds: ${outdated[1]}`);
-    requireNoSecret(workspace);
+    if (outdated) throw notHandedOver(`${outdated[0]} no longer holds: ${outdated[1]}`);
     const made = new Map(madeFiles(workspace));
+    requireNoSecret(made, workspace);
     const actions: Offered[] = [];
     for (const action of splitIntoJobs(plan).actions) {
       const { request, files } = await actionQuestion(action, workspace).catch(
@@ -63,7 +63,7 @@ export function handOver(
           ([path, digest]) => digest !== null && !made.has(path) && !comesByItself(resolve(root, path)),
         ) ?? [];
       if (absent !== undefined)
-        throw refusal(
+        throw notHandedOver(
           `${action.id} reads ${absent}, which the release job would lack. Commit it, or list it in a check's \`outputs\``,
         );
       actions.push({ id: action.id, text: request.text, files });
@@ -102,25 +102,27 @@ export function handOver(
 function verifiedRun(plan: Plan, root: string): RunRecord {
   const run = RunRecord.latest(root, plan.workflow);
   if (run?.planDigest !== digestOf(plan))
-    throw refusal("the latest run is not of this profile and these params");
+    throw notHandedOver("the latest run is not of this profile and these params");
   const last = run.records.at(-1);
   if (!run.verifyOnly || run.commands.length > 1)
-    throw refusal("the latest run is not one `trellis verify --new`");
-  if (last?.type !== "run.stopped" || last.status !== "passed") throw refusal("the latest run did not pass");
+    throw notHandedOver("the latest run is not one `trellis verify --new`");
+  if (last?.type !== "run.stopped" || last.status !== "passed")
+    throw notHandedOver("the latest run did not pass");
   const [cached] = [...run.state.checks].find(([, result]) => result.cached) ?? [];
   if (cached !== undefined)
-    throw refusal(`${cached} came from a cache, which a release never trusts. Verify with --force`);
+    throw notHandedOver(`${cached} came from a cache, which a release never trusts. Verify with --force`);
   return run;
 }
 
 /** Whoever can see the pipeline can download the handover. What a gate publishes is meant to be seen. */
-function requireNoSecret(workspace: Workspace): void {
-  const { root, state, surroundings } = workspace;
+function requireNoSecret(made: ReadonlyMap<string, Digest>, { root, state, surroundings }: Workspace): void {
   const published = new Set([...state.gates.values()].flatMap((gate) => Object.values(gate.published)));
-  for (const [path, digest] of madeFiles(workspace)) {
+  for (const [path, digest] of made) {
     const file = resolve(root, path);
     if (!published.has(digest) && statOf(file)?.isFile() && surroundings.secrets.areIn(readFileSync(file)))
-      throw refusal(`${path} holds a secret, and would be uploaded. Keep it out of the check's \`outputs\``);
+      throw notHandedOver(
+        `${path} holds a secret, and would be uploaded. Keep it out of the check's \`outputs\``,
+      );
   }
 }
 
@@ -142,13 +144,13 @@ function portable({ at: _at, hash: _hash, ...event }: JournalRecord, root: strin
 function carry(file: string, copy: string, top: string): boolean {
   const stats = statOf(file);
   if (!file.startsWith(`${top}/`) || !stats?.isFile())
-    throw refusal(`a check wrote ${file}, which is no plain file inside the repository`);
+    throw notHandedOver(`a check wrote ${file}, which is no plain file inside the repository`);
   mkdirSync(dirname(copy), { recursive: true });
   rmSync(copy, { force: true });
   copyFileSync(file, copy);
   return (stats.mode & 0o100) !== 0;
 }
 
-function refusal(why: string): TrellisError {
+export function notHandedOver(why: string): TrellisError {
   return new TrellisError("stale", `Nothing is handed over: ${why}.`);
 }
