@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { vi } from "vitest";
 import { startTemporal } from "../../scripts/servers.js";
+import type { RunOptions } from "../../src/api/index.js";
+import { exitCodeOf } from "../../src/cli/exit.js";
 import { PATHS } from "../../src/runtime/store/layout.js";
 import { lacks } from "../support/optional.js";
 import { BIN, type Project } from "../support/project.js";
@@ -46,6 +48,13 @@ function primed(project: Project): Project {
   return project;
 }
 
+async function sharingCode<Result>(project: Project, work: () => Promise<Result>): Promise<Result> {
+  primed(project);
+  const result = await work();
+  if (project.has(PATHS.workflowCode)) workflowCode ??= project.read(PATHS.workflowCode);
+  return result;
+}
+
 export type Worker = ReturnType<typeof background> & { name: string; folder: string };
 
 /** A real server, a store, and workers in folders of their own. */
@@ -78,10 +87,15 @@ export class Fleet {
     return worker;
   }
 
-  async json(project: Project, args: string, env: Env = {}) {
-    const result = await primed(project).json(args, { ...this.env, ...env });
-    if (project.has(PATHS.workflowCode)) workflowCode ??= project.read(PATHS.workflowCode);
-    return result;
+  json(project: Project, args: string, env: Env = {}) {
+    return sharingCode(project, () => project.json(args, { ...this.env, ...env }));
+  }
+
+  /** Through the library, as each command takes over a second to load Temporal's SDK. */
+  async call(project: Project, options: RunOptions = {}, how: "run" | "verify" = "run") {
+    const temporal = { address: this.env["TEMPORAL_ADDRESS"], store: this.env["TRELLIS_STORE"] };
+    const summary = await sharingCode(project, () => project[how]({ temporal, ...options }));
+    return { exitCode: exitCodeOf(summary), ...summary };
   }
 
   run(project: Project, more = "", env: Env = {}) {

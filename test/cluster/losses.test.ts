@@ -4,8 +4,8 @@ import { freePorts } from "../../scripts/servers.js";
 import { findProgram } from "../../src/runtime/process/tools.js";
 import { checkOf, isAlive, Project } from "../support/project.js";
 import { Fleet, HAS_NO_TEMPORAL } from "./fleet.js";
+import { RUNS_SLOW_TESTS } from "../support/slow.js";
 
-const RUNS_SLOW_TESTS = process.env["TRELLIS_SLOW_TESTS"];
 const PATIENCE = "--patience 4s";
 
 /** Shell text that notes `word`, then holds until the test lets it go, or has ended. */
@@ -37,7 +37,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
   afterAll(() => fleet.stop());
 
   async function approved(project: Project) {
-    expect((await fleet.run(project)).exitCode).toBe(3);
+    expect((await fleet.call(project)).exitCode).toBe(3);
     expect((await fleet.json(project, "approve flash --yes")).approved).toBe(true);
   }
 
@@ -77,7 +77,10 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
       unknownOutcomes: ["flash"],
       warnings: [expect.stringContaining(doomed!.name)],
     });
-    expect(await fleet.run(project, "--new")).toMatchObject({ exitCode: 3, unknownOutcomes: ["flash"] });
+    expect(await fleet.call(project, { fresh: true })).toMatchObject({
+      exitCode: 3,
+      unknownOutcomes: ["flash"],
+    });
     expect(await project.json("run")).toMatchObject({ exitCode: 3, unknownOutcomes: ["flash"] });
     expect([project.notes(), other!.said().includes("started")]).toEqual([["flash"], false]);
 
@@ -86,14 +89,14 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     await fleet.worker(["--label", "board"], {}, doomed!.folder);
     const next = withAction("board");
     await approved(next);
-    expect((await fleet.run(next)).steps[0].reason).toMatch(
+    expect((await fleet.call(next)).steps[0].reason).toMatch(
       /not started.*flash of a worker that was killed is still running/,
     );
 
     project.write("../go", "");
     await expect.poll(() => project.notes()).toEqual(["flash", "flashed"]);
     await project.cli("resolve flash --outcome done");
-    expect((await fleet.run(project)).exitCode).toBe(0);
+    expect((await fleet.call(project)).exitCode).toBe(0);
     expect([project.notes(), next.notes()]).toEqual([["flash", "flashed"], []]);
   });
 
@@ -106,7 +109,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     expect((await command.kill("SIGINT")).exitCode).toBe(130);
     const stopped = worker.kill("SIGTERM");
     await worker.says("Stopping");
-    expect((await fleet.run(project)).unknownOutcomes).toEqual(["flash"]);
+    expect((await fleet.call(project)).unknownOutcomes).toEqual(["flash"]);
     project.write("../go", "");
     expect((await stopped).all).toMatch(/passed +flash/);
     expect(project.notes()).toEqual(["flash", "flashed"]);
@@ -137,7 +140,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
           `action ${name} { needs = [${names[index - 1] ?? ""}], risk = L1, inputs = [], run = "echo ${name} >> ../notes" }`,
       );
       const project = new Project(`workflow w {\n${steps.join("\n")}\n}`);
-      const { exitCode, run } = await fleet.run(project);
+      const { exitCode, run } = await fleet.call(project);
       expect([exitCode, project.notes()]).toEqual([0, names]);
       const executions = await fleet.temporal(
         "workflow",

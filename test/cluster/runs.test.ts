@@ -61,7 +61,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
         here.cli(`approve ${action} --yes`),
         there.cli(`approve ${action} --yes`, fleet.env),
       ]);
-      const [, done] = await Promise.all([here.json("run"), fleet.run(there)]);
+      const [, done] = await Promise.all([here.run(), fleet.call(there)]);
       expect(done.exitCode).toBe(0);
       expect(there.read(written)).toBe(here.read(written));
       expect(comparable(journalOf(there, name))).toEqual(comparable(journalOf(here, name)));
@@ -92,7 +92,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       project.write("spec/y.csv", "cycle,rst,valid,data,tx\n0,1,0,0,x\n1,0,,,1\n");
       project.write("spec/z.csv", "cycle,rst,valid,data,tx\n0,1,0,0,x\n1,0,,,0\n");
     }
-    const both = () => Promise.all([here.json("verify"), fleet.json(there, "verify --engine temporal")]);
+    const both = () => Promise.all([here.verify(), fleet.call(there, {}, "verify")]);
     const [local, remote] = (await both()).map((summary) => checkOf(summary, "rtl.simulate.match"));
     expect(remote).toMatchObject({
       status: "failed",
@@ -119,16 +119,16 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       );
     const runs = () => readFileSync(join(fleet.folder, "ran"), "utf8").split("\n").length - 1;
     const [first, second] = [make("one"), make("one")];
-    expect(checkOf(await fleet.run(first), "p.c")).toMatchObject({ status: "passed", cached: false });
-    expect(checkOf(await fleet.run(second), "p.c")).toMatchObject({ status: "passed", cached: true });
+    expect(checkOf(await fleet.call(first), "p.c")).toMatchObject({ status: "passed", cached: false });
+    expect(checkOf(await fleet.call(second), "p.c")).toMatchObject({ status: "passed", cached: true });
     expect([runs(), second.read("out/o")]).toEqual([1, "one"]);
-    await fleet.run(second, "--force");
+    await fleet.call(second, { force: true });
     expect(runs()).toBe(2);
     for (const file of filesUnder(join(fleet.folder, "store/files")))
       if (readFileSync(file, "utf8").includes('"changes":[["out/o"')) writeFileSync(file, "{}");
-    expect(checkOf(await fleet.run(first), "p.c")).toMatchObject({ status: "passed", cached: false });
+    expect(checkOf(await fleet.call(first), "p.c")).toMatchObject({ status: "passed", cached: false });
     second.write("in", "two");
-    await fleet.run(second);
+    await fleet.call(second);
     expect([runs(), second.read("out/o")]).toEqual([4, "two"]);
   });
 
@@ -157,7 +157,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       },
     );
     symlinkSync("vendor", project.path("lib"));
-    const summary = await fleet.run(project);
+    const summary = await fleet.call(project);
     expect(statuses(summary)).toEqual({ a: "passed", idle: "failed", meddle: "failed", hidden: "failed" });
     expect(checkOf(summary, "idle.lazy").summary).toMatch(/did not write `old`/);
     expect(checkOf(summary, "meddle.edit").summary).toMatch(/void: notes changed/);
@@ -188,9 +188,9 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       { "a.txt": "good\n", source: "good\n", "../common/x.v": "good\n", ".gitignore": "build/\n" },
     );
     symlinkSync("../common", project.path("ip"));
-    expect((await fleet.run(project)).exitCode).toBe(0);
+    expect((await fleet.call(project)).exitCode).toBe(0);
     for (const file of ["a.txt", "source", "../common/x.v", "build/junk"]) project.write(file, "BAD\n");
-    const summary = await fleet.run(project);
+    const summary = await fleet.call(project);
     expect(statuses(summary)).toEqual({ tidy: "failed", build: "failed", linked: "failed" });
     expect([project.read("a.txt"), project.read("build/app")]).toEqual(["BAD\n", "BAD\n"]);
     expect(checkOf(summary, "build.test").status).toBe("failed");
@@ -218,8 +218,8 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
     symlinkSync("../target", project.path("linked"));
     symlinkSync("../common", project.path("ip"));
     mkdirSync(project.path("logs"));
-    await fleet.run(first);
-    const summary = await fleet.run(project);
+    await fleet.call(first);
+    const summary = await fleet.call(project);
     expect([summary.exitCode, checkOf(summary, "p.where").cached]).toEqual([0, true]);
     const files = ["backup.bin", "kept.bin", "../target", "latest/x", "where"];
     expect(files.map((file) => project.read(file))).toEqual([
@@ -243,7 +243,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       "main.trellis",
       `workflow w { phase p { check c { run = "${wait}; echo theirs > in", inputs = ["in"] } } }`,
     );
-    const running = fleet.run(project);
+    const running = fleet.call(project);
     await project.appears("../began");
     project.write("in", "edited");
     project.write("../go", "");
@@ -264,10 +264,10 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
         "s.csv": "cycle,a,y\n0,0,1\n1,1,0\n",
       },
     );
-    expect((await fleet.run(project)).exitCode).toBe(0);
-    expect(checkOf(await fleet.run(project), "p.c").cached).toBe(true);
+    expect((await fleet.call(project)).exitCode).toBe(0);
+    expect(checkOf(await fleet.call(project), "p.c").cached).toBe(true);
     project.write("gen/y.vh", "assign y = a;\n");
-    expect(checkOf(await fleet.run(project), "p.c").findings[0]).toMatchObject({ rule: "mismatch" });
+    expect(checkOf(await fleet.call(project), "p.c").findings[0]).toMatchObject({ rule: "mismatch" });
   });
 
   test("sends work by label, and a worker's secret reaches no history, store or journal", async () => {
@@ -356,12 +356,12 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       `workflow w { action load { risk = L2, impact = ["x"], inputs = ["in"], options = { worker = "bench" }, run = "touch loaded" } }`,
       { in: "one" },
     );
-    await fleet.run(project);
+    await fleet.call(project);
     expect((await project.cli("approve load --yes", fleet.env)).stdout).toContain(
       "A worker with the label bench",
     );
     project.write("in", "two");
-    expect((await fleet.run(project)).exitCode).toBe(3);
+    expect((await fleet.call(project)).exitCode).toBe(3);
     await project.cli("approve load --yes", fleet.env);
     expect((await project.json("run")).exitCode).toBe(3);
     expect(project.has("loaded")).toBe(false);
@@ -378,7 +378,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
     const worker = await fleet.worker(["--label", "licence"], {
       PATH: `${project.path("../bin")}:${process.env["PATH"]}`,
     });
-    expect((await fleet.run(project)).exitCode).toBe(0);
+    expect((await fleet.call(project)).exitCode).toBe(0);
     expect((await fleet.json(project, "gate g")).open).toBe(true);
     project.write("../bin/vendor-tool", "#!/bin/sh\necho 2.0\n");
     expect(await fleet.json(project, "gate g")).toMatchObject({
@@ -386,7 +386,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
       reason: expect.stringMatching(/a tool/),
     });
     chmodSync(project.path("../bin/vendor-tool"), 0o644);
-    expect(await fleet.run(project)).toMatchObject({
+    expect(await fleet.call(project)).toMatchObject({
       exitCode: 4,
       steps: [{ checks: [{ summary: expect.stringContaining(worker.name) }] }, {}],
     });

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { validatePlan } from "../../src/plan/validate.js";
 import { compileText, diagnose, PASSES, signatures, workflow as w } from "../support/compile.js";
+import { rounds } from "../support/slow.js";
 
 const SEED = { seed: 20261225 };
 const SAMPLES = [
@@ -59,7 +60,7 @@ test("sound files with tokens dropped, doubled or swapped", () => {
     }
     expectAnswer(tokens.join(""));
   });
-  fc.assert(property, { ...SEED, numRuns: 1500 });
+  fc.assert(property, { ...SEED, numRuns: rounds(300) });
 });
 
 test("a file cut off inside a block gets one or two errors, and no plan", () => {

@@ -6,6 +6,7 @@ import { SourceFile } from "../../src/compiler/source.js";
 import { parse, tokenize } from "../../src/compiler/syntax/parser.js";
 import { compileText } from "../support/compile.js";
 import { SAMPLES } from "../support/samples.js";
+import { rounds } from "../support/slow.js";
 
 const SEED = { seed: 20261229 };
 
@@ -127,8 +128,8 @@ test("however a workflow is laid out, formatting is idempotent and keeps its com
       expect(JSON.stringify(compileText(expectKept(text)).plan), text).toBe(JSON.stringify(plan));
     },
   );
-  fc.assert(property, { ...SEED, numRuns: 250 });
-  expect(plans).toBeGreaterThan(100);
+  fc.assert(property, { ...SEED, numRuns: rounds(60) });
+  expect(plans).toBeGreaterThan(rounds(24));
 });
 
 test("the same holds for any text that the grammar allows", () => {
@@ -180,5 +181,5 @@ test("the same holds for any text that the grammar allows", () => {
     fc.pre(formatted(text) !== undefined);
     expectKept(text);
   });
-  fc.assert(property, { ...SEED, numRuns: 1500 });
+  fc.assert(property, { ...SEED, numRuns: rounds(300) });
 });

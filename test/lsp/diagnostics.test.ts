@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { L2, PASSES, workflow as w } from "../support/compile.js";
 import { Project } from "../support/project.js";
 import { Editor, Server, sharedServer } from "./editor.js";
+import { RUNS_SLOW_TESTS } from "../support/slow.js";
 
 const edit = sharedServer();
 
@@ -170,7 +171,7 @@ test.each([
 });
 
 test("every prefix of an example is answered", async () => {
-  const text = readFileSync("examples/bugfix/main.trellis", "utf8");
+  const text = readFileSync(`examples/${RUNS_SLOW_TESTS ? "bugfix" : "starter"}/main.trellis`, "utf8");
   const editor = await edit("");
   for (let end = 0; end <= text.length; end++) {
     await editor.type(`${text.slice(0, end)}‸`);

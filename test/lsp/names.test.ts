@@ -10,6 +10,7 @@ import { rename } from "../../src/lsp/features/rename.js";
 import { Project } from "../../src/lsp/model/project.js";
 import { compileText } from "../support/compile.js";
 import { SAMPLES } from "../support/samples.js";
+import { rounds } from "../support/slow.js";
 
 const PATH = "/nowhere/main.trellis";
 const viewOf = (text: string) => new Project(PATH, new Map([[PATH, text]])).viewOf(PATH)!;
@@ -60,7 +61,7 @@ test("a rename changes the plan in that name alone", () => {
       JSON.parse(JSON.stringify(planOf(text))),
     );
   });
-  fc.assert(property, { seed: 20261229, numRuns: 150 });
+  fc.assert(property, { seed: 20261229, numRuns: rounds(40) });
 });
 
 test("a damaged file is answered at any place, inside its bounds", () => {
@@ -91,5 +92,5 @@ test("a damaged file is answered at any place, inside its bounds", () => {
       expect(spans.every(({ start }, index) => start >= (spans[index - 1]?.end ?? 0))).toBe(true);
     },
   );
-  fc.assert(property, { seed: 20261229, numRuns: 300 });
+  fc.assert(property, { seed: 20261229, numRuns: rounds(80) });
 });

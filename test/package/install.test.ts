@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { Project, REPOSITORY, scratchFolder } from "../support/project.js";
+import { RUNS_SLOW_TESTS } from "../support/slow.js";
 
 const INSTALL_TIMEOUT_MS = 400_000;
 const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
@@ -83,7 +84,7 @@ test("from npm pack, the command and the typed library work", { timeout: INSTALL
 });
 
 // It installs the build tools and builds a second time, which takes a minute and a half.
-test.runIf(process.env["TRELLIS_SLOW_TESTS"])(
+test.runIf(RUNS_SLOW_TESTS)(
   "from a local git URL, the command works",
   { timeout: INSTALL_TIMEOUT_MS },
   async () => {

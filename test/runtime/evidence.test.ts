@@ -7,6 +7,7 @@ import * as trellis from "../../src/api/index.js";
 import { writeStatement } from "../../src/runtime/evidence/statement.js";
 import { Project } from "../support/project.js";
 import { addKeys } from "../support/ssh.js";
+import { rounds } from "../support/slow.js";
 
 const STATEMENT = "trellis-evidence.intoto.json";
 const RELEASE = ".trellis/release/w/g";
@@ -88,7 +89,7 @@ test("any byte that is changed, added or dropped fails it, in the statement too"
       expect((await problems()).length === 0).toBe(changed.equals(original));
       laptop.write(`copy/${file}`, original);
     }),
-    { seed: 3, numRuns: 500 },
+    { seed: 3, numRuns: rounds(150) },
   );
 });
 

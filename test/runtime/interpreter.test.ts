@@ -8,6 +8,7 @@ import { assess, type Intent } from "../../src/runtime/interpreter/assess.js";
 import { PlanIndex } from "../../src/runtime/interpreter/plan-index.js";
 import { RunState } from "../../src/runtime/interpreter/state.js";
 import { compileText, L2, PASSES, workflow } from "../support/compile.js";
+import { rounds } from "../support/slow.js";
 
 const KINDS = {
   phase: (name: string, links: string) => `phase ${name} { ${links}, ${PASSES}, check d { run = "true" } }`,
@@ -139,7 +140,7 @@ test("in any order and with any verdicts, nothing starts before all that it need
         expect(state.actions.has(step.id)).toBe(true);
     }
   });
-  fc.assert(property, { seed: 2, numRuns: 400 });
+  fc.assert(property, { seed: 2, numRuns: rounds(150) });
 });
 
 function ending({ do: kind, id }: Intent, verdict: "pass" | "fail" | "error"): RunEvent {

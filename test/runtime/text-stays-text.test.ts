@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diagnose, workflow as w } from "../support/compile.js";
 import { checkOf, Project } from "../support/project.js";
+import { rounds } from "../support/slow.js";
 
 /** Each prints its value between brackets. */
 const POSITIONS = {
@@ -53,7 +54,7 @@ test("a value is the same text in every quoting position", async () => {
     }
     expect(project.has("hit")).toBe(false);
   });
-  await fc.assert(property, { seed: 5, numRuns: 20, examples: [[""], [HOSTILE.join("")]] });
+  await fc.assert(property, { seed: 5, numRuns: rounds(5), examples: [[""], [HOSTILE.join("")]] });
 });
 
 test("a bare list gives a word for each element, and a quoted one gives one word", async () => {
