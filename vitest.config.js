@@ -27,6 +27,5 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Loading the source anew for each file would take a fifth of the whole time.
     isolate: false,
-    execArgv: ["--max-semi-space-size=64"],
   },
 });

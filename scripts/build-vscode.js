@@ -70,7 +70,7 @@ process.on("exit", () => rmSync(stage, { recursive: true, force: true }));
 await stageClient(stage);
 await stageGrammar(stage);
 stageServer(join(stage, "server"));
-// The hook's bytecode fits only the Node that built it.
+// Bytecode fits only the Node that built it.
 writeFileSync(join(stage, ".vscodeignore"), "**/*.bytecode\n");
 await createVSIX({
   cwd: stage,

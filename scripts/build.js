@@ -6,12 +6,15 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
 import { build, transform } from "esbuild";
+import { keepBytecode } from "./build-bytecode.js";
 import { bundleHook } from "./build-hook.js";
 import { licenceTexts } from "./licences.js";
 import { sourceDigest } from "./source-digest.js";
 
 const require = createRequire(import.meta.url);
 process.chdir(join(import.meta.dirname, ".."));
+
+const COMMAND = "dist/command/trellis.cjs";
 
 /** Split, so that a command reads only the code that it uses. @type {import("esbuild").BuildOptions} */
 const BUNDLE = {
@@ -84,7 +87,7 @@ async function bundleLibrary() {
 async function bundleCommand() {
   const { metafile, outputFiles } = await build({
     ...BUNDLE,
-    entryPoints: { "command/trellis": "src/cli/main.ts" },
+    entryPoints: { "command/main": "src/cli/main.ts" },
     chunkNames: "command/[name]-[hash]",
     outExtension: { ".js": ".cjs" },
     // This puts in the values of constants. Once converted, each use of another piece's would call a getter.
@@ -100,9 +103,10 @@ async function bundleCommand() {
       define: { "import.meta.dirname": "__dirname" },
     });
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+    writeFileSync(path, code);
   }
   await bundleHook({ ...BUNDLE, ...COMPACT }, metafile);
+  writeFileSync(COMMAND, readFileSync("scripts/piece-loader.cjs"), { mode: 0o755 });
   return Object.keys(metafile.inputs);
 }
 
@@ -140,5 +144,6 @@ rmSync("dist", { recursive: true, force: true });
 writeLicences([...(await bundleLibrary()), ...(await bundleCommand())]);
 await bundleScanThread();
 await bundleWorkflows();
+keepBytecode(COMMAND);
 const compiler = join(dirname(require.resolve("@typescript/native/package.json")), "bin/tsc");
 execFileSync(process.execPath, [compiler, "-p", "tsconfig.build.json"], { stdio: "inherit" });

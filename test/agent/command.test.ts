@@ -67,21 +67,21 @@ test.each(["PATH", "path", "dependency"])("by %s, a file's name stays text", asy
   );
 });
 
-test("once the rules are compiled, a tool call loads one piece, and none of Node's costly modules", async () => {
+test("once the rules are compiled, a tool call loads one piece from its bytecode, and none of Node's costly modules", async () => {
   const project = new Project(POLICY, {
     "../spy.cjs": `process.on("exit", () => require("fs").writeFileSync("../loaded.json",
-      JSON.stringify([Object.keys(require.cache), process.moduleLoadList, Object.values(require.cache).at(-1).exports.script.cachedDataRejected])));`,
+      JSON.stringify([[...process.mainModule.exports].map(([id, { script }]) => [id, script.cachedDataRejected]), process.moduleLoadList])));`,
   });
   const input = JSON.stringify(SPEAKERS.claude.shell(project.root, "ls | wc -l"));
   const hook = () =>
     execa(process.execPath, ["-r", "../spy.cjs", BIN, "hook", "claude"], { cwd: project.root, input });
   await hook();
   expect((await hook()).stdout).toBe("");
-  const [files, modules, isBytecodeRejected]: [string[], string[], boolean] = JSON.parse(
-    project.read("../loaded.json"),
-  );
-  expect(files).toEqual([project.path("../spy.cjs"), BIN, expect.stringMatching(/\/hook-\w+\.cjs$/)]);
-  expect(isBytecodeRejected).toBe(false);
+  const [pieces, modules]: [[string, boolean][], string[]] = JSON.parse(project.read("../loaded.json"));
+  expect(pieces).toEqual([
+    ["./main.cjs", false],
+    [expect.stringMatching(/\/hook-\w+\.cjs$/), false],
+  ]);
   expect(modules.filter((name) => /^NativeModule (?:crypto|stream|net|child_process)$/.test(name))).toEqual(
     [],
   );
