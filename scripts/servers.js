@@ -66,14 +66,7 @@ export async function startBucket(folder, bucket) {
   const endpoint = `http://${HOST}:${ports[flags.indexOf("-s3.port")]}`;
   const args = [
     `server -ip=${HOST} -master.telemetry=false -master.peers=none -master.volumeSizeLimitMB=64`.split(" "),
-    [
-      "-volume.minFreeSpace=0",
-
-      `-dir=${data}`,
-      "-s3",
-      `-s3.config=${config}`,
-      "-s3.port.iceberg=0",
-    ],
+    ["-volume.minFreeSpace=0", `-dir=${data}`, "-s3", `-s3.config=${config}`, "-s3.port.iceberg=0"],
     flags.map((flag, index) => `${flag}=${ports[index]}`),
   ].flat();
   const env = {

@@ -70,14 +70,17 @@ test.each(["PATH", "path", "dependency"])("by %s, a file's name stays text", asy
 test("once the rules are compiled, a tool call loads one piece from its bytecode, and none of Node's costly modules", async () => {
   const project = new Project(POLICY, {
     "../spy.cjs": `process.on("exit", () => require("fs").writeFileSync("../loaded.json",
-      JSON.stringify([[...process.mainModule.exports].map(([id, { script }]) => [id, script.cachedDataRejected]), process.moduleLoadList])));`,
+      JSON.stringify([Object.keys(require.cache), [...process.mainModule.exports].map(([id, { script }]) => [id, script.cachedDataRejected]), process.moduleLoadList])));`,
   });
   const input = JSON.stringify(SPEAKERS.claude.shell(project.root, "ls | wc -l"));
   const hook = () =>
     execa(process.execPath, ["-r", "../spy.cjs", BIN, "hook", "claude"], { cwd: project.root, input });
   await hook();
   expect((await hook()).stdout).toBe("");
-  const [pieces, modules]: [[string, boolean][], string[]] = JSON.parse(project.read("../loaded.json"));
+  const [files, pieces, modules]: [string[], [string, boolean][], string[]] = JSON.parse(
+    project.read("../loaded.json"),
+  );
+  expect(files).toEqual([project.path("../spy.cjs"), BIN]);
   expect(pieces).toEqual([
     ["./main.cjs", false],
     [expect.stringMatching(/\/hook-\w+\.cjs$/), false],

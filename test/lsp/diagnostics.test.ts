@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { L2, PASSES, workflow as w } from "../support/compile.js";
 import { Project } from "../support/project.js";
@@ -171,8 +170,10 @@ test.each([
 });
 
 test("every prefix of an example is answered", async () => {
-  const text = readFileSync(`examples/${RUNS_SLOW_TESTS ? "bugfix" : "starter"}/main.trellis`, "utf8");
-  const editor = await edit("");
+  const project = Project.copyOf(`examples/${RUNS_SLOW_TESTS ? "bugfix" : "starter"}`);
+  const text = project.read("main.trellis");
+  const editor = await edit(project);
+  await editor.open("main.trellis", "");
   for (let end = 0; end <= text.length; end++) {
     await editor.type(`${text.slice(0, end)}‸`);
     const range = { start: { line: 0, character: 0 }, end: editor.cursor };
@@ -187,7 +188,7 @@ test("every prefix of an example is answered", async () => {
     ]);
     expect(answers.every(Array.isArray), text.slice(0, end)).toBe(true);
   }
-  expect((await editor.marks()).filter((mark) => !mark.startsWith("empty-glob"))).toEqual([]);
+  expect(await editor.marks()).toEqual([]);
 });
 
 test("a place past the end, or in a file that is not open, is no failure", async () => {
