@@ -2,9 +2,11 @@
 import type { Adapter } from "../plan/adapter.js";
 import { isList, isRecord, toWords, type ValueRecord } from "../plan/value.js";
 
-/** What every adapter that plays `scenarios` has. */
+export const readsScenarios: Pick<Adapter, "expectationsOf"> = { expectationsOf: scenarioFiles };
+
+/** What every adapter that compares a design with its `scenarios` has. */
 export const playsScenarios: Pick<Adapter, "expectationsOf" | "merge"> = {
-  expectationsOf: scenarioFiles,
+  ...readsScenarios,
   merge: async (shares) => (await import("./shares.js")).mergeShares(shares),
 };
 

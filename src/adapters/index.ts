@@ -1,8 +1,17 @@
 import type { Adapter } from "../plan/adapter.js";
 import { toWords } from "../plan/value.js";
-import { playsScenarios } from "./expectations.js";
+import { playsScenarios, readsScenarios } from "./expectations.js";
 import { openplcDownload } from "./openplc/download-signature.js";
-import { openplcScenarios, openplcTools, plcCheck, plcLink, plcScenarios } from "./plc/signatures.js";
+import {
+  openplcScenarios,
+  openplcTools,
+  plcCheck,
+  plcFaults,
+  plcLink,
+  plcProperties,
+  plcScenarios,
+  plcSearch,
+} from "./plc/signatures.js";
 import { requirementsCovered } from "./requirements/signature.js";
 import { webAdapters } from "./web/adapters.js";
 import { changeAdapters } from "./change/adapters.js";
@@ -21,6 +30,24 @@ export const builtinAdapters: readonly Adapter[] = [
     tools: [],
     ...playsScenarios,
     run: async (args, host) => (await import("./plc/scenarios.js")).runScenarios(args, host),
+  },
+  {
+    signature: plcProperties,
+    tools: [],
+    ...readsScenarios,
+    run: async (args, host) => (await import("./plc/properties.js")).checkProperties(args, host),
+  },
+  {
+    signature: plcSearch,
+    tools: [],
+    ...readsScenarios,
+    run: async (args, host) => (await import("./plc/properties.js")).searchForViolations(args, host),
+  },
+  {
+    signature: plcFaults,
+    tools: [],
+    ...readsScenarios,
+    run: async (args, host) => (await import("./plc/faults.js")).injectFaults(args, host),
   },
   {
     signature: plcLink,

@@ -1,7 +1,11 @@
 export { checkSyntax, compile, type Design } from "./compile.js";
 export { didYouMean, InvalidProject, type Diagnostic, type Source, type Span } from "./diagnostic.js";
+export { findFaults, type Fault } from "./faults/index.js";
+export { Reach } from "./faults/reach.js";
+export { compareStates } from "./faults/states.js";
+export type { Instruments, Point } from "./generate/index.js";
 export { MAX_SOURCE_BYTES } from "./limits.js";
-export { isOwn, type Place } from "./model/program.js";
+export { isOwn, rootOf, type Place } from "./model/program.js";
 export {
   blockOf,
   boundsOf,

@@ -20,6 +20,10 @@ export interface Port {
   readonly width: number;
   /** The least and the greatest value, where its type has fewer values than its bits. */
   readonly range?: readonly [number, number];
+  /** Missing where the simulator does not tell. */
+  readonly isSigned?: boolean;
+  /** The declared indices of its first and last bit, if they are known. */
+  readonly indices?: readonly [number, number];
   /** Set for the input through which a scenario drives an `inout` port. It may be `z`, and is until it is given. */
   readonly drives?: Port;
 }
@@ -28,7 +32,16 @@ export interface Port {
 export function withDrivenSides(ports: readonly Port[]): Port[] {
   return ports.flatMap((port): Port[] =>
     port.direction === "inout"
-      ? [{ name: `${port.name}.in`, direction: "input", width: port.width, drives: port }, port]
+      ? [
+          {
+            name: `${port.name}.in`,
+            direction: "input",
+            width: port.width,
+            isSigned: port.isSigned,
+            drives: port,
+          },
+          port,
+        ]
       : [port],
   );
 }
@@ -66,7 +79,7 @@ export function bindScenario(
   return attempt(() => {
     const tracks = new Map<Port, Track>();
     for (const track of scenario.tracks) {
-      const port = findPort(track, ports);
+      const port = portFor(track, ports);
       if (tracks.has(port)) refuse(track, `${port.name} is repeated. Give each signal once.`);
       tracks.set(port, track);
     }
@@ -113,7 +126,7 @@ function portNamed(name: string, track: Track, ports: readonly Port[]): Port | u
   return alike[0];
 }
 
-function findPort(track: Track, ports: readonly Port[]): Port {
+export function portFor(track: Track, ports: readonly Port[]): Port {
   const port = portNamed(track.name, track, ports);
   if (port) return port;
 

@@ -3,7 +3,7 @@ import type { AdapterHost, Finding } from "../../plan/adapter.js";
 import { toRecord, type ValueRecord } from "../../plan/value.js";
 import { readDesign } from "../rtl/design.js";
 import type { FileSearch } from "../rtl/file-search.js";
-import { Stage } from "../rtl/stage.js";
+import { Stage, type StagedFile } from "../rtl/stage.js";
 import type { Simulation } from "../simulation/simulation.js";
 import { openSimulator } from "../simulation/simulators.js";
 import type { Bench } from "./bench.js";
@@ -28,6 +28,8 @@ export class Builds {
     private readonly args: ValueRecord,
     private readonly host: AdapterHost,
     private readonly files: FileSearch,
+    /** Changes the copies before they are compiled. */
+    private readonly alter?: (stage: Stage, copies: readonly StagedFile[]) => void,
   ) {}
 
   async of(bench: Bench): Promise<Build> {
@@ -63,6 +65,7 @@ export class Builds {
 
     const units = new BenchUnits(design, simulator);
     const processes = new Processes(units.own, design.isVhdl, stage);
+    this.alter?.(stage, simulator.copies);
     const simulation = await simulator.buildBench(bench.args);
     return { simulation, processes, place: units.place, ...units.coverage(simulation, args) };
   }

@@ -72,7 +72,7 @@ export function writeVhdlBench(entity: Entity, harness: Harness, stage: Stage): 
   });
   const drawn = wirings.filter(({ role }) => role === "drawn").map(({ index }) => `trellis_high${index}`);
   const settings = [
-    "trellis_falling : integer := 0",
+    "trellis_falling, trellis_changes : integer := 0",
     "trellis_from, trellis_to : integer := -1",
     ...drawn.map((name) => `${name} : integer := 0`),
   ];
@@ -96,7 +96,7 @@ export function writeVhdlBench(entity: Entity, harness: Harness, stage: Stage): 
       pairs.map(({ wiring }) => `trellis_p${wiring.index}`),
     )};`,
     ...pairs.flatMap(({ wiring, port }) => connect(wiring, port)),
-    `trellis_driver : entity work.${BENCH}_driver generic map (trellis_falling, trellis_from, trellis_to)`,
+    `trellis_driver : entity work.${BENCH}_driver generic map (trellis_falling, trellis_changes, trellis_from, trellis_to)`,
     "  port map (trellis_clock, trellis_early, trellis_inputs, trellis_outputs);",
   ];
   return stage.write(
@@ -176,7 +176,7 @@ use std.textio.all;
 use ${OWN}.all;
 
 entity ${BENCH}_driver is
-  generic (falling, first, last : integer);
+  generic (falling, changes, first, last : integer);
   port (clock : out bits(0 downto 0);
         early, inputs : out bits(${inputWidth - 1} downto 0);
         outputs : in bits(${outputWidth - 1} downto 0));
@@ -211,6 +211,7 @@ begin
         wait for ${clocking.step / 2 - 1} ns;
         if not fresh and outputs /= recorded then
           ${watches.join("\n          ")}
+          fresh := changes = 1;
         end if;
         if fresh or strayed or step < ${STEPS_IN_FULL} or (first >= 0 and step >= first) then
           write(result, integer'image(step) & " " & shown(outputs));

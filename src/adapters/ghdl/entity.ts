@@ -1,3 +1,4 @@
+import type { Port } from "../../waveform/index.js";
 import { invalidCall } from "../outcome.js";
 import { vhdlUnits, withoutVhdlTexts } from "../rtl/vhdl-text.js";
 import { clauseOf, dependentGeneric } from "./generics.js";
@@ -84,4 +85,21 @@ function encodingOf(type: string, sources: readonly string[], seen: readonly str
   if (isSubtype) return encodingOf(definition, sources, [...seen, mark]);
   if (/^array\s*\([^,]*\)\s*of\s+std_u?logic\s*$/i.test(definition)) return "logic vector";
   return /^\(|^range\b(?![^]*(?:\d\.\d|\bunits\b))/i.test(definition) ? "discrete" : undefined;
+}
+
+/** As far as the text of a standard vector type shows it. */
+export function shapeOf(type: string, width: number): Pick<Port, "isSigned" | "indices"> {
+  const mark = /^(?:\w+\.)*(std_u?logic(?:_vector)?|bit_vector|(?:un)?signed)\b/i
+    .exec(type)?.[1]
+    ?.toLowerCase();
+  const [low, first] = [/\bdownto\s+(\d+)\s*\)$/i, /\(\s*(\d+)\s+to\b/i].map((pattern) =>
+    Number(pattern.exec(type)?.[1]),
+  );
+  const indices =
+    low !== undefined && low >= 0
+      ? ([low + width - 1, low] as const)
+      : first !== undefined && first >= 0
+        ? ([first, first + width - 1] as const)
+        : undefined;
+  return { isSigned: mark === undefined ? undefined : mark === "signed", indices };
 }

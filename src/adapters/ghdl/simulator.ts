@@ -16,7 +16,7 @@ import {
 import type { Simulator } from "../simulation/simulators.js";
 import { announceCalls } from "./announce.js";
 import { PROBE, writeProbe, writeVhdlBench } from "./bench.js";
-import { readEntity } from "./entity.js";
+import { readEntity, shapeOf } from "./entity.js";
 import { dependentGeneric } from "./generics.js";
 import { GhdlProject } from "./project.js";
 
@@ -49,13 +49,14 @@ export function ghdlSimulator(design: Design, stage: Stage): Simulator {
       );
       if (facts.size < ports.length) throw new Halt("fail", "GHDL rejects the design", run.findings);
       return {
-        ports: ports.map(({ name, direction }, index) => {
+        ports: ports.map(({ name, direction, type }, index) => {
           const [width = 0, low, high] = facts.get(index) ?? [];
           return {
             name,
             direction,
             width,
             range: low === undefined || high === undefined ? undefined : [low, high],
+            ...(low === undefined ? shapeOf(type, width) : { isSigned: low < 0 }),
           };
         }),
         hasEdges: false,

@@ -1,10 +1,9 @@
-import { mapValues } from "../../plan/value.js";
 import { type Design, textsOf } from "../rtl/design.js";
 import { stageLibraries } from "../rtl/libraries.js";
 import type { Stage } from "../rtl/stage.js";
-import { writeDefines } from "../rtl/staged-design.js";
+import { type StagedDesign, writeDefines } from "../rtl/staged-design.js";
 import type { Simulator } from "../simulation/simulators.js";
-import type { Cell, Netlist } from "../yosys/netlist.js";
+import { type Netlist, withoutUnknowns } from "../yosys/netlist.js";
 import { runYosys } from "../yosys/run-yosys.js";
 import { POWER_UP_MODEL, withPowerUp } from "./power-up.js";
 import { icarusSimulator } from "./simulator.js";
@@ -20,9 +19,7 @@ export async function netlistSimulator(
   stage: Stage,
   unset: "zero" | "unknown",
 ): Promise<Simulator> {
-  const module = withPowerUp(
-    unset === "zero" ? { ...built, cells: mapValues(built.cells, withoutUnknowns) } : built,
-  );
+  const module = withPowerUp(unset === "zero" ? withoutUnknowns(built) : built);
   const model = stage.own("netlist.v");
   await runYosys(stage, [
     `read_json ${stage.write("netlist.json", JSON.stringify({ modules: { ...blackBoxes, [top]: module } }))}`,
@@ -32,28 +29,20 @@ export async function netlistSimulator(
     "opt_clean -purge",
     `write_verilog -noattr ${model}`,
   ]);
+  const models = stage.write("cells.v", TRISTATE_MODEL + POWER_UP_MODEL);
+  return icarusSimulator(await stageNetlist({ top, module }, design, stage, [model, models]));
+}
+
+/** `own` are the files that hold the netlist as Verilog. */
+export async function stageNetlist(
+  { top, module }: Pick<Netlist, "top" | "module">,
+  design: Design,
+  stage: Stage,
+  own: readonly string[],
+): Promise<StagedDesign> {
   stage.prepare(design.includes, textsOf(design));
   const cells = Object.values(module.cells).map(({ type }) => type);
   const libraries = await stageLibraries(design, stage, cells, new Set([top]));
-  const own = [model, stage.write("cells.v", TRISTATE_MODEL + POWER_UP_MODEL)];
   const files = [writeDefines(design, stage), ...libraries.headers, ...own];
-  return icarusSimulator({
-    top,
-    parameters: new Map(),
-    stage,
-    files,
-    libraries,
-    copies: [],
-    isSystemVerilog: true,
-  });
-}
-
-function withoutUnknowns(cell: Cell): Cell {
-  return {
-    ...cell,
-    parameters: mapValues(cell.parameters, (value) =>
-      /^[01x]+$/.test(value) ? value.replaceAll("x", "0") : value,
-    ),
-    connections: mapValues(cell.connections, (bits) => bits.map((bit) => (bit === "x" ? "0" : bit))),
-  };
+  return { top, parameters: new Map(), stage, files, libraries, copies: [], isSystemVerilog: true };
 }

@@ -1,7 +1,7 @@
 import { mapValues } from "../../plan/value.js";
 import type { Bit, Cell, Module } from "../yosys/netlist.js";
 
-const POWER_UP = "trellis_power_up";
+export const POWER_UP = "trellis_power_up";
 
 export const POWER_UP_MODEL = `module ${POWER_UP} (input A, output Y);
   reg on = 0;
@@ -15,7 +15,10 @@ endmodule
  * register, as after a reset synchronizer, is active from the start with no edge. This gives it one.
  */
 export function withPowerUp(module: Module): Module {
-  const nets = Object.values(module.netnames).flatMap(({ bits }) => bits);
+  const nets = [
+    ...Object.values(module.netnames).flatMap(({ bits }) => bits),
+    ...Object.values(module.cells).flatMap(({ connections }) => Object.values(connections).flat()),
+  ];
   const lastNet = nets.reduce<number>((last, bit) => (typeof bit === "number" && bit > last ? bit : last), 1);
   const delayed = new Map<Bit, number>();
   const delay = (bit: Bit): Bit => {
@@ -42,5 +45,6 @@ export function withPowerUp(module: Module): Module {
 }
 
 function isAsynchronous({ type }: Cell, pin: string): boolean {
+  if (/^\$(?:adff|aldff|dffsr)/.test(type)) return ["ARST", "ALOAD", "SET", "CLR"].includes(pin);
   return /^\$_(?:AL)?DFF/.test(type) ? ["R", "S", "L"].includes(pin) : pin === "RD_ARST";
 }

@@ -3,18 +3,30 @@ import type { Stretch, Trace } from "../../softplc/index.js";
 
 const BREATH_MS = 20;
 
-/** Reads a trace until `visit` returns true. It lets other work run now and then, and heeds the signal. */
+/** Of the whole process, since many short runs keep it as busy as one long one. */
+let breathed = 0;
+
+function isBreathDue(): boolean {
+  return performance.now() - breathed >= BREATH_MS;
+}
+
+/** Lets other work run now and then, and heeds the signal. */
+export async function breathe(signal: AbortSignal): Promise<void> {
+  if (isBreathDue()) {
+    await setImmediate();
+    breathed = performance.now();
+  }
+  signal.throwIfAborted();
+}
+
+/** Reads a trace until `visit` returns true. */
 export async function follow(
   trace: Trace,
   signal: AbortSignal,
   visit: (stretch: Stretch) => boolean | void,
 ): Promise<void> {
-  let breathed = performance.now();
   for (const stretch of trace) {
     if (visit(stretch) === true) return;
-    if (performance.now() - breathed < BREATH_MS) continue;
-    await setImmediate();
-    signal.throwIfAborted();
-    breathed = performance.now();
+    if (isBreathDue()) await breathe(signal);
   }
 }

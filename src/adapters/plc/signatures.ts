@@ -1,6 +1,7 @@
 import type { AdapterSignature, Argument, Tool } from "../../plan/adapter.js";
 import { types } from "../../plan/type.js";
 import { MINUTE_MS, tool } from "../signatures.js";
+import { faultArgs, faultOutputs, propertyArgs, searchArgs } from "../strict-arguments.js";
 
 export const openplcTools = {
   iec2c: {
@@ -52,6 +53,33 @@ export const plcScenarios: AdapterSignature = {
   outputs: {},
   timeoutMs: 10 * MINUTE_MS,
   spreads: true,
+};
+
+export const plcProperties: AdapterSignature = {
+  name: "plc.properties",
+  kind: "check",
+  doc: "Holds every scan of every scenario against safety properties, on the embedded simulator.",
+  args: { ...scenarioArgs, ...propertyArgs },
+  outputs: {},
+  timeoutMs: 10 * MINUTE_MS,
+};
+
+export const plcSearch: AdapterSignature = {
+  name: "plc.search",
+  kind: "check",
+  doc: "Looks for inputs that violate a safety property, in seeded random runs on the embedded simulator.",
+  args: { ...scenarioArgs, ...searchArgs(2000) },
+  outputs: {},
+  timeoutMs: 30 * MINUTE_MS,
+};
+
+export const plcFaults: AdapterSignature = {
+  name: "plc.faults",
+  kind: "check",
+  doc: "Plants small faults in Structured Text, and fails unless the scenarios catch enough of them.",
+  args: { ...scenarioArgs, ...faultArgs(500) },
+  outputs: faultOutputs,
+  timeoutMs: 60 * MINUTE_MS,
 };
 
 export const plcLink: AdapterSignature = {

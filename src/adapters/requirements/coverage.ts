@@ -61,7 +61,8 @@ export class Coverage {
   }
 
   private stray({ id, kind, by }: Claim): Finding {
-    const who = kind === "scenario" ? "This scenario" : `The ${kind} ${by}`;
+    const who =
+      kind === "scenario" ? "This scenario" : `The ${kind} ${kind === "property" ? quoted(by) : by}`;
     const advice = id.includes("\ufffd") ? NOT_UTF8 : this.suggestionFor(id);
     return {
       severity: "warning",

@@ -6,7 +6,7 @@ import { MINUTE_MS } from "../signatures.js";
 export const requirementsCovered: AdapterSignature = {
   name: "requirements.covered",
   kind: "check",
-  doc: "Fails on each requirement of a table that no scenario, bench or `covers` names.",
+  doc: "Fails on each requirement of a table that no scenario, bench, property or `covers` names.",
   args: {
     table: { type: types.optional(types.glob), doc: "The requirements: one CSV or `.xlsx` file." },
     scenarios: {
@@ -18,6 +18,11 @@ export const requirementsCovered: AdapterSignature = {
       type: types.list(bench),
       default: [],
       doc: "The benches that the workflow runs. Only their `covers` count here.",
+    },
+    properties: {
+      type: types.list(types.string),
+      default: [],
+      doc: "The safety properties that the workflow checks. Only their ids count here.",
     },
   },
   outputs: {},

@@ -1,11 +1,13 @@
 import type { Adapter } from "../../plan/adapter.js";
-import { benchFiles, playsScenarios } from "../expectations.js";
+import { benchFiles, playsScenarios, readsScenarios } from "../expectations.js";
 import * as signatures from "./signatures.js";
 import {
   benchTools,
   cellTools,
+  faultTools,
   frontEndTools,
   lintTools,
+  searchTools,
   simulationTools,
   synthesisTools,
   tools,
@@ -51,6 +53,27 @@ export const rtlAdapters: readonly Adapter[] = [
     tools: [],
     toolsFor: benchTools,
     run: async (args, host) => (await import("../benches/check.js")).runBenches(args, host),
+  },
+  {
+    signature: signatures.rtlProperties,
+    ...readsScenarios,
+    tools: [],
+    toolsFor: simulationTools,
+    run: async (args, host) => (await import("../scenarios/properties.js")).checkProperties(args, host),
+  },
+  {
+    signature: signatures.rtlSearch,
+    ...readsScenarios,
+    tools: [],
+    toolsFor: searchTools,
+    run: async (args, host) => (await import("../scenarios/properties.js")).searchForViolations(args, host),
+  },
+  {
+    signature: signatures.rtlFaults,
+    ...readsScenarios,
+    tools: [],
+    toolsFor: faultTools,
+    run: async (args, host) => (await import("../mutants/check.js")).injectFaults(args, host),
   },
   {
     signature: signatures.yosysSynth,

@@ -1,6 +1,7 @@
 import type { AdapterSignature, Argument } from "../../plan/adapter.js";
 import { type Type, types } from "../../plan/type.js";
 import { MINUTE_MS } from "../signatures.js";
+import { faultArgs, faultOutputs, propertyArgs, searchArgs } from "../strict-arguments.js";
 
 type Arguments = Readonly<Record<string, Argument>>;
 
@@ -160,6 +161,51 @@ export const rtlBenches = check(
   },
   // Each bench has a timeout of its own.
   24 * 60,
+);
+
+const rigArgs: Arguments = {
+  ...designArgs,
+  ...scenarioArgs,
+  ...simulatorArgs,
+  reset: optional(
+    types.string,
+    'The reset input, as in "rst" or "not rst_n". If left out, it is found by its name.',
+  ),
+};
+
+export const rtlProperties = check(
+  "rtl.properties",
+  "Holds every cycle of every scenario against safety properties.",
+  { ...rigArgs, ...propertyArgs },
+  30,
+);
+
+export const rtlSearch = check(
+  "rtl.search",
+  "Looks for inputs that violate a safety property: among all up to a depth with Yosys's `sat`, and then in random runs.",
+  {
+    ...rigArgs,
+    ...searchArgs(30),
+    search_depth: {
+      type: types.number,
+      default: 20,
+      doc: "For how many cycles all inputs are tried. 0 leaves only the random runs.",
+    },
+  },
+  60,
+);
+
+export const rtlFaults = check(
+  "rtl.faults",
+  "Plants small faults in RTL with Yosys's `mutate`, and fails unless the scenarios and benches catch enough of them.",
+  {
+    ...rigArgs,
+    scenarios: { type: types.list(types.glob), default: [], doc: "The scenarios that are put to the test." },
+    benches: { type: types.list(bench), default: [], doc: "Benches that may catch what the scenarios miss." },
+    ...faultArgs(200),
+  },
+  120,
+  faultOutputs,
 );
 
 export const yosysSynth = check(

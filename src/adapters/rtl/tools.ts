@@ -13,6 +13,7 @@ function unversioned(program: string, packages: Packages): Tool {
 export const tools = {
   verilator: tool("verilator", "--version"),
   yosys: tool("yosys", "-V"),
+  abc: unversioned("yosys-abc", { apt: "yosys", dnf: "yosys", brew: "yosys" }),
   iverilog: tool("iverilog", "-V", icarusPackages),
   vvp: tool("vvp", "-V", icarusPackages),
   ghdl: tool("ghdl", "--version"),
@@ -63,6 +64,17 @@ export async function synthesisTools(args: ValueRecord, root: string): Promise<T
 
 export async function simulationTools(args: ValueRecord, root: string): Promise<Tool[]> {
   return [...TOOLS_OF_SIMULATOR[simulatorOf(args, await hasVhdl(args, root))], ...(await cellTools(args))];
+}
+
+export async function searchTools(args: ValueRecord, root: string): Promise<Tool[]> {
+  const solver = args["search_depth"] === 0 ? [] : [tools.yosys];
+  return [...new Set([...(await simulationTools(args, root)), ...solver])];
+}
+
+export async function faultTools(args: ValueRecord, root: string): Promise<Tool[]> {
+  return [
+    ...new Set([tools.yosys, tools.abc, ...TOOLS_OF_SIMULATOR.icarus, ...(await benchTools(args, root))]),
+  ];
 }
 
 export async function benchTools(args: ValueRecord, root: string): Promise<Tool[]> {

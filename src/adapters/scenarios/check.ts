@@ -28,7 +28,26 @@ export async function playScenarios(
   root: string,
 ): Promise<Judgement> {
   const harness = await prepareHarness(simulator, top, args);
-  const { dut, clocking } = harness;
+  const scenarios = await loadBound(harness, args, root);
+  const simulation = await simulator.buildHarness(harness);
+  const player = new Player(harness, simulation, alsoRunsFromOnes(simulation, args));
+  const results = [];
+  const list = new CaseList(simulation.stage.host.workDir);
+  for (const scenario of shareOf(scenarios, args)) {
+    const { recording, ...result } = await player.verify(scenario);
+    list.addScenario(scenario, result.findings, recording);
+    results.push(result);
+  }
+
+  const compared = results.reduce((sum, result) => sum + result.compared, 0);
+  const findings = [...results.flatMap((result) => result.findings), ...simulation.warnings];
+  const unchecked = uncheckedOutputs(harness.dut.ports, scenarios);
+  const judgement = judge(findings, compared, describeComparison(scenarios.length, compared, unchecked));
+  return { ...judgement, cases: list.cases, suite: { size: scenarios.length, unchecked } };
+}
+
+export async function loadBound(harness: Harness, args: ValueRecord, root: string): Promise<NamedScenario[]> {
+  const { clocking } = harness;
   const dumped = {
     ports: [...harness.inputs, ...harness.outputs].map(({ name }) => name),
     clock: clocking.main,
@@ -47,21 +66,7 @@ export async function playScenarios(
         `${counted(harness.maxSteps, "cycle")}. Bring its units and precision closer together.`,
     );
   }
-  const simulation = await simulator.buildHarness(harness);
-  const player = new Player(harness, simulation, alsoRunsFromOnes(simulation, args));
-  const results = [];
-  const list = new CaseList(simulation.stage.host.workDir);
-  for (const scenario of shareOf(scenarios, args)) {
-    const { recording, ...result } = await player.verify(scenario);
-    list.addScenario(scenario, result.findings, recording);
-    results.push(result);
-  }
-
-  const compared = results.reduce((sum, result) => sum + result.compared, 0);
-  const findings = [...results.flatMap((result) => result.findings), ...simulation.warnings];
-  const unchecked = uncheckedOutputs(dut.ports, scenarios);
-  const judgement = judge(findings, compared, describeComparison(scenarios.length, compared, unchecked));
-  return { ...judgement, cases: list.cases, suite: { size: scenarios.length, unchecked } };
+  return scenarios;
 }
 
 export async function prepareHarness(simulator: Simulator, top: string, args: ValueRecord): Promise<Harness> {

@@ -43,7 +43,7 @@ export type Wiring = { readonly port: Port; readonly index: number } & (
  * What a generated bench does in any language. It reads a scenario from one file and writes a trace
  * to another. Outputs are recorded at the start of each stretch. A checked output that changes within
  * one must be wrong, so that ends the run. With the settings `from` and `to`, those steps are
- * recorded and dumped in full.
+ * recorded and dumped in full. With `changes`, so is each step in which any output changes, with no dump.
  */
 export class Harness {
   /** What a scenario may name. */
@@ -138,26 +138,32 @@ export class Harness {
     let steps: number | undefined;
     let previous = -1;
     for await (const line of lines) {
-      const [, end, step, levels, floating] = /^(?:end (\d+)|(\d+) ([01xz]+)(?: ([01]+))?)$/.exec(line) ?? [];
-      if (steps !== undefined) return undefined;
-      if (end !== undefined) {
-        steps = Number(end);
-        continue;
-      }
-      if (levels?.length !== this.outputWidth || Number(step) <= previous) return undefined;
-      // A two-state simulator lists the bits that nothing drives apart.
-      const bits = floating
-        ? levels.replace(/./g, (bit, at: number) => (floating[at] === "1" ? "z" : bit))
-        : levels;
-      previous = Number(step);
-      let offset = 0;
-      for (const port of this.outputs) {
-        const own = samples.get(port.name) ?? [];
-        const value = bits.slice(offset, (offset += port.width));
-        if (own.at(-1)?.bits !== value) own.push({ step: previous, bits: value });
+      const row = this.readRow(line);
+      if (!row || steps !== undefined || (row.outputs && row.step <= previous)) return undefined;
+      if (!row.outputs) steps = row.step;
+      previous = row.step;
+      for (const [index, bits] of row.outputs?.entries() ?? []) {
+        const own = samples.get(this.outputs[index]?.name ?? "") ?? [];
+        if (own.at(-1)?.bits !== bits) own.push({ step: row.step, bits });
       }
     }
     return steps === undefined ? undefined : { steps, samples };
+  }
+
+  /** A line of a trace. The last has no outputs, and its step is how many were run. */
+  readRow(line: string): { step: number; outputs?: string[] } | undefined {
+    const [, end, step, levels, floating] = /^(?:end (\d+)|(\d+) ([01xz]+)(?: ([01]+))?)$/.exec(line) ?? [];
+    if (end !== undefined) return { step: Number(end) };
+    if (levels?.length !== this.outputWidth) return undefined;
+    // A two-state simulator lists the bits that nothing drives apart.
+    const bits = floating
+      ? levels.replace(/./g, (bit, at: number) => (floating[at] === "1" ? "z" : bit))
+      : levels;
+    let offset = 0;
+    return {
+      step: Number(step),
+      outputs: this.outputs.map(({ width }) => bits.slice(offset, (offset += width))),
+    };
   }
 }
 

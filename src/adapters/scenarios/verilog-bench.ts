@@ -42,7 +42,7 @@ export function writeVerilogBench(design: StagedDesign, harness: Harness, logic:
   const source = `\`timescale ${unit} / ${unit}
 module ${BENCH};
   reg clock${isTwoState ? ` = !$test$plusargs("trellis_falling")` : ""};
-  reg never = 0, active, fresh, strayed, done;
+  reg never = 0, active, changes, fresh, strayed, done;
   reg [${inputWidth - 1}:0] next_inputs, inputs${isTwoState ? ` = ${inputWidth}'b${idleInputs(design, harness)}` : ""};
   wire [${outputWidth - 1}:0] outputs, floating;
   reg [${outputWidth - 1}:0] last_outputs, last_floating;
@@ -57,6 +57,7 @@ module ${BENCH};
     stimulus = $fopen("${stage.own(FILES.stimulus)}", "r");
     trace = $fopen("${stage.own(FILES.trace)}", "w");
     active = !$test$plusargs("trellis_falling");
+    changes = $test$plusargs("trellis_changes");
     if (!$value$plusargs("trellis_from=%d", from)) from = -1;
     if (!$value$plusargs("trellis_to=%d", to)) to = -1;
     step = 0;
@@ -84,6 +85,7 @@ module ${BENCH};
         #${clocking.step / 2 - 1};
         if (!fresh && (outputs !== last_outputs || floating !== last_floating)) begin
           ${watches.join("\n          ")}
+          fresh = changes;
         end
         if (fresh || strayed || step < ${STEPS_IN_FULL} || (from >= 0 && step >= from)) begin
           $fdisplay(trace, ${isTwoState ? `"%0d %b %b", step, outputs, floating` : `"%0d %b", step, outputs`});
@@ -106,16 +108,16 @@ endmodule
   return stage.write("bench.v", source);
 }
 
-function range({ high, low }: Slice): string {
+export function range({ high, low }: Slice): string {
   return `[${high}:${low}]`;
 }
 
-function netOf(wiring: Wiring): string {
+export function netOf(wiring: Wiring): string {
   if (wiring.role === "main") return "clock";
   return wiring.role === "input" ? `inputs${range(wiring.input)}` : `p${wiring.index}`;
 }
 
-function wire(wiring: Wiring, isTwoState: boolean): string[] {
+export function wire(wiring: Wiring, isTwoState: boolean): string[] {
   const [net, { width }] = [netOf(wiring), wiring.port];
   switch (wiring.role) {
     case "main":
@@ -172,7 +174,7 @@ function idleInputs({ stage }: StagedDesign, { wirings, inputWidth }: Harness): 
   return bits.toReversed().join("");
 }
 
-function timeLiteral(exponent: number): string {
+export function timeLiteral(exponent: number): string {
   const thousands = Math.floor(exponent / 3);
   return `${10 ** (exponent - thousands * 3)}${["s", "ms", "us", "ns"][-thousands] ?? "ns"}`;
 }

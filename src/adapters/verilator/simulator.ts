@@ -5,7 +5,7 @@ import { Halt, invalidCall, toolBroke } from "../outcome.js";
 import { runTool } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import type { StagedDesign } from "../rtl/staged-design.js";
-import { reachable, verilogModules } from "../rtl/units.js";
+import { codeOfModule, reachable, verilogModules } from "../rtl/units.js";
 import { withoutComments } from "../rtl/verilog-text.js";
 import { BENCH } from "../scenarios/harness.js";
 import { writeVerilogBench } from "../scenarios/verilog-bench.js";
@@ -19,6 +19,7 @@ import {
   textBefore,
 } from "../simulation/simulation.js";
 import type { Simulator } from "../simulation/simulators.js";
+import { declaredShape } from "./declared-shape.js";
 import { mainProgram, MODEL } from "./main.js";
 import { runVerilator, toFinding } from "./run-verilator.js";
 
@@ -66,6 +67,7 @@ async function inspect(design: StagedDesign): Promise<Interface> {
   await translate(design, stage.own("ports"), []);
   const header = readFileSync(stage.pathOf(stage.own(`ports/${MODEL}.h`)), "utf8");
   rmSync(stage.pathOf(stage.own("ports")), { recursive: true });
+  const topCode = codeOfModule(design.top, stage.code);
   const scales = [
     design.timescale ?? "1ns/1ps",
     ...stage.code.flatMap((code) => code.match(/(?:`timescale|\btime(?:unit|precision))\b.*/g) ?? []),
@@ -76,7 +78,9 @@ async function inspect(design: StagedDesign): Promise<Interface> {
     ),
   );
   return {
-    ports: [...header.matchAll(/VL_(INOUT|IN|OUT)\w*\(&(\w+),(\d+),(\d+)/g)].map(toPort),
+    ports: [...header.matchAll(/VL_(INOUT|IN|OUT)\w*\(&(\w+),(\d+),(\d+)/g)].map((match) =>
+      toPort(match, topCode),
+    ),
     hasEdges: false,
     timeUnit: Math.max(NANOSECOND, ...exponents),
     timePrecision: Math.min(...exponents),
@@ -89,7 +93,7 @@ async function modulesUnder(design: StagedDesign): Promise<Set<string>> {
   return reachable([design.top], verilogModules(withoutComments(stdout)));
 }
 
-function toPort([, direction, encoded = "", high, low]: RegExpExecArray): Port {
+function toPort([, direction, encoded = "", high, low]: RegExpExecArray, topCode: string): Port {
   const name = encoded
     .replace(/^__SYM__/, "")
     .replace(/__0([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
@@ -97,6 +101,7 @@ function toPort([, direction, encoded = "", high, low]: RegExpExecArray): Port {
     name,
     direction: direction === "IN" ? "input" : direction === "OUT" ? "output" : "inout",
     width: Number(high) - Number(low) + 1,
+    ...declaredShape(name, [Number(high), Number(low)], topCode),
   };
 }
 

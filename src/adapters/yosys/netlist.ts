@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { mapValues } from "../../plan/value.js";
 
 /** A net's number, or a constant. */
 export type Bit = number | "0" | "1" | "x" | "z";
@@ -17,6 +18,9 @@ export interface Wire {
   readonly hide_name: number;
   readonly bits: readonly Bit[];
   readonly signed?: number;
+  /** The declared index of its lowest-numbered bit, and whether the indices rise from the left. */
+  readonly offset?: number;
+  readonly upto?: number;
   /** Only a wire from inside an instance has an `hdlname`. */
   readonly attributes: { readonly src?: string; readonly init?: string; readonly hdlname?: string };
 }
@@ -24,6 +28,7 @@ export interface Wire {
 /** The part of a module in Yosys's JSON format that Trellis reads. */
 export interface Module {
   readonly attributes?: { readonly blackbox?: string };
+  readonly parameter_default_values?: Readonly<Record<string, string>>;
   readonly ports: Readonly<Record<string, { readonly direction: Direction; readonly bits: readonly Bit[] }>>;
   readonly cells: Readonly<Record<string, Cell>>;
   readonly netnames: Readonly<Record<string, Wire>>;
@@ -71,8 +76,24 @@ export function isVendorCell({ type }: Cell): boolean {
 /** The nets that clock a register or a memory. */
 export function clockBitsOf({ cells }: Module): Set<Bit> {
   const bits = Object.values(cells).flatMap((cell) => {
-    const { C = [], RD_CLK = [], WR_CLK = [] } = cell.connections;
-    return isFlipFlop(cell) ? C : [...RD_CLK, ...WR_CLK];
+    const { C = [], CLK = [], RD_CLK = [], WR_CLK = [] } = cell.connections;
+    return isFlipFlop(cell) ? [...C, ...CLK] : [...RD_CLK, ...WR_CLK];
   });
   return new Set(bits.filter((bit) => typeof bit === "number"));
+}
+
+export function numberIn(cell: Cell, parameter: string): number {
+  return Number.parseInt(cell.parameters[parameter] ?? "0", 2);
+}
+
+/** With 0 for each bit that does not matter, or has no initial value. */
+export function withoutUnknowns(module: Module): Module {
+  const cells = mapValues(module.cells, (cell) => ({
+    ...cell,
+    parameters: mapValues(cell.parameters, (value) =>
+      /^[01x]+$/.test(value) ? value.replaceAll("x", "0") : value,
+    ),
+    connections: mapValues(cell.connections, (bits) => bits.map((bit) => (bit === "x" ? "0" : bit))),
+  }));
+  return { ...module, cells };
 }

@@ -11,12 +11,16 @@ import { stageForYosys } from "./front-end.js";
 import { isFlipFlop, isVendorCell } from "./netlist.js";
 import { buildNetlist } from "./run-yosys.js";
 
-/** Yosys's `synth`, except that memories stay whole, as an FPGA keeps them, and `z` stays `z`. */
-const SYNTHESIZE = [
+export const FLATTEN = [
   "proc",
   "flatten -wb",
   "tribuf -merge",
   "delete t:$assert t:$assume t:$cover t:$check t:$print t:$scopeinfo",
+];
+
+/** Yosys's `synth`, except that memories stay whole, as an FPGA keeps them, and `z` stays `z`. */
+const SYNTHESIZE = [
+  ...FLATTEN,
   "synth -run coarse:fine",
   "opt -fast -full",
   "techmap",

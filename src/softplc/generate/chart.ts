@@ -53,8 +53,8 @@ function fire(transitions: readonly Transition[], unit: Unit): string[] {
   }
   const leave = ({ from }: Transition, index: number): string =>
     `if (fires${index}) { ${from.map(({ variable }) => `s.${variable.key}.X = false;`).join(" ")} }`;
-  const enter = ({ to }: Transition, index: number): string =>
-    `if (fires${index}) { ${to.map(({ variable: { key } }) => `s.${key}.X = true; s.${key}.T = 0;`).join(" ")} }`;
+  const enter = ({ to, span }: Transition, index: number): string =>
+    `if (fires${index}) { ${unit.mark("branch", span, "this transition")}${to.map(({ variable: { key } }) => `s.${key}.X = true; s.${key}.T = 0;`).join(" ")} }`;
   const test = (transition: Transition, index: number): string => {
     unit.startStatement();
     const conditions = [

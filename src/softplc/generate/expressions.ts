@@ -20,7 +20,8 @@ import { standardCall } from "./standard-calls.js";
 import { copyOf, storageOf } from "./storage.js";
 import type { Unit } from "./unit.js";
 
-export function expression(expr: Expr, unit: Unit): Code {
+export function expression(written: Expr, unit: Unit): Code {
+  const expr = unit.swapped(written);
   switch (expr.kind) {
     case "constant":
       return constant(expr, unit);

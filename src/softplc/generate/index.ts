@@ -4,9 +4,9 @@ import { isOf } from "../model/types.js";
 import { instanceCall } from "./calls.js";
 import { expression, placeText, write } from "./expressions.js";
 import { globalKey, initialValue } from "./storage.js";
-import { Unit, type Dialect, type Site } from "./unit.js";
+import { Unit, type Dialect, type Instruments, type Point, type Site } from "./unit.js";
 
-export type { Dialect, Site };
+export type { Dialect, Instruments, Point, Site };
 
 /** The variables that are written before each scan, and those that are read after it. */
 export interface Wiring {
@@ -15,16 +15,22 @@ export interface Wiring {
 }
 
 export interface Generated {
-  /** The body of a function that sees the names in `support/` and returns a `Machine`. */
+  /** The body of a function that sees the names in `support/` and `reached`, and returns a `Machine`. */
   readonly text: string;
   readonly sites: readonly Site[];
+  readonly points: readonly Point[];
 }
 
 /** About 10 ms of work, after which the caller may look up. */
 const WORK_PER_ADVANCE = 2_000_000;
 
-export function generate(controller: Controller, { driven, watched }: Wiring, dialect: Dialect): Generated {
-  const unit = new Unit(dialect);
+export function generate(
+  controller: Controller,
+  { driven, watched }: Wiring,
+  dialect: Dialect,
+  instruments?: Instruments,
+): Generated {
+  const unit = new Unit(dialect, instruments);
   const globals = initialGlobals(controller, unit);
   const scan = unit.define([controller, "scan"], "", () => scanBody(controller, unit));
   const readings = watched.map((place) => placeText(place, unit));
@@ -51,8 +57,9 @@ function advance(end, seen) {
   }
   return false;
 }
-return { state: G, inputs, advance, read: () => [${readings.join(", ")}] };`;
-  return { text, sites: unit.sites };
+function drive() { ${driven.map((place, index) => `${write(place, `inputs[${index}]`, unit)};`).join(" ")} }
+return { state: G, inputs, advance, drive, read: () => [${readings.join(", ")}] };`;
+  return { text, sites: unit.sites, points: unit.points };
 }
 
 function initialGlobals({ globals, located, instances, tasks }: Controller, unit: Unit): string[] {

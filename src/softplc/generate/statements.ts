@@ -13,7 +13,9 @@ type Of<Kind> = Extract<Stmt, { kind: Kind }>;
 const ONE: Code = { text: "1", ctype: "int" };
 
 export function statements(body: Stmts, unit: Unit): string {
-  return body.map((stmt) => statement(stmt, unit)).join("\n");
+  return body
+    .map((stmt) => unit.mark("statement", stmt.span, "this statement") + statement(unit.swapped(stmt), unit))
+    .join("\n");
 }
 
 function statement(stmt: Stmt, unit: Unit): string {
@@ -46,16 +48,17 @@ function statement(stmt: Stmt, unit: Unit): string {
 }
 
 /** Thousands of branches in one `else if` chain would overflow the stack of JavaScript's parser. */
-function choice(
-  { branches, otherwise }: Of<"if" | "case">,
-  conditions: readonly string[],
-  unit: Unit,
-): string {
+function choice(stmt: Of<"if" | "case">, conditions: readonly string[], unit: Unit): string {
   const label = unit.uniqueName("choice");
-  const tests = branches.map(
-    ({ body }, index) => `if (${conditions[index]}) { ${statements(body, unit)} break ${label}; }`,
-  );
-  return `${label}: { ${tests.join("\n")} ${statements(otherwise ?? [], unit)} }`;
+  const tests = stmt.branches.map((branch, index) => {
+    const { span } = ("condition" in branch ? branch.condition : branch.labels[0]) ?? stmt;
+    const mark = unit.mark("branch", span, "this branch");
+    return `if (${conditions[index]}) { ${mark}${statements(branch.body, unit)} break ${label}; }`;
+  });
+  const last = stmt.otherwise ? "the ELSE branch" : "the way past all branches";
+  // A CASE often has a label for every value that its selector can take.
+  const mark = stmt.kind === "case" && !stmt.otherwise ? "" : unit.mark("branch", stmt.span, last);
+  return `${label}: { ${tests.join("\n")} ${mark}${statements(stmt.otherwise ?? [], unit)} }`;
 }
 
 function caseStatement(stmt: Of<"case">, unit: Unit): string {
@@ -97,5 +100,5 @@ function loop(
   unit: Unit,
 ): string {
   const count = `if ((G.work += ${Math.max(1, statementsIn(body).length)}) > limit) endless(${unit.site(span)});`;
-  return `{ const limit = G.work + ${MAX_WORK_PER_SCAN}; ${head} { ${count}\n${statements(body, unit)} } ${tail} }`;
+  return `{ const limit = G.work + ${MAX_WORK_PER_SCAN}; ${head} { ${count}\n${unit.mark("branch", span, "the loop's body")}${statements(body, unit)} } ${tail} }`;
 }

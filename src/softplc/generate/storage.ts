@@ -1,4 +1,5 @@
 /** How values are held. An array is flat, and a structure or an instance is an object. */
+import { TIMERS } from "../library/blocks.js";
 import { isOwn, type Pou, type Variable } from "../model/program.js";
 import {
   elementCount,
@@ -30,8 +31,9 @@ export function initialValue(type: Type, initial: Initial | undefined, unit: Uni
   if (type.kind === "struct") return initialStructure(type, initial, unit);
   if (!isScalar(type)) return "undefined";
   if (isOf(type, "string")) unit.longestString = Math.max(unit.longestString, type.capacity ?? 0);
-  if (initial?.kind !== "value") return literal(zeroOf(type));
-  const { span, value, onTarget } = initial;
+  const given = unit.swapped(initial);
+  if (given?.kind !== "value") return literal(zeroOf(type));
+  const { span, value, onTarget } = given;
   return onTarget === undefined
     ? literal(value)
     : unit.byDialect(span, "literal", literal(value), literal(onTarget));
@@ -66,7 +68,12 @@ function initialStructure({ fields, pou }: Structure, initial: Initial | undefin
 }
 
 /** What an instance keeps besides its variables. */
-function hiddenState({ variables, chart }: Pou): (readonly [key: string, initial: string])[] {
+function hiddenState({
+  variables,
+  chart,
+  isStandard,
+  key: name,
+}: Pou): (readonly [key: string, initial: string])[] {
   const edges = [...variables.values()]
     .filter(({ edge }) => edge)
     .map(({ key }) => [`was${key}`, "false"] as const);
@@ -75,7 +82,8 @@ function hiddenState({ variables, chart }: Pou): (readonly [key: string, initial
     [`untilSet${index}`, "0"] as const,
     [`untilReset${index}`, "0"] as const,
   ]);
-  return [...edges, ...actions, ...(chart ? [["lastCall", "0"] as const] : [])];
+  const timer = isStandard && TIMERS.has(name) ? [["isTimer", "true"] as const] : [];
+  return [...edges, ...actions, ...timer, ...(chart ? [["lastCall", "0"] as const] : [])];
 }
 
 /** Arrays and structures are values: each assignment makes a copy. */

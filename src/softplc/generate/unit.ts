@@ -1,6 +1,7 @@
 import type { Span } from "../diagnostic.js";
-import type { Pou } from "../model/program.js";
-import { STRING_CAPACITY } from "../model/types.js";
+import type { Expr, Pou, Stmt } from "../model/program.js";
+import { STRING_CAPACITY, type Initial } from "../model/types.js";
+import { isGenerated } from "../syntax/texts.js";
 import type { Defect } from "../target/defects.js";
 
 /** `exact` follows the standard where OpenPLC v3 has a defect; `target` has the defect too. */
@@ -12,9 +13,29 @@ export interface Site {
   readonly defect?: Defect;
 }
 
+/** One node of the model, and what is generated in its place. */
+export type Swap = { [Kind in keyof Swappable]: Pair<Swappable[Kind]> }[keyof Swappable];
+type Swappable = { expr: Expr; stmt: Stmt; initial: Initial };
+type Pair<Node> = { readonly node: Node; readonly replacement: Node };
+
+/** Something that a run may or may not reach. */
+export interface Point {
+  readonly kind: "statement" | "branch";
+  readonly span: Span;
+  /** Such as "the ELSE branch". */
+  readonly name: string;
+}
+
+export interface Instruments {
+  readonly swap?: Swap;
+  /** Whether the program notes in `reached` each point that it passes. */
+  readonly marksPoints?: boolean;
+}
+
 /** What the generator gathers while it writes one program. */
 export class Unit {
   readonly sites: Site[] = [];
+  readonly points: Point[] = [];
   readonly definitions: string[] = [];
   longestString = STRING_CAPACITY;
   /** Whose body is being written. Missing in the configuration. */
@@ -23,7 +44,20 @@ export class Unit {
   private temporaries = { inUse: 0, most: 0 };
   private names = 0;
 
-  constructor(readonly dialect: Dialect) {}
+  constructor(
+    readonly dialect: Dialect,
+    private readonly instruments: Instruments = {},
+  ) {}
+
+  swapped<Node>(node: Node): Node {
+    const { swap } = this.instruments;
+    return swap && swap.node === node ? (swap.replacement as Node) : node;
+  }
+
+  mark(kind: Point["kind"], span: Span, name: string): string {
+    if (!this.instruments.marksPoints || this.pou?.isStandard || isGenerated(span)) return "";
+    return `reached[${this.points.push({ kind, span, name }) - 1}] = 1; `;
+  }
 
   /** A fault in a standard block is put down to the call of that block. */
   site(span: Span, defect?: Defect): string {

@@ -1,7 +1,7 @@
 /** The variables of a design, as a scenario names them. */
 import type { Design } from "../compile.js";
 import { didYouMean } from "../diagnostic.js";
-import { readAddress } from "../model/address.js";
+import { readAddress, type Address } from "../model/address.js";
 import { isOwn, placeFor, rootOf, type Place, type Variable } from "../model/program.js";
 import {
   blockOf,
@@ -62,11 +62,25 @@ export class Signals {
     return this.listed("input", "I", most);
   }
 
-  private listed(kind: "input" | "output", area: "I" | "Q", most: number): Signal[] {
+  /** All that is located at %M. */
+  memory(most: number): Signal[] {
+    return this.listed(undefined, "M", most);
+  }
+
+  /** The top's other variables. */
+  locals(most: number): Signal[] {
+    return this.listed("local", undefined, most);
+  }
+
+  private listed(
+    kind: Variable["section"] | undefined,
+    area: Address["area"] | undefined,
+    most: number,
+  ): Signal[] {
     const isListed = ({ section, address, global, isImplicit }: Variable): boolean =>
       !isImplicit &&
       (section === kind ||
-        (global?.address ?? address)?.area === area ||
+        (area !== undefined && (global?.address ?? address)?.area === area) ||
         (kind === "output" && section === "inOut" && this.design.holder !== undefined));
     const own = this.tops.flatMap((top) =>
       fieldsOf(top)

@@ -1,29 +1,43 @@
-import { generate, type Dialect, type Site, type Wiring } from "../generate/index.js";
+import {
+  generate,
+  type Dialect,
+  type Instruments,
+  type Point,
+  type Site,
+  type Wiring,
+} from "../generate/index.js";
 import type { Controller } from "../model/program.js";
 import type { Scalar } from "../model/types.js";
 import { supportFor } from "../support/index.js";
 import { Stop } from "../support/stop.js";
 import { ScanFault, type Remark, type Stimulus, type Stretch } from "./trace.js";
 
-interface Machine {
+export interface Machine {
+  /** All that the program holds, as plain data. */
   readonly state: { readonly scan: number };
   /** Written to the driven variables before each scan. */
   readonly inputs: Scalar[];
   /** Runs towards scan `end`, and says whether it stopped after a scan that left other values than `seen`. */
   readonly advance: (end: number, seen: readonly Scalar[]) => boolean;
+  /** Writes the inputs, with no scan. */
+  readonly drive: () => void;
   readonly read: () => Scalar[];
 }
 
-/** One run of a controller from power-up, on a virtual clock. */
+/** Runs a controller on a virtual clock. */
 export class Simulation {
-  private readonly machine: Machine;
+  /** Gives a controller as it is at power-up. */
+  readonly powerUp: () => Machine;
+  private machine: Machine | undefined;
+  private readonly points: readonly Point[];
+  private readonly reached: Uint8Array;
   private readonly sites: readonly Site[];
   private readonly warned = new Map<number, Remark>();
   private readonly deviated = new Set<number>();
 
-  constructor(controller: Controller, wiring: Wiring, dialect: Dialect = "exact") {
-    const { text, sites } = generate(controller, wiring, dialect);
-    this.sites = sites;
+  constructor(controller: Controller, wiring: Wiring, dialect: Dialect = "exact", instruments?: Instruments) {
+    const { text, sites, points } = generate(controller, wiring, dialect, instruments);
+    [this.sites, this.points, this.reached] = [sites, points, new Uint8Array(points.length)];
     const support = supportFor({
       warn: (site, message) => {
         if (!this.warned.has(site)) this.warned.set(site, this.remark("doubtful-value", site, message));
@@ -31,8 +45,15 @@ export class Simulation {
       deviate: (site) => void this.deviated.add(site),
     });
     // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the text holds only checked names and quoted literals
-    const start = new Function(...Object.keys(support), text) as (...helpers: unknown[]) => Machine;
-    this.machine = start(...Object.values(support));
+    const start = new Function(...Object.keys(support), "reached", text) as (
+      ...helpers: unknown[]
+    ) => Machine;
+    this.powerUp = () => (this.machine = start(...Object.values(support), this.reached));
+  }
+
+  /** With `marksPoints`, each point, and whether any run so far has reached it. */
+  get coverage(): (Point & { readonly isReached: boolean })[] {
+    return this.points.map((point, index) => ({ ...point, isReached: this.reached[index] === 1 }));
   }
 
   /** The first from each place. */
@@ -50,8 +71,9 @@ export class Simulation {
     return [...this.deviated].flatMap((site) => this.sites[site] ?? []);
   }
 
+  /** Each run starts from power-up. */
   *run({ changes, scans }: Stimulus): Generator<Stretch> {
-    const { machine } = this;
+    const machine = this.powerUp();
     let values = machine.read();
     let next = 0;
     for (let from = 0; from < scans; from = machine.state.scan) {
@@ -72,6 +94,6 @@ export class Simulation {
   }
 
   private remark(rule: string, site: number, message: string): Remark {
-    return { rule, message, scan: this.machine.state.scan, span: this.sites[site]?.span };
+    return { rule, message, scan: this.machine?.state.scan ?? 0, span: this.sites[site]?.span };
   }
 }

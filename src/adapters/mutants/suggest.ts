@@ -1,0 +1,91 @@
+/** Turns inputs that may expose a surviving fault into scenarios that are seen to catch it. */
+import type { AdapterHost } from "../../plan/adapter.js";
+import { MAX_SAVED, type Survivor } from "../faults/score.js";
+import type { Answer } from "../formal/equivalence.js";
+import { spellingOf } from "../scenarios/clocking.js";
+import { valueOf } from "../scenarios/probes.js";
+import { type RtlRig, toScenario } from "../scenarios/rig.js";
+import { Explorer } from "../search/explorer.js";
+import { cutAt, lengthOf, type Stimulus } from "../search/rig.js";
+import { type Column, recordOutputs, saveScenario } from "../search/save.js";
+import { shrink } from "../search/shrink.js";
+import type { Selector } from "./selector.js";
+
+const MOST_FROM_SOLVER = 2 * MAX_SAVED;
+const RANDOM = { runs: 4, steps: 400, shrinkTries: 20 };
+
+export class Suggestions {
+  readonly exposedBy = new Map<number, string>();
+  private saved = 0;
+
+  constructor(
+    private readonly rig: RtlRig,
+    private readonly selector: Selector,
+    private readonly survivors: ReadonlyMap<number, Survivor>,
+    private readonly host: AdapterHost,
+  ) {}
+
+  /** `answers` are of a model in which a step is a cycle. Random runs are for the faults that have none. */
+  async search(answers: ReadonlyMap<number, Answer>, seed: number): Promise<void> {
+    const isOpen = (fault: number): boolean => this.saved < MAX_SAVED && !this.exposedBy.has(fault);
+    // A longer one tends to catch more.
+    const found = [...answers]
+      .flatMap(([fault, rows]) => (rows === "same" ? [] : { fault, rows }))
+      .sort((a, b) => b.rows.length - a.rows.length);
+    let tries = 0;
+    for (const { fault, rows } of found)
+      if (isOpen(fault) && tries++ < MOST_FROM_SOLVER) await this.offer(this.fromSolver(rows));
+    for (const whole of new Explorer(this.rig, seed).stimuli(RANDOM.runs)) {
+      const open = [...this.survivors.keys()].filter((fault) => isOpen(fault) && !answers.has(fault));
+      if (open.length === 0) return;
+      const stimulus = cutAt(whole, Math.min(lengthOf(whole), RANDOM.steps));
+      const [first] = (await this.try(stimulus, open)).caught;
+      if (!first) continue;
+      const [fault, step] = first;
+      const shows = async (candidate: Stimulus): Promise<number | undefined> =>
+        (await this.try(candidate, [fault])).caught.get(fault);
+      await this.offer(await shrink(this.rig, stimulus, step, shows, RANDOM.shrinkTries));
+    }
+  }
+
+  /** The solver's first cycle is the reset, which the design's own scenarios may hold for longer. */
+  private fromSolver(rows: Exclude<Answer, "same">): Stimulus {
+    const { harness, reset, inputs } = this.rig;
+    return rows.map((row, cycle) => ({
+      length: cycle === 0 ? (reset?.steps ?? 1) : 1,
+      values: harness.inputs.map((port, index) => {
+        const level = row.get(spellingOf(port.name, [...row.keys()]) ?? "");
+        if (cycle === 0 && index === reset?.input) return reset.level;
+        return level === undefined ? (inputs[index]?.idle ?? 0n) : valueOf(port, level);
+      }),
+    }));
+  }
+
+  /** What the workflow's simulator shows is expected, and the sound netlist must show it too. */
+  private async try(
+    stimulus: Stimulus,
+    faults: readonly number[],
+  ): Promise<{ caught: ReadonlyMap<number, number>; columns: Column[] }> {
+    const { columns, steps } = await recordOutputs(this.rig, stimulus);
+    if (steps < lengthOf(stimulus)) return { caught: new Map(), columns };
+    const { caught } = await this.selector.play(toScenario(this.rig.harness, stimulus, columns), [
+      0,
+      ...faults,
+    ]);
+    return { caught: caught.has(0) ? new Map() : caught, columns };
+  }
+
+  private async offer(stimulus: Stimulus): Promise<void> {
+    const open = [...this.survivors.keys()].filter((fault) => !this.exposedBy.has(fault));
+    const { caught, columns } = await this.try(stimulus, open);
+    const [first] = caught.keys();
+    if (first === undefined) return;
+    const { line, text } = this.survivors.get(first) ?? {};
+    const file = saveScenario(this.host, `suggested-${++this.saved}.csv`, this.rig, {
+      title: { text: `Catches a fault${line ? ` on line ${line}` : ""} where ${text}` },
+      stimulus: cutAt(stimulus, Math.max(...caught.values()) + 1),
+      outputs: columns,
+    });
+    for (const fault of caught.keys()) this.exposedBy.set(fault, file);
+  }
+}
