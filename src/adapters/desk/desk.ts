@@ -10,7 +10,11 @@ export interface Desk {
 }
 
 export type Remark = Pick<Finding, "severity" | "message"> & { readonly rule: string } & (
-    | { readonly argument: string }
+    | {
+        readonly argument: string;
+        /** A place in one of the argument's strings. */
+        readonly within?: { readonly text: string; readonly offset: number };
+      }
     | (Extent & { readonly file: string; readonly text: string })
   );
 

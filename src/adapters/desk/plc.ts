@@ -11,8 +11,10 @@ import {
   type Source,
 } from "../../softplc/index.js";
 import { bindScenario } from "../plc/bind.js";
+import { plcVocabulary } from "../plc/probes.js";
 import { cycleOf, refusalOf } from "../plc/program.js";
 import { badArgument, readText, type Desk, type Remark } from "./desk.js";
+import { checkProperties } from "./properties.js";
 import { checkScenarios } from "./scenarios.js";
 
 /** The errors that a file in some other folder could mend. */
@@ -40,7 +42,11 @@ export async function checkPlc(args: ValueRecord, desk: Desk): Promise<Remark[]>
       pace: Number(design.controller.period),
       bind: (scenario) => bindScenario(scenario, signals, 0),
     });
-    return [...toRemarks([...diagnostics, ...review(design)], sources), ...scenarios];
+    return [
+      ...toRemarks([...diagnostics, ...review(design)], sources),
+      ...scenarios,
+      ...checkProperties(args, plcVocabulary(design, signals)),
+    ];
   } catch (error) {
     if (error instanceof InvalidProject) return [badArgument("top", error.message)];
     throw error;

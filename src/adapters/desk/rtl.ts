@@ -7,8 +7,11 @@ import { readDesign, type Design } from "../rtl/design.js";
 import type { FileSearch } from "../rtl/file-search.js";
 import { findMentions, withoutComments, withoutStrings } from "../rtl/verilog-text.js";
 import { vhdlUnits, withoutVhdlComments } from "../rtl/vhdl-text.js";
-import { bindClocks, readClocking } from "../scenarios/clocking.js";
+import { bindClocks, type Clocking, readClocking } from "../scenarios/clocking.js";
+import { rtlVocabulary } from "../scenarios/probes.js";
+import type { Probe, Vocabulary } from "../search/rig.js";
 import { badArgument, readText, type Desk, type Remark } from "./desk.js";
+import { checkProperties } from "./properties.js";
 import { checkScenarios } from "./scenarios.js";
 import { moduleHeads } from "./verilog-modules.js";
 import { verilogPorts } from "./verilog-ports.js";
@@ -46,11 +49,13 @@ async function checkAgainst(
   // A port of unknown width may be a clock.
   const candidates = written.map((port) => ({ ...port, width: port.width ?? 1 }));
   try {
-    const { main, running, pace } = bindClocks(given, { ports: candidates, hasEdges: false }, top);
-    return await checkScenarios(args, desk, {
+    const clocking = bindClocks(given, { ports: candidates, hasEdges: false }, top);
+    const { main, running, pace } = clocking;
+    const ofScenarios = await checkScenarios(args, desk, {
       pace,
       bind: (scenario) => bindScenario(scenario, portsFor(scenario, written), main, [...running.keys()]),
     });
+    return [...ofScenarios, ...checkProperties(args, vocabularyOf(written, clocking))];
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
     const isMain = (message: string): boolean => message.includes(JSON.stringify(given.main ?? null));
@@ -58,6 +63,25 @@ async function checkAgainst(
       badArgument(isMain(message) ? "clock" : "clocks", message),
     );
   }
+}
+
+/** It takes any sign and any index, and a port of unknown width both as a bit and as a number. */
+function vocabularyOf(written: readonly WrittenPort[], clocking: Clocking): Vocabulary {
+  const ports = written.map((port): Port => ({
+    ...port,
+    width: port.width ?? ANY_WIDTH,
+    indices: [ANY_WIDTH, -ANY_WIDTH],
+  }));
+  const vocabulary = rtlVocabulary(withDrivenSides(ports), clocking);
+  const isOpen = ({ name }: Probe): boolean =>
+    written.some((port) => port.width === undefined && name.startsWith(port.name));
+  return {
+    ...vocabulary,
+    find(name) {
+      const probe = vocabulary.find(name);
+      return { ...probe, isBit: probe.isBit || isOpen(probe), whyUnordered: undefined };
+    },
+  };
 }
 
 /** A column named `data[7:0]` is believed where the width is unknown. */

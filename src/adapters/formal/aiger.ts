@@ -23,7 +23,7 @@ export function readGraph(text: string): Graph {
   };
 }
 
-/** Builds a graph with one output, whose latches start at 0. Like gates are made once. */
+/** Builds a graph whose latches start at 0. Like gates are made once. */
 export class GraphBuilder {
   private readonly gates: number[] = [];
   private readonly known = new Map<number, number>();
@@ -60,13 +60,13 @@ export class GraphBuilder {
   }
 
   /** The binary form, which is the one that ABC reads. */
-  write(next: readonly number[], output: number): Buffer {
+  write(next: readonly number[], outputs: readonly number[]): Buffer {
     const { inputs, latches, gates } = this;
     const count = gates.length / 2;
     const head = [
-      `aig ${inputs + latches + count} ${inputs} ${latches} 1 ${count}`,
+      `aig ${inputs + latches + count} ${inputs} ${latches} ${outputs.length} ${count}`,
       ...next,
-      output,
+      ...outputs,
       "",
     ].join("\n");
     const bytes: number[] = [];
@@ -79,4 +79,16 @@ export class GraphBuilder {
     }
     return Buffer.concat([Buffer.from(head), Buffer.from(bytes)]);
   }
+}
+
+/** The outputs of a graph in the binary form, in which they are still text. */
+export function readOutputs(text: string): number[] {
+  const [, , , latches = 0, outputs = 0, , bad = 0] = text
+    .slice(0, text.indexOf("\n"))
+    .split(" ")
+    .map(Number);
+  return text
+    .split("\n", 1 + latches + outputs + bad)
+    .slice(1 + latches)
+    .map(Number);
 }

@@ -23,6 +23,7 @@ export interface Model {
   /** For `read_json`. The design's ports are `p0`, `p1` and so on, in the order of `ports`. */
   readonly json: string;
   readonly ports: readonly { readonly name: string; readonly isInput: boolean; readonly width: number }[];
+  readonly cellNames: ReadonlySet<string>;
   readonly freeWidth: number;
   /** What was cut out, for a message. */
   readonly cut: string | undefined;
@@ -88,6 +89,7 @@ export function modelOf(given: Module): Model {
       isInput: direction === "input",
       width: bits.length,
     })),
+    cellNames: new Set(Object.keys(cells)),
     freeWidth: free.length,
     cut: cut.map(whyCut)[0] ?? (free.length > 0 ? "an inout port" : undefined),
     hasOneClock,

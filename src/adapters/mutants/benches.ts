@@ -7,11 +7,11 @@ import { Builds } from "../benches/build.js";
 import { BenchRunner } from "../benches/runner.js";
 import { POWER_UP_MODEL } from "../icarus/power-up.js";
 import { Halt, isError } from "../outcome.js";
-import type { Design } from "../rtl/design.js";
 import type { Stage, StagedFile } from "../rtl/stage.js";
 import { literally, withoutComments } from "../rtl/verilog-text.js";
 import type { Module } from "../yosys/netlist.js";
-import { PLANTED, type Planted, SELECTOR } from "./plant.js";
+import type { Faults, Logic } from "./list.js";
+import { plant, PLANTED, SELECTOR } from "./plant.js";
 
 /** A fault can keep a bench waiting for ever. It is taken to do so after this many times the sound run. */
 const PATIENCE = { times: 10, leastMs: 2000 };
@@ -24,13 +24,14 @@ export interface BenchTrials {
 }
 
 export async function runBenchesOn(
-  faults: readonly number[],
-  parts: { readonly design: Design; readonly sound: Module; readonly planted: Planted },
+  { design, netlist }: Logic,
+  faults: Faults,
   args: ValueRecord,
-  { host, files }: Stage,
+  own: Stage,
 ): Promise<BenchTrials> {
-  const { design, sound, planted } = parts;
-  const standIn = standInFor(design.top, sound) + POWER_UP_MODEL + planted.verilog;
+  const { host, files } = own;
+  const standIn =
+    standInFor(design.top, netlist.module) + POWER_UP_MODEL + (await plant(netlist, faults, [], own));
   const builds = new Builds(args, host, files, (stage, copies) =>
     replaceTop(design.top, standIn, stage, copies),
   );
@@ -50,7 +51,7 @@ export async function runBenchesOn(
     const failure = await failureWith(0, bench.timeoutMs);
     if (failure) return `on the netlist with no fault, ${failure.message}`;
     const patienceMs = PATIENCE.leastMs + PATIENCE.times * (performance.now() - started);
-    for (const fault of faults.filter((each) => !caught.has(each)))
+    for (const fault of [...faults.keys()].filter((each) => !caught.has(each)))
       if (await failureWith(fault, patienceMs)) caught.add(fault);
     return undefined;
   };

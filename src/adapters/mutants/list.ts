@@ -1,5 +1,20 @@
 /** The faults that Yosys's `mutate` offers, less those that would say nothing about the scenarios. */
-import { type Cell, clockBitsOf, isFlipFlop, isVendorCell, type Module } from "../yosys/netlist.js";
+import { readFileSync } from "node:fs";
+import type { ValueRecord } from "../../plan/value.js";
+import { maxFaultsOf, sampleOf } from "../faults/score.js";
+import { Halt } from "../outcome.js";
+import type { Design } from "../rtl/design.js";
+import type { Stage } from "../rtl/stage.js";
+import { seedOf } from "../search/settings.js";
+import { buildLogic } from "../yosys/logic.js";
+import {
+  type Cell,
+  clockBitsOf,
+  isFlipFlop,
+  isVendorCell,
+  type Module,
+  type Netlist,
+} from "../yosys/netlist.js";
 
 export interface Mutation {
   readonly mode: "inv" | "const0" | "const1" | "cnot0" | "cnot1";
@@ -17,11 +32,32 @@ const MEMORY_PINS = new Set(["RD_ADDR", "RD_DATA", "WR_ADDR", "WR_DATA", "WR_EN"
 /** So many are asked for, since some are left out. */
 const SURPLUS = 3;
 
-export function listCommand(most: number, seed: number, file: string): string {
-  return `mutate -list ${SURPLUS * most} -seed ${seed} -o ${file}`;
+export const WAY_OUT = "To go without fault injection, set min_score = none.";
+
+/** By their numbers, which start at 1. */
+export type Faults = ReadonlyMap<number, Mutation>;
+
+export interface Logic {
+  readonly design: Design;
+  readonly netlist: Netlist;
 }
 
-export function readMutations(list: string, module: Module): Mutation[] {
+export async function listFaults(args: ValueRecord, stage: Stage): Promise<Logic & { faults: Faults }> {
+  const file = stage.own("mutations.ys");
+  const list = `mutate -list ${SURPLUS * maxFaultsOf(args)} -seed ${seedOf(args)} -o ${file}`;
+  const logic = await buildLogic(args, stage, [list]).catch((error: unknown) => {
+    if (!(error instanceof Halt) || error.judgement.verdict !== "fail") throw error;
+    const advice = { severity: "error", message: `Faults are planted by Yosys. ${WAY_OUT}` } as const;
+    throw new Halt("fail", error.message, [...error.judgement.findings, advice]);
+  });
+  const mutations = sampleOf(
+    readMutations(readFileSync(stage.pathOf(file), "latin1"), logic.netlist.module),
+    args,
+  );
+  return { ...logic, faults: new Map(mutations.map((mutation, index) => [index + 1, mutation])) };
+}
+
+function readMutations(list: string, module: Module): Mutation[] {
   const clocks = clockBitsOf(module);
   const mutations = [...list.matchAll(LINE)].flatMap(
     ([, mode, cellName = "", pin = "", bit, control]): Mutation[] => {

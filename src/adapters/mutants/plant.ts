@@ -1,52 +1,37 @@
 /** One netlist that holds every fault, and a port that selects one. Number 0 is the sound design. */
 import { readFileSync } from "node:fs";
 import { withPowerUp } from "../icarus/power-up.js";
-import { toolBroke } from "../outcome.js";
 import type { Stage } from "../rtl/stage.js";
-import { type Bit, type Module, type Netlist, readNetlist, withoutUnknowns } from "../yosys/netlist.js";
+import { type Bit, type Netlist, withoutUnknowns } from "../yosys/netlist.js";
 import { runYosys } from "../yosys/run-yosys.js";
-import { type Mutation, plantCommand } from "./list.js";
+import { type Faults, plantCommand } from "./list.js";
 
 export const PLANTED = "trellis_planted";
-export const SELECTOR = { name: "trellis_fault", width: 16 };
+export const SELECTOR = { name: "trellis_fault", width: 14 };
 /** A task of the module, which puts every register and memory back as it is at power-up. */
 export const RESTART = "trellis_restart";
 export const SHOWN = "trellis_shown";
 
-export interface Planted {
-  readonly module: Module;
-  readonly verilog: string;
-}
-
-/** Each of `shown` becomes an output of the Verilog, named `SHOWN` and its position. */
+/** Gives Verilog, in which each of `shown` is an output, named `SHOWN` and its position. */
 export async function plant(
   { module, blackBoxes }: Netlist,
-  mutations: readonly Mutation[],
+  faults: Faults,
   shown: readonly (readonly Bit[])[],
   stage: Stage,
-): Promise<Planted> {
-  const load = (name: string, own: Module): string =>
-    `read_json ${stage.write(name, JSON.stringify({ modules: { ...blackBoxes, [PLANTED]: own } }))}`;
-  const planting = mutations.map((mutation, index) => plantCommand(mutation, PLANTED, SELECTOR, index + 1));
-  const sound = withoutUnknowns(module);
+): Promise<string> {
   const ports = Object.fromEntries(
     shown.map((bits, index) => [SHOWN + index, { direction: "output" as const, bits }]),
   );
-  const [json, verilog] = [stage.own("planted.json"), stage.own("planted.v")];
+  const sound = withPowerUp(withoutUnknowns({ ...module, ports: { ...module.ports, ...ports } }));
+  const file = stage.own("planted.v");
   await runYosys(stage, [
-    load("sound.json", sound),
-    ...planting,
-    `write_json ${json}`,
-    "design -reset",
-    load("simulated.json", withPowerUp({ ...sound, ports: { ...sound.ports, ...ports } })),
-    ...planting,
+    `read_json ${stage.write("sound.json", JSON.stringify({ modules: { ...blackBoxes, [PLANTED]: sound } }))}`,
+    ...[...faults].map(([number, mutation]) => plantCommand(mutation, PLANTED, SELECTOR, number)),
     "zinit -all",
     "opt_clean -purge",
-    `write_verilog -noattr ${verilog}`,
+    `write_verilog -noattr ${file}`,
   ]);
-  const planted = readNetlist(stage.pathOf(json));
-  if (!planted) throw toolBroke("yosys", 0, "It wrote no netlist with the faults.");
-  return { module: planted.module, verilog: withRestart(readFileSync(stage.pathOf(verilog), "latin1")) };
+  return withRestart(readFileSync(stage.pathOf(file), "latin1"));
 }
 
 /** After `zinit`, only memories start at anything but 0, and Yosys gives those an `initial` block each. */

@@ -2,15 +2,18 @@
 import { createWriteStream, existsSync, readFileSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { type BoundScenario, entryAt, stretchesOf, toBits } from "../../waveform/index.js";
+import { noBaseline } from "../faults/score.js";
 import { compile } from "../icarus/compile.js";
 import { stageNetlist } from "../icarus/netlist-simulator.js";
 import { toolBroke } from "../outcome.js";
-import type { Design } from "../rtl/design.js";
 import { CONTAINED } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import { spellingOf } from "../scenarios/clocking.js";
 import { BENCH, FILES, type Harness } from "../scenarios/harness.js";
-import { PLANTED, type Planted } from "./plant.js";
+import type { NamedScenario } from "../scenarios/player.js";
+import type { Bit } from "../yosys/netlist.js";
+import type { Faults, Logic } from "./list.js";
+import { plant, PLANTED } from "./plant.js";
 import { FAULTS_FILE, writeSelectorBench } from "./selector-bench.js";
 
 export interface Played {
@@ -29,24 +32,47 @@ export class Selector {
     private readonly hasModels: boolean,
   ) {}
 
+  /** `shown` are the bits of which `play` reports toggles. */
   static async build(
-    planted: Planted,
-    shown: readonly number[],
+    { design, netlist }: Logic,
+    faults: Faults,
+    shown: readonly (readonly Bit[])[],
     harness: Harness,
-    design: Design,
     stage: Stage,
   ): Promise<Selector> {
-    const staged = await stageNetlist({ top: PLANTED, module: planted.module }, design, stage, [
-      stage.write("planted.v", planted.verilog),
-    ]);
-    const names = harness.dut.ports.map(
-      ({ name }) => spellingOf(name, Object.keys(planted.module.ports)) ?? name,
+    const { module } = netlist;
+    const file = stage.write("planted.v", await plant(netlist, faults, shown, stage));
+    const staged = await stageNetlist({ top: PLANTED, module }, design, stage, [file]);
+    const names = harness.dut.ports.map(({ name }) => spellingOf(name, Object.keys(module.ports)) ?? name);
+    const bench = writeSelectorBench(
+      harness,
+      names,
+      shown.map(({ length }) => length),
+      stage,
     );
-    const { program } = await compile(staged, {
-      modules: [BENCH],
-      file: writeSelectorBench(harness, names, shown, stage),
-    });
+    const { program } = await compile(staged, { modules: [BENCH], file: bench });
     return new Selector(harness, stage, program, staged.libraries.models.length > 0);
+  }
+
+  /** Gives the faults that no scenario catches. The shortest go first, as they are the cheapest to fail. */
+  async playAll(
+    scenarios: readonly NamedScenario[],
+    faults: readonly number[],
+    onPlayed?: (played: Played) => void,
+  ): Promise<number[]> {
+    let uncaught = [...faults];
+    for (const scenario of scenarios.toSorted((a, b) => a.lastStep - b.lastStep)) {
+      const played = await this.play(scenario, [0, ...uncaught]);
+      const step = played.caught.get(0);
+      if (step !== undefined)
+        throw noBaseline(
+          `With no fault planted, the logic that Yosys builds fails this scenario in cycle ${step}.`,
+          { file: scenario.file },
+        );
+      onPlayed?.(played);
+      uncaught = uncaught.filter((fault) => !played.caught.has(fault));
+    }
+    return uncaught;
   }
 
   async play(scenario: BoundScenario, faults: readonly number[]): Promise<Played> {

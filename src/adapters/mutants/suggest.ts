@@ -1,7 +1,7 @@
 /** Turns inputs that may expose a surviving fault into scenarios that are seen to catch it. */
 import type { AdapterHost } from "../../plan/adapter.js";
 import { MAX_SAVED, type Survivor } from "../faults/score.js";
-import type { Answer } from "../formal/equivalence.js";
+import type { Answer } from "./equivalence.js";
 import { spellingOf } from "../scenarios/clocking.js";
 import { valueOf } from "../scenarios/probes.js";
 import { type RtlRig, toScenario } from "../scenarios/rig.js";

@@ -42,10 +42,8 @@ export function injectFaults(args: ValueRecord, host: AdapterHost): Promise<Adap
     const uncaught: Fault[] = [];
     for (const fault of planted) if (await survives(design, cases, fault, host.signal)) uncaught.push(fault);
 
-    const describe = ({ span, change }: Fault): string => {
-      const text = design.texts.inOneLine(span).replace(/;$/, "");
-      return `\`${text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED - 3)}...` : text}\` ${change}`;
-    };
+    const describe = ({ extent, change }: Fault): string =>
+      `\`${excerpt(design.texts.inOneLine(extent))}\` ${change}`;
     const { exposedBy, inert } = await new Survivors(rig, host, describe).examine(uncaught, seedOf(args));
     const survivors = uncaught
       .filter((fault) => !inert.has(fault))
@@ -56,6 +54,15 @@ export function injectFaults(args: ValueRecord, host: AdapterHost): Promise<Adap
       minScore,
     );
   });
+}
+
+/** The model keeps no brackets, so one at either end of an expression is put back. */
+function excerpt(written: string): string {
+  let [depth, lowest] = [0, 0];
+  for (const bracket of written.match(/[()]/g) ?? [])
+    lowest = Math.min(lowest, (depth += bracket === "(" ? 1 : -1));
+  const text = "(".repeat(-lowest) + written.replace(/;$/, "") + ")".repeat(depth - lowest);
+  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED - 3)}...` : text;
 }
 
 async function passes(

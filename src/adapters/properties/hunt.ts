@@ -83,7 +83,7 @@ export class Hunt {
   /** `outputs` are those that the design gives on these inputs. */
   fail(property: Property, finding: Finding, stimulus: Stimulus, outputs: readonly Column[]): void {
     const [id, ...otherIds] = property.ids;
-    const title = { id, otherIds, text: `inputs that put to the test that ${property.text}` };
+    const title = { id, otherIds, text: `inputs found to violate this: ${property.text}` };
     const blamed = new Set(property.probes.map((position) => this.set.probes[position]?.key));
     const file = saveScenario(this.host, `violation-${++this.saved}.csv`, this.rig, {
       title,
@@ -114,6 +114,7 @@ export class Hunt {
         compared,
         examined,
       ),
+      ...(this.violated.size > 0 && { summary: examined }),
       cases: properties.flatMap((each) => (doubts.get(each) ? [] : caseOf(each, !this.violated.has(each)))),
     };
   }

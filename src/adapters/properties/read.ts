@@ -14,13 +14,21 @@ const MAX_PROPERTIES = 1000;
 const MAX_LENGTH = 10_000;
 const FORMS = `"never A and B", "always A", "while A, B", "after A, B within 2 scans" or "A only after B for 100 ms"`;
 
+export interface Mistake extends Problem {
+  readonly written: string;
+}
+
 /** Halts with the mistake of every invalid property. */
 export function loadProperties(args: ValueRecord, vocabulary: Vocabulary): PropertySet {
   const written = toWords(args["properties"] ?? []);
   if (written.length === 0) throw invalidCall("There are no properties, so nothing would be checked.");
   const { mistakes, ...set } = readProperties(written, vocabulary);
   if (mistakes.length > 0)
-    throw new Halt("invalid", `${mistakes.length} of ${countedProperties(written.length)} invalid`, mistakes);
+    throw new Halt(
+      "invalid",
+      `${mistakes.length} of ${countedProperties(written.length)} invalid`,
+      mistakes.map(toFinding),
+    );
   return set;
 }
 
@@ -31,16 +39,16 @@ export function countedProperties(count: number): string {
 export function readProperties(
   all: readonly string[],
   vocabulary: Vocabulary,
-): PropertySet & { mistakes: Finding[] } {
+): PropertySet & { mistakes: Mistake[] } {
   if (all.length > MAX_PROPERTIES)
     throw invalidCall(`There may be ${countedProperties(MAX_PROPERTIES)} at most.`);
   const probes: Probe[] = [];
   const properties: Property[] = [];
-  const mistakes: Finding[] = [];
+  const mistakes: Mistake[] = [];
   for (const written of new Set(all.map(oneLine))) {
     const read = attempt(() => readProperty(written, vocabulary, probes));
     if (read.ok) properties.push(read.value);
-    else mistakes.push(toFinding(written, read.problem));
+    else mistakes.push({ written, ...read.problem });
   }
   return { properties, probes, mistakes };
 }
@@ -59,7 +67,7 @@ export function idsIn(written: string): { ids: string[]; start: number } {
     : { ids: [], start: 0 };
 }
 
-function toFinding(written: string, { column, message }: Problem): Finding {
+function toFinding({ written, column, message }: Mistake): Finding {
   return {
     severity: "error",
     rule: "invalid-property",

@@ -54,7 +54,7 @@ export class DesignChecker {
         (await this.examine(subject.language, args, unsaved));
       kept.set(key, examined);
       for (const remark of examined.remarks) {
-        const span = "file" in remark ? spanOf(remark) : subject.originOf(remark.argument);
+        const span = "file" in remark ? spanOf(remark) : narrowed(subject.originOf(remark.argument), remark);
         diagnostics.set([span.file.path, span.start, remark.message].join(), toDiagnostic(remark, span));
       }
     }
@@ -142,6 +142,15 @@ function versionOf(path: string, unsaved: Unsaved): string {
 
 function spanOf({ file, text, start, end }: Extract<Remark, { file: string }>): Span {
   return new SourceFile(file, text).span(start, end);
+}
+
+/** To the word at fault, where the string stands in the source just as it was read. */
+function narrowed(span: Span, { within }: Extract<Remark, { argument: string }>): Span {
+  const { text } = span.file;
+  const at = within ? text.slice(span.start, span.end).indexOf(`"${within.text}"`) : -1;
+  if (!within || at < 0) return span;
+  const start = span.start + at + 1 + within.offset;
+  return span.file.span(start, start + Math.max(within.text.slice(within.offset).search(/[\s,]|$/), 1));
 }
 
 function toDiagnostic({ rule, severity, message }: Remark, span: Span): Diagnostic {

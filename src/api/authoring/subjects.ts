@@ -28,7 +28,7 @@ export interface Subject {
 }
 
 const DESIGN_ARGUMENTS = ["sources", "top", "cycle", "libraries", "includes"];
-const SCENARIO_ARGUMENTS = ["scenarios", "clock", "clocks", "period", "parameters"];
+const SCENARIO_ARGUMENTS = ["scenarios", "clock", "clocks", "period", "parameters", "properties"];
 
 export function subjectsOf({ program, drafted, diagnostics }: Inspection): Subject[] {
   if (!program) return [];

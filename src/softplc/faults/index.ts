@@ -12,8 +12,10 @@ import { variablesIn, type Reach } from "./reach.js";
 
 export interface Fault {
   readonly span: Span;
+  /** All the text that it changes. The span of an operation is only its operator. */
+  readonly extent: Span;
   readonly swap: Swap;
-  /** Follows the text of its span, as in "is dropped". */
+  /** Follows that text, as in "is dropped". */
   readonly change: string;
   /** The text alone shows that it changes nothing. */
   readonly isInert: boolean;
@@ -27,6 +29,7 @@ export function findFaults({ controller }: Design, reach: Reach, watched: readon
   const toFaults = (whole: Expr, slips: readonly Slip[], isIdle = false): Fault[] =>
     [...slips, ...slipsIn(whole, period)].map((slip) => ({
       span: slip.node.span,
+      extent: extentOf(slip.node, slip.node),
       swap: slip,
       change: slip.change,
       isInert: isIdle || foldsAlike(whole, slip),
@@ -64,7 +67,13 @@ function dropped(node: Stmt, isInert: boolean): Fault[] {
   if ("body" in node || "branches" in node) return [];
   const { span } = node;
   return [
-    { span, swap: { node, replacement: { kind: "if", span, branches: [] } }, change: "is dropped", isInert },
+    {
+      span,
+      extent: extentOf(node, ...expressionsOf(node)),
+      swap: { node, replacement: { kind: "if", span, branches: [] } },
+      change: "is dropped",
+      isInert,
+    },
   ];
 }
 
@@ -86,8 +95,17 @@ function ofInitial(node: Variable["initial"], type: Type, isWritten: boolean, pe
   if (node?.kind !== "value" || !isScalar(type) || (isWritten && node.value === zeroOf(type))) return [];
   return neighboursOf(node.value, type, period).map(({ value, text }) => ({
     span: node.span,
+    extent: node.span,
     swap: { node, replacement: { ...node, value, onTarget: undefined } },
     change: `becomes ${text}`,
     isInert: false,
   }));
+}
+
+function extentOf({ span }: Expr | Stmt, ...inside: readonly Expr[]): Span {
+  const spans = within(inside).flatMap((part) => (part.span.file === span.file ? part.span : []));
+  return spans.reduce(
+    (all, { start, end }) => ({ ...all, start: Math.min(all.start, start), end: Math.max(all.end, end) }),
+    span,
+  );
 }
