@@ -6,7 +6,6 @@ import { Halt, toolBroke } from "../outcome.js";
 import type { Hunt } from "../properties/hunt.js";
 import type { Property } from "../properties/property.js";
 import type { Stage } from "../rtl/stage.js";
-import { spellingOf } from "../scenarios/clocking.js";
 import { valueOf } from "../scenarios/probes.js";
 import type { RtlRig } from "../scenarios/rig.js";
 import type { Stimulus } from "../search/rig.js";
@@ -14,7 +13,7 @@ import { recordOutputs } from "../search/save.js";
 import { buildLogic } from "../yosys/logic.js";
 import { runYosys } from "../yosys/run-yosys.js";
 import { Checker, CHECKER } from "./checker.js";
-import { loweringFor, type Model, modelOf } from "./model.js";
+import { type Model, modelOf } from "./model.js";
 import { type Moment, momentsOf } from "./moments.js";
 
 /** A property's time up to this is added to the depth, so that it can run out. */
@@ -37,7 +36,7 @@ export async function searchAllInputs(
       message,
       requirement: property?.ids[0],
     });
-  const model = modelFor(rig, modelOf((await buildLogic(args, stage)).netlist.module));
+  const model = modelOf((await buildLogic(args, stage)).netlist.module, rig.harness.clocking);
   const cycles = depth + Math.max(...properties.map(({ steps }) => (steps <= LONGEST_ADDED ? steps : 0)));
   const moments = momentsOf(rig.harness, (rig.reset?.steps ?? 0) + cycles, model.hasOneClock);
   if (!moments)
@@ -86,13 +85,6 @@ export async function searchAllInputs(
   if (undecided.length > 0) return undefined;
   const reset = rig.reset && ` after ${rig.inputs[rig.reset.input]?.probe.name} = ${rig.reset.level}`;
   return `${counted(cycles, "cycle")} of any inputs${reset ?? ""}`;
-}
-
-/** A cycle is one step of the solver only if it is a cycle of the workflow's `clock`. */
-function modelFor({ harness: { clocking } }: RtlRig, model: Model): Model {
-  const isMain = model.clock === undefined || spellingOf(model.clock, [clocking.main ?? ""]) !== undefined;
-  const hasOneClock = model.hasOneClock && isMain && clocking.running.size === 0;
-  return { ...model, hasOneClock, lowering: loweringFor(hasOneClock) };
 }
 
 class Solver {

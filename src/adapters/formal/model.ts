@@ -1,5 +1,6 @@
 /** Logic as a solver can take it. What it cannot take is cut out, in the way that allows more behaviour and never less. */
 import { mapValues } from "../../plan/value.js";
+import { type Clocking, spellingOf } from "../scenarios/clocking.js";
 import { isLatch } from "../yosys/logic-graph.js";
 import {
   type Bit,
@@ -27,15 +28,14 @@ export interface Model {
   readonly freeWidth: number;
   /** What was cut out, for a message. */
   readonly cut: string | undefined;
-  /** Every register acts on the rising edge of one input, so a solver's step is a cycle. Otherwise it is any moment. */
+  /** Every register acts on the rising edge of the main clock, so a solver's step is a cycle. Otherwise it is any moment. */
   readonly hasOneClock: boolean;
-  /** The input with that edge. */
-  readonly clock: string | undefined;
   /** The commands that leave only logic and plain registers. */
   readonly lowering: readonly string[];
 }
 
-export function modelOf(given: Module): Model {
+/** Without `clocking`, any one input may be the clock. */
+export function modelOf(given: Module, clocking: Clocking | undefined): Model {
   const module = withoutUnknowns(given);
   const all = Object.entries(module.cells);
   const cut = all.flatMap(([, cell]) => (whyCut(cell) === undefined ? [] : cell));
@@ -79,7 +79,8 @@ export function modelOf(given: Module): Model {
   )?.[0];
   const hasOneClock =
     otherClock === undefined &&
-    (clockBit === undefined || clock !== undefined) &&
+    (clockBit === undefined || (clock !== undefined && isMain(clock, clocking))) &&
+    !clocking?.running.size &&
     !ports.some(([name, { bits }]) => name !== clock && bits.some((bit) => bit === clockBit)) &&
     Object.values(cells).every((cell) => takesOnlyRisingEdge(cell, clockBit));
   return {
@@ -93,12 +94,15 @@ export function modelOf(given: Module): Model {
     freeWidth: free.length,
     cut: cut.map(whyCut)[0] ?? (free.length > 0 ? "an inout port" : undefined),
     hasOneClock,
-    clock,
     lowering: loweringFor(hasOneClock),
   };
 }
 
-export function loweringFor(hasOneClock: boolean): string[] {
+function isMain(port: string, clocking: Clocking | undefined): boolean {
+  return !clocking || spellingOf(port, [clocking.main ?? ""]) !== undefined;
+}
+
+function loweringFor(hasOneClock: boolean): string[] {
   return [
     "memory_map",
     "setundef -zero -init -undriven",

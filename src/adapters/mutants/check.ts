@@ -2,18 +2,18 @@
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import { isList, type ValueRecord } from "../../plan/value.js";
 import { minScoreOf, noBaseline, score, type Trials } from "../faults/score.js";
-import { modelOf } from "../formal/model.js";
 import { invalidCall } from "../outcome.js";
 import { Stage, withStage } from "../rtl/stage.js";
 import { loadRig } from "../scenarios/rig.js";
 import { seedOf } from "../search/settings.js";
 import { runBenchesOn } from "./benches.js";
-import { compareWithSound } from "./equivalence.js";
-import { type Faults, listFaults, WAY_OUT } from "./list.js";
+import { Prover } from "./equivalence.js";
+import { listFaults, WAY_OUT } from "./list.js";
 import { Names } from "./names.js";
-import { Selector } from "./selector.js";
+import { Packed } from "./packed.js";
 import { Suggestions } from "./suggest.js";
 import { Toggles } from "./toggles.js";
+import { Trial } from "./trial.js";
 
 export function injectFaults(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return withStage(host, async (stage) => {
@@ -31,54 +31,43 @@ async function runTrials(args: ValueRecord, stage: Stage): Promise<Trials> {
     throw invalidCall("There are no scenarios and no benches, so nothing could catch a fault.");
   const { faults, ...logic } = await listFaults(args, stage);
   if (faults.size === 0) return { caught: 0, survivors: [], inert: 0, coverage: {}, warnings: [] };
-  const { module } = logic.netlist;
-  const names = new Names(module, stage);
-  const toggles = new Toggles(module, names);
-  let uncaught = faults;
-
+  const names = new Names(logic.netlist.module, stage);
+  const toggles = new Toggles(logic.netlist.module, names);
   const rig = hasScenarios ? await loadRig(args, new Stage(host, files, "source")) : undefined;
-  const shown = toggles.signals.map(({ bits }) => bits);
-  const selector =
-    rig && (await Selector.build(logic, faults, shown, rig.harness, new Stage(host, files, "faults")));
-  if (rig && selector) {
-    const missed = new Set(
-      await selector.playAll(rig.bound, [...faults.keys()], (played) => toggles.add(played)),
-    );
-    uncaught = only(uncaught, (fault) => missed.has(fault));
-  }
+  const trial = new Trial(logic, faults, rig, stage);
+  const selector = rig && (await trial.playScenarios(rig, toggles));
 
   const benches =
-    hasBenches && uncaught.size > 0 ? await runBenchesOn(logic, uncaught, args, stage) : undefined;
+    hasBenches && trial.open.size > 0 ? await runBenchesOn(logic, trial.open, args, stage) : undefined;
   if (!rig && benches?.used === 0)
     throw noBaseline(
       [...benches.warnings.map(({ message }) => message), `Add scenarios. ${WAY_OUT}`].join(" "),
     );
-  uncaught = only(uncaught, (fault) => !benches?.caught.has(fault));
-
-  const model = modelOf(module);
-  const reset = rig?.reset && {
-    name: rig.inputs[rig.reset.input]?.probe.name ?? "",
-    level: BigInt(rig.reset.level),
-  };
-  const answers = await compareWithSound(model, uncaught, reset, stage);
-  const harmful = only(uncaught, (fault) => answers.get(fault) !== "same");
-  const survivors = new Map([...harmful].map(([fault, mutation]) => [fault, names.describe(mutation)]));
-  const suggestions = rig && selector && new Suggestions(rig, selector, survivors, host);
-  await suggestions?.search(model.hasOneClock && model.cut === undefined ? answers : new Map(), seedOf(args));
-
+  trial.drop((fault) => benches?.caught.has(fault) ?? false);
   const { coverage = {}, warnings = [] } = rig ? toggles.result : {};
+  const found = {
+    caught: faults.size - trial.open.size,
+    coverage,
+    warnings: [...(benches?.warnings ?? []), ...warnings],
+  };
+  if (trial.open.size === 0) return { ...found, survivors: [], inert: 0 };
+
+  const gates = await trial.gates();
+  const shown = await new Packed(gates, host.signal).sample([...trial.open.keys()], seedOf(args));
+  const prover = new Prover(gates, stage);
+  const harmless = await prover.harmless([...trial.open.keys()].filter((fault) => !shown.has(fault)));
+  trial.drop((fault) => harmless.has(fault));
+  for (const [fault, rows] of prover.shown) shown.set(fault, rows.length - 1);
+
+  const survivors = new Map([...trial.open].map(([fault, mutation]) => [fault, names.describe(mutation)]));
+  const suggestions = rig && selector && new Suggestions(rig, selector, survivors, host);
+  await (trial.isExact ? suggestions?.askSolver(prover, shown) : suggestions?.tryRandomRuns(seedOf(args)));
   return {
-    caught: faults.size - uncaught.size,
+    ...found,
     survivors: [...survivors].map(([fault, survivor]) => ({
       ...survivor,
       exposedBy: suggestions?.exposedBy.get(fault),
     })),
-    inert: uncaught.size - harmful.size,
-    coverage,
-    warnings: [...(benches?.warnings ?? []), ...warnings],
+    inert: harmless.size,
   };
-}
-
-function only(faults: Faults, isKept: (fault: number) => boolean): Faults {
-  return new Map([...faults].filter(([fault]) => isKept(fault)));
 }

@@ -2,7 +2,6 @@
 import { createWriteStream, existsSync, readFileSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { type BoundScenario, entryAt, stretchesOf, toBits } from "../../waveform/index.js";
-import { noBaseline } from "../faults/score.js";
 import { compile } from "../icarus/compile.js";
 import { stageNetlist } from "../icarus/netlist-simulator.js";
 import { toolBroke } from "../outcome.js";
@@ -10,7 +9,6 @@ import { CONTAINED } from "../rtl/run-tool.js";
 import type { Stage } from "../rtl/stage.js";
 import { spellingOf } from "../scenarios/clocking.js";
 import { BENCH, FILES, type Harness } from "../scenarios/harness.js";
-import type { NamedScenario } from "../scenarios/player.js";
 import type { Bit } from "../yosys/netlist.js";
 import type { Faults, Logic } from "./list.js";
 import { plant, PLANTED } from "./plant.js";
@@ -52,27 +50,6 @@ export class Selector {
     );
     const { program } = await compile(staged, { modules: [BENCH], file: bench });
     return new Selector(harness, stage, program, staged.libraries.models.length > 0);
-  }
-
-  /** Gives the faults that no scenario catches. The shortest go first, as they are the cheapest to fail. */
-  async playAll(
-    scenarios: readonly NamedScenario[],
-    faults: readonly number[],
-    onPlayed?: (played: Played) => void,
-  ): Promise<number[]> {
-    let uncaught = [...faults];
-    for (const scenario of scenarios.toSorted((a, b) => a.lastStep - b.lastStep)) {
-      const played = await this.play(scenario, [0, ...uncaught]);
-      const step = played.caught.get(0);
-      if (step !== undefined)
-        throw noBaseline(
-          `With no fault planted, the logic that Yosys builds fails this scenario in cycle ${step}.`,
-          { file: scenario.file },
-        );
-      onPlayed?.(played);
-      uncaught = uncaught.filter((fault) => !played.caught.has(fault));
-    }
-    return uncaught;
   }
 
   async play(scenario: BoundScenario, faults: readonly number[]): Promise<Played> {

@@ -1,7 +1,7 @@
 /** Turns inputs that may expose a surviving fault into scenarios that are seen to catch it. */
 import type { AdapterHost } from "../../plan/adapter.js";
 import { MAX_SAVED, type Survivor } from "../faults/score.js";
-import type { Answer } from "./equivalence.js";
+import type { Prover, Rows } from "./equivalence.js";
 import { spellingOf } from "../scenarios/clocking.js";
 import { valueOf } from "../scenarios/probes.js";
 import { type RtlRig, toScenario } from "../scenarios/rig.js";
@@ -25,18 +25,23 @@ export class Suggestions {
     private readonly host: AdapterHost,
   ) {}
 
-  /** `answers` are of a model in which a step is a cycle. Random runs are for the faults that have none. */
-  async search(answers: ReadonlyMap<number, Answer>, seed: number): Promise<void> {
-    const isOpen = (fault: number): boolean => this.saved < MAX_SAVED && !this.exposedBy.has(fault);
-    // A longer one tends to catch more.
-    const found = [...answers]
-      .flatMap(([fault, rows]) => (rows === "same" ? [] : { fault, rows }))
-      .sort((a, b) => b.rows.length - a.rows.length);
+  private isOpen(fault: number): boolean {
+    return this.saved < MAX_SAVED && !this.exposedBy.has(fault);
+  }
+
+  /** For a model in which a step is a cycle. `shown` has the step at which each fault is known to show. */
+  async askSolver(prover: Prover, shown: ReadonlyMap<number, number>): Promise<void> {
     let tries = 0;
-    for (const { fault, rows } of found)
-      if (isOpen(fault) && tries++ < MOST_FROM_SOLVER) await this.offer(this.fromSolver(rows));
+    // A longer scenario tends to catch more.
+    for (const [fault] of [...shown].sort(([, a], [, b]) => b - a)) {
+      const rows = this.isOpen(fault) && tries++ < MOST_FROM_SOLVER && (await prover.inputsThatShow(fault));
+      if (rows) await this.offer(this.fromSolver(rows));
+    }
+  }
+
+  async tryRandomRuns(seed: number): Promise<void> {
     for (const whole of new Explorer(this.rig, seed).stimuli(RANDOM.runs)) {
-      const open = [...this.survivors.keys()].filter((fault) => isOpen(fault) && !answers.has(fault));
+      const open = [...this.survivors.keys()].filter((fault) => this.isOpen(fault));
       if (open.length === 0) return;
       const stimulus = cutAt(whole, Math.min(lengthOf(whole), RANDOM.steps));
       const [first] = (await this.try(stimulus, open)).caught;
@@ -49,7 +54,7 @@ export class Suggestions {
   }
 
   /** The solver's first cycle is the reset, which the design's own scenarios may hold for longer. */
-  private fromSolver(rows: Exclude<Answer, "same">): Stimulus {
+  private fromSolver(rows: Rows): Stimulus {
     const { harness, reset, inputs } = this.rig;
     return rows.map((row, cycle) => ({
       length: cycle === 0 ? (reset?.steps ?? 1) : 1,

@@ -10,11 +10,11 @@ import {
   ScanFault,
   Simulation,
 } from "../../softplc/index.js";
+import { breathe } from "../breathe.js";
 import { minScoreOf, noBaseline, sampleOf, score, type Trials } from "../faults/score.js";
 import { outcomeOf } from "../outcome.js";
 import { seedOf } from "../search/settings.js";
 import { compare } from "./compare.js";
-import { breathe } from "./pacing.js";
 import { placeOf } from "./program.js";
 import { loadRig } from "./rig.js";
 import type { Case } from "./suite.js";

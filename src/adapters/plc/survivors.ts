@@ -1,13 +1,13 @@
 /** For each fault that the scenarios missed: inputs that expose it, or a proof that there are none. */
 import type { AdapterHost } from "../../plan/adapter.js";
 import { compareStates, type Fault, type Scalar, ScanFault, Simulation } from "../../softplc/index.js";
+import { breathe } from "../breathe.js";
 import { MAX_SAVED } from "../faults/score.js";
 import { Explorer } from "../search/explorer.js";
 import { cutAt, lengthOf, type Stimulus } from "../search/rig.js";
 import { recordOutputs, saveScenario } from "../search/save.js";
 import { shrink } from "../search/shrink.js";
 import { findDivergence } from "./divergence.js";
-import { breathe } from "./pacing.js";
 import { allValues } from "./probes.js";
 import { type PlcRig, toChanges } from "./rig.js";
 
