@@ -72,8 +72,6 @@ test("the choice is seeded and bounded", async () => {
   expect(survivors(other!)).not.toEqual(survivors(one!));
 });
 
-const AND = "scan,a,b,q\n0,0,0,0\n1,1,0,0\n2,1,1,1\n";
-
 test.each([
   [80, "warn"],
   [80.1, "fail"],
@@ -86,8 +84,8 @@ test.each([
   [-1, "invalid"],
   ["most", "invalid"],
 ])("4 of 5 caught with min_score = %j is %s", async (min_score, verdict) => {
-  const project = plc(`${BITS} VAR m : BOOL; END_VAR`, "m := a AND b;\nIF m THEN q := m; END_IF;", AND);
-  const outcome = await project.check("plc.faults", { min_score, max_faults: 5, seed: 3 });
+  const project = plc(BITS, "q := a AND NOT b;", "scan,a,b,q\n0,1,0,1\n1,0,,0\n");
+  const outcome = await project.check("plc.faults", { min_score });
   expect(outcome.verdict).toBe(verdict);
 });
 
@@ -105,10 +103,12 @@ test.each([
 });
 
 test("a fault that no input can show in any state is left out", async () => {
-  const body = "t(IN := a, PT := T#50ms);\nq := t.Q AND a;";
+  const body = "t(IN := a, PT := T#50ms);\nq := t.Q AND (a OR b);";
   const scenario = "scan,a,q\n0,0,0\n9,1,\n14,,1\n16,0,0\n";
   const outcome = await plc(`${BITS} VAR t : TON; END_VAR`, body, scenario).check("plc.faults");
-  expect(outcome.summary).toMatch(/^9 of 9 faults caught \(100%\), 1 more changes nothing/);
+  // The timer is done only while `a` is on.
+  expect(outcome.summary).toMatch(/ 2 more change nothing/);
+  expect(survivors(outcome)).toEqual([]);
 });
 
 test.each([

@@ -36,7 +36,16 @@ test("a violation in a scenario is drawn, also where the scenario checks nothing
   const { verdict, findings } = await project.check("plc.properties", { properties: [RESTS] });
   expect(verdict).toBe("fail");
   expect(findings).toMatchObject([{ file: "s.csv", requirement: "REQ-5" }]);
-  expect(`${findings[0]!.message}\n${findings[0]!.detail}`).toMatchInlineSnapshot();
+  expect(`${findings[0]!.message}\n${findings[0]!.detail}`).toMatchInlineSnapshot(`
+    ""REQ-5: delta only after star has been off for 100 ms" is violated in scan 154 (at 3s80ms) of this scenario: what must come first has held for only 4 scans of 5
+    scan      0   150 153 154
+    start     ‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾
+    stop      ________________
+    overload  ________________
+    delta     ____________/‾‾‾
+    star      ‾‾‾‾\\___________
+                          ^"
+  `);
 });
 
 test.each([

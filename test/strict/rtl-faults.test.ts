@@ -46,6 +46,19 @@ test.each(Object.entries(SAMPLES).slice(0, 2))(
   },
 );
 
+test("a long scenario catches on the packed gates just what it does on Icarus", async () => {
+  const { files, args } = SAMPLES["an asynchronous reset, initial values and a memory"]!;
+  const project = new Strict(
+    { ...files, "long.csv": `${files["s.csv"]}4,,,,,x,x,x\n2000,,,,,,,\n` },
+    { ...args, max_faults: 70 },
+  );
+  const [short, long] = await Promise.all(
+    ["s.csv", "long.csv"].map((file) => project.check("rtl.faults", { scenarios: [file] })),
+  );
+  expect(survivors(long!)).toEqual(survivors(short!));
+  expect(long!.outputs["caught"]).toBeGreaterThan(31);
+});
+
 const GATES = `module top(input a, input b, input c, output y, output z);
   assign y = a & b;
   assign z = a | c;
@@ -84,13 +97,13 @@ endmodule
 `,
     "s.csv": "cycle,rst,tick\n0,1,x\n1,0,0\n2,,1\n3,,0\n4,,\n",
   });
-  const isOfFar = (text: string) => /^5 .*result of `==` is stuck at 0/.test(text);
+  const isOfFar = (text: string) => /^5 .*of `==`.* is stuck at 0/.test(text);
   const [near, far] = await Promise.all(
     [2, 255].map((last) => new Strict(ring(last)).check("rtl.faults", { clock: "clk", max_faults: 40 })),
   );
   expect(near!.summary).toMatch(/\d+ more change nothing/);
   expect(survivors(near!).filter(isOfFar)).toEqual([]);
-  expect(survivors(far!).filter(isOfFar)).toHaveLength(1);
+  expect(survivors(far!).filter(isOfFar)).not.toEqual([]);
 });
 
 test("zero faults is no pass", async () => {

@@ -25,7 +25,7 @@ test.each(Object.entries(SAMPLES))(
   },
 );
 
-/** Only the key starts the waves, so random runs never see them. */
+/** Only the key starts the waves, so random runs never see them. In its long reset, a state repeats. */
 const LOCKED = {
   "top.v": `module top(input clk, input rst, input [31:0] key, output a, output b);
   reg [11:0] as, bs;
@@ -36,7 +36,7 @@ const LOCKED = {
     else {as, bs} <= {as << 1, bs << 1};
 endmodule
 `,
-  "s.csv": "cycle,rst,key,a,b\n0,1,0,x,x\n1,0,,0,0\n",
+  "s.csv": "cycle,rst,key,a,b\n0,1,0,x,x\n3,0,,0,0\n",
 };
 
 test("the solver keeps each kind of time to the cycle", async () => {
@@ -57,14 +57,16 @@ test("the solver keeps each kind of time to the cycle", async () => {
       ({ message }) =>
         /is violated in cycle (\d+) of the saved scenario[,:] (?:counting|what)/.exec(message)?.[1],
     ),
-  ).toEqual(["5", "6", "9"]);
+  ).toEqual(["7", "8", "11"]);
   expect(project.read(saved(broken)[0]!)).toMatchInlineSnapshot(`
     "# inputs found to violate this: after a, b within 3 cycles unless rst
     cycle,rst,key,a
     0,1,0x00000000,
-    1,0,0xC0DE5EED,0
-    2,,0x00000000,-
-    5,,,
+    1,,,0
+    2,,,-
+    3,0,0xC0DE5EED,
+    4,,0x00000000,
+    7,,,
     "
   `);
 });
@@ -81,6 +83,21 @@ test("a trigger that the solver cannot fire within its depth is flagged", async 
     expect.stringContaining('its trigger never fired, as "b" is not true'),
     expect.stringContaining("its time never runs out"),
   ]);
+});
+
+test("the solver starts from the initial values", async () => {
+  const files = {
+    "top.v":
+      "module top(input clk, input d, output reg [1:0] pair = 1);\n  always @(posedge clk) if (d) pair <= ~pair;\nendmodule\n",
+    "s.csv": "cycle,d,pair\n0,0,1\n",
+  };
+  const outcome = await new Strict(files).check("rtl.search", {
+    ...FEW,
+    clock: "clk",
+    properties: ["always pair[0] != pair[1]"],
+  });
+  expect(told(outcome)).toBe("pass");
+  expect(outcome.summary).toMatch(/^1 property: no violation in 8 cycles of any inputs, nor in/);
 });
 
 const counter = (body: string) => ({

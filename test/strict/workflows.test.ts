@@ -83,7 +83,7 @@ test("a property covers its requirement, and the report shows how it fared", asy
   project.write("reqs.csv", "id,text\nREQ-1,a\nREQ-2,b\nREQ-3,c\nREQ-4,d\n");
   const run = await project.verify(strict);
   expect(checkOf(run, "logic.simulate.requirements_covered").status).toBe("passed");
-  await project.cli("report --markdown report.md");
+  await project.cli("report --format markdown -o report.md");
   const rows = project.read("report.md").match(/^\| REQ.*/gm) ?? [];
   expect(rows.map((row) => /verified|failed/.exec(row)?.[0])).toEqual([
     "verified",

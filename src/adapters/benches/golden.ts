@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { AdapterHost, Finding } from "../../plan/adapter.js";
+import { MISSING_SIGNALS } from "../../waveform/diff/pairing.js";
 import type { Recording } from "../../waveform/recording.js";
 import { Halt } from "../outcome.js";
 import type { FileSearch } from "../rtl/file-search.js";
@@ -98,6 +99,25 @@ export async function matchGolden(
     ...problems.map((problem) => fault("golden", problem)),
   ];
   return { findings: [await offer(first), ...rest], compared };
+}
+
+/** The first difference in the signals that both have. A netlist has none of a design's inner ones. */
+export async function differenceInShared(
+  { golden = "", compare }: Bench,
+  dump: string,
+  host: AdapterHost,
+  files: FileSearch,
+): Promise<string | undefined> {
+  const expected = files.find(golden);
+  if (expected === undefined || !statOf(dump)) return "there is no waveform to compare.";
+  const { compared, mismatches, problems } = await compareWaveFiles(
+    expected,
+    dump,
+    { ...compare, excerpt: false },
+    host,
+  ).catch((error: unknown) => refuse(error, expected, files.relative(golden)));
+  if (mismatches[0]) return describeWaveMismatch(mismatches[0]);
+  return problems.find((problem) => compared === 0 || !problem.startsWith(MISSING_SIGNALS));
 }
 
 /** For a bench that has failed already. Its dump may be cut anywhere, and no verdict rests on it. */

@@ -9,7 +9,7 @@ import { DUMP_FILE, type PowerUp } from "../simulation/simulation.js";
 import { alsoRunsFromOnes, FROM_ONES_NOTE, fromOnes } from "../simulation/simulators.js";
 import type { Bench } from "./bench.js";
 import type { Build } from "./build.js";
-import { dumpLimit, matchGolden, recordAgainstGolden } from "./golden.js";
+import { differenceInShared, dumpLimit, matchGolden, recordAgainstGolden } from "./golden.js";
 import { BenchLog } from "./log.js";
 import { judgeRun } from "./verdict.js";
 
@@ -44,14 +44,22 @@ export class BenchRunner {
     };
   }
 
-  /** For a run whose waveform no one will look at. */
-  async firstError(): Promise<Finding | undefined> {
-    const { findings } = await this.runFrom("zeros", false);
-    rmSync(this.kept, { force: true });
-    return findings.find(isError);
+  /** Why it fails with a netlist in place of the top, if it does. */
+  async failureOnNetlist(): Promise<string | undefined> {
+    const { bench, build, kept } = this;
+    const { files, host } = build.simulation.stage;
+    const hasGolden = bench.golden !== undefined;
+    const run = await this.simulate("zeros", hasGolden, {
+      timeoutMs: bench.timeoutMs,
+      dumpBytes: dumpLimit(bench, files),
+    });
+    const logged = judgeRun(bench, build, run).find(isError)?.message;
+    const failure = logged ?? (hasGolden ? await differenceInShared(bench, kept, host, files) : undefined);
+    rmSync(kept, { force: true });
+    return failure;
   }
 
-  private async runFrom(powerUp: PowerUp, isShown = true): Promise<Result> {
+  private async runFrom(powerUp: PowerUp): Promise<Result> {
     const { bench, build, kept } = this;
     const { files, host } = build.simulation.stage;
     const hasGolden = bench.golden !== undefined;
@@ -60,7 +68,7 @@ export class BenchRunner {
       dumpBytes: dumpLimit(bench, files),
     });
     const logged = judgeRun(bench, build, run);
-    if (run.exceeded || (!isShown && logged.some(isError))) {
+    if (run.exceeded) {
       rmSync(kept, { force: true });
       return { findings: logged, compared: 0 };
     }

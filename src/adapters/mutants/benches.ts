@@ -41,15 +41,15 @@ export async function runBenchesOn(
     if (design.isVhdl) return "a VHDL bench cannot run a Verilog netlist.";
     const build = await builds.of(bench);
     if (!build.reachesTop) return `it does not run ${design.top} itself.`;
-    const failureWith = (fault: number, timeoutMs: number): Promise<Finding | undefined> =>
+    const failureWith = (fault: number, timeoutMs: number): Promise<string | undefined> =>
       new BenchRunner(
         { ...bench, timeoutMs, args: [...bench.args, `+${SELECTOR.name}=${fault}`] },
         build,
         path.join(host.workDir, "bench.vcd"),
-      ).firstError();
+      ).failureOnNetlist();
     const started = performance.now();
     const failure = await failureWith(0, bench.timeoutMs);
-    if (failure) return `on the netlist with no fault, ${failure.message}`;
+    if (failure) return `on the netlist with no fault, ${failure}`;
     const patienceMs = PATIENCE.leastMs + PATIENCE.times * (performance.now() - started);
     for (const fault of [...faults.keys()].filter((each) => !caught.has(each)))
       if (await failureWith(fault, patienceMs)) caught.add(fault);

@@ -61,7 +61,9 @@ async function runTrials(args: ValueRecord, stage: Stage): Promise<Trials> {
 
   const survivors = new Map([...trial.open].map(([fault, mutation]) => [fault, names.describe(mutation)]));
   const suggestions = rig && selector && new Suggestions(rig, selector, survivors, host);
-  await (trial.isExact ? suggestions?.askSolver(prover, shown) : suggestions?.tryRandomRuns(seedOf(args)));
+  if (trial.isExact) await suggestions?.askSolver(prover, shown);
+  // On the gates, random inputs have been tried already.
+  await suggestions?.tryRandomRuns((fault) => !trial.isExact || shown.has(fault), seedOf(args));
   return {
     ...found,
     survivors: [...survivors].map(([fault, survivor]) => ({

@@ -15,9 +15,12 @@ export type Rows = readonly ReadonlyMap<string, bigint>[];
 /** A design with more gets no proofs. */
 const MOST_GATES = 200_000;
 const GATES_AT_ONCE = 50_000;
-const FILES_AT_ONCE = 16;
+const FILES_AT_ONCE = 8;
+/** Where so many run into the bounds, as with a long counter, the others would too. */
+const MOST_UNDECIDED = 12;
 /** Frames and conflicts bound a proof alike on every machine. The seconds are for what they let through. */
-const DECIDE = "scorr -F 2; pdr -F 100 -C 5000 -T 5; write_status";
+export const MOST_FRAMES = 64;
+const DECIDE = `scorr -F 2; pdr -F ${MOST_FRAMES} -C 5000 -T 5; write_status`;
 const TIME_FOR_ALL_MS = 3 * 60_000;
 
 export class Prover {
@@ -41,11 +44,15 @@ export class Prover {
       if (outputs.length === batch.length)
         for (const fault of batch.filter((_, index) => outputs[index] === 0)) proved.add(fault);
     }
+    let undecided = 0;
     for (const batch of chunks(
       candidates.filter((fault) => !proved.has(fault)),
       FILES_AT_ONCE,
-    ))
+    )) {
+      if (undecided >= MOST_UNDECIDED) break;
       for (const fault of await this.decide(batch)) proved.add(fault);
+      undecided += batch.filter((fault) => !proved.has(fault) && !this.shown.has(fault)).length;
+    }
     return proved;
   }
 

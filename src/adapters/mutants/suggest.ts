@@ -1,7 +1,7 @@
 /** Turns inputs that may expose a surviving fault into scenarios that are seen to catch it. */
 import type { AdapterHost } from "../../plan/adapter.js";
 import { MAX_SAVED, type Survivor } from "../faults/score.js";
-import type { Prover, Rows } from "./equivalence.js";
+import { MOST_FRAMES, type Prover, type Rows } from "./equivalence.js";
 import { spellingOf } from "../scenarios/clocking.js";
 import { valueOf } from "../scenarios/probes.js";
 import { type RtlRig, toScenario } from "../scenarios/rig.js";
@@ -33,15 +33,15 @@ export class Suggestions {
   async askSolver(prover: Prover, shown: ReadonlyMap<number, number>): Promise<void> {
     let tries = 0;
     // A longer scenario tends to catch more.
-    for (const [fault] of [...shown].sort(([, a], [, b]) => b - a)) {
+    for (const [fault] of [...shown].filter(([, step]) => step < MOST_FRAMES).sort(([, a], [, b]) => b - a)) {
       const rows = this.isOpen(fault) && tries++ < MOST_FROM_SOLVER && (await prover.inputsThatShow(fault));
       if (rows) await this.offer(this.fromSolver(rows));
     }
   }
 
-  async tryRandomRuns(seed: number): Promise<void> {
+  async tryRandomRuns(isHopeful: (fault: number) => boolean, seed: number): Promise<void> {
     for (const whole of new Explorer(this.rig, seed).stimuli(RANDOM.runs)) {
-      const open = [...this.survivors.keys()].filter((fault) => this.isOpen(fault));
+      const open = [...this.survivors.keys()].filter((fault) => this.isOpen(fault) && isHopeful(fault));
       if (open.length === 0) return;
       const stimulus = cutAt(whole, Math.min(lengthOf(whole), RANDOM.steps));
       const [first] = (await this.try(stimulus, open)).caught;

@@ -1,6 +1,6 @@
 import type { AdapterHost, AdapterOutcome } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
-import { searchAllInputs } from "../formal/bounded.js";
+import { BoundedSearch } from "../formal/bounded.js";
 import { Hunt } from "../properties/hunt.js";
 import { checkOnScenarios } from "../properties/on-scenarios.js";
 import { loadProperties } from "../properties/read.js";
@@ -25,9 +25,11 @@ export function searchForViolations(args: ValueRecord, host: AdapterHost): Promi
     const hunt = new Hunt(rig, loadProperties(args, rig), host);
     const bounded =
       depth > 0
-        ? await searchAllInputs(hunt, rig, depth, args, new Stage(host, stage.files, "formal"))
+        ? await BoundedSearch.open(hunt, rig, depth, args, new Stage(host, stage.files, "formal"))
         : undefined;
+    const shown = await bounded?.findViolations();
     const random = hunt.open.length > 0 ? await hunt.tryRandomRuns(seed, runs) : "";
-    return hunt.conclude(bounded === undefined ? random : `${bounded}, nor in ${random}`);
+    await bounded?.fireTriggers();
+    return hunt.conclude(shown === undefined ? random : `${shown}, nor in ${random}`);
   });
 }

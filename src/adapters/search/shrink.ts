@@ -14,11 +14,12 @@ export async function shrink(
   mostTries = MOST_TRIES,
 ): Promise<Stimulus> {
   let best = merged(cutAt(found, step + 1));
-  let [tries, spent] = [0, 0];
+  const tried = new Set<string>();
+  let spent = 0;
   const accepts = async (proposal: Stimulus): Promise<boolean> => {
     const candidate = merged(proposal);
-    if (tries >= mostTries || spent > rig.stepBudget || !beginsWell(rig, candidate)) return false;
-    tries++;
+    if (tried.size >= mostTries || spent > rig.stepBudget || !beginsWell(rig, candidate)) return false;
+    if (tried.size === tried.add(spelt(candidate)).size) return false;
     spent += lengthOf(candidate);
     const at = await shows(candidate);
     if (at !== undefined) best = merged(cutAt(candidate, at + 1));

@@ -1,5 +1,6 @@
 /** Which code can have an effect, by the text alone. */
 import {
+  CLOCK,
   rootOf,
   type Controller,
   type Expr,
@@ -40,7 +41,7 @@ export class Reach {
     const [ins, all] = [driven, wired].map((places) => new Set(variablesIn(within(places))));
     const isOpen = (variable: Variable): boolean => {
       const { section, address, isConstant, initial, type } = variable;
-      if (isConstant || ins?.has(variable)) return false;
+      if (isConstant || variable === CLOCK || ins?.has(variable)) return false;
       if (address?.area === "Q") return !all?.has(variable);
       if (address || section === "global") return true;
       return section === "local" && !initial && !blockOf(type) && !this.written.has(variable);

@@ -23,6 +23,8 @@ export interface Pairing {
   readonly note?: string;
 }
 
+/** Starts the problem that names them. */
+export const MISSING_SIGNALS = "The actual file is missing";
 const MAX_LISTED = 10;
 
 /** Finds the expected signals in the actual file. Filters have no say, so they never change what is paired. */
@@ -117,7 +119,7 @@ export function describeUnpaired(partners: readonly Partner[]): string[] {
   const faults = [...new Set(unpaired.flatMap(({ fault }) => fault ?? []))];
   const noun = missing.length === 1 ? "the signal" : `${missing.length} signals:`;
   return [
-    ...(missing.length > 0 ? [`The actual file is missing ${noun} ${listed(missing, MAX_LISTED)}.`] : []),
+    ...(missing.length > 0 ? [`${MISSING_SIGNALS} ${noun} ${listed(missing, MAX_LISTED)}.`] : []),
     ...faults.slice(0, MAX_LISTED),
     ...(faults.length > MAX_LISTED ? [`${faults.length - MAX_LISTED} more signals cannot be paired.`] : []),
   ];
