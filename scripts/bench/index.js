@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { faultInjection } from "./faults.js";
 import { hookCall } from "./hook.js";
 import { languageServer } from "./lsp.js";
 import { medians, timeOnce } from "./measure.js";
@@ -112,6 +113,7 @@ const PARTS = {
   cold: coldRun,
   compile: compileGrowth,
   plc: () => plcSimulator(scratch),
+  faults: () => faultInjection(trellis, scratch),
   wave: () => waveformDiff(trellis, scratch),
   hook: () => hookCall(trellis, scratch),
   lsp: () => languageServer(trellis, scratch),

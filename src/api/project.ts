@@ -49,7 +49,7 @@ export function findEntry(options: ProjectOptions): Entry {
   if (root !== undefined) return { root, name: MAIN_FILE };
   throw new TrellisError(
     "invalid",
-    `There is no ${MAIN_FILE} in ${start} or above it. Write one, or name a file with -f.`,
+    `There is no ${MAIN_FILE} in ${start} or above it. Write one with \`trellis init\`, or name a file with -f.`,
   );
 }
 

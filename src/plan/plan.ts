@@ -277,3 +277,6 @@ export interface Rule {
   /** The rule holds only in the work trees whose name this glob matches. */
   readonly worktree?: string;
 }
+
+/** In the project's root. It says whose keys count where the workflow names no file. */
+export const DEFAULT_SIGNERS = "allowed_signers";

@@ -5,6 +5,7 @@ import { CATALOGUE } from "../../src/compiler/diagnostics/catalogue.js";
 import { Reporter } from "../../src/compiler/diagnostics/reporter.js";
 import { SourceFile } from "../../src/compiler/source.js";
 import { parse } from "../../src/compiler/syntax/parser.js";
+import { formatDuration } from "../../src/plan/duration.js";
 import type { Adapter } from "../../src/plan/adapter.js";
 import { typeName } from "../../src/plan/type.js";
 
@@ -60,7 +61,11 @@ function stdlibWorkflow(workflowName: string): string[] {
         doc,
       ];
     });
-  return [`### std.${workflowName}`, workflow!.doc ?? "", table(["Param", "Meaning"], rows)];
+  return [
+    `### std.${workflowName}`,
+    workflow!.doc ?? "",
+    ...(rows.length > 0 ? [table(["Param", "Meaning"], rows)] : []),
+  ];
 }
 
 function adapter({ signature, tools, ...rest }: Adapter): string[] {
@@ -91,7 +96,7 @@ function adapter({ signature, tools, ...rest }: Adapter): string[] {
     [...fixed, ...("toolsFor" in rest ? ["what its arguments call for"] : [])].join(" and ") ||
     "no other program";
   const floor = signature.riskFloor ? ` Its risk is at least ${signature.riskFloor}.` : "";
-  const facts = `It needs ${needs}, and times out after ${signature.timeoutMs! / 60_000} minutes.${floor}`;
+  const facts = `It needs ${needs}, and times out after ${formatDuration(signature.timeoutMs!)}.${floor}`;
   return [
     `### ${signature.name}`,
     `${signature.doc} ${facts}`,

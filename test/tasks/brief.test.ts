@@ -40,7 +40,7 @@ describe("the brief", () => {
         `deny ${name} { exec = ["git clean -f !-n", "!git clean -f tmp"], message = "${"why ".repeat(75)}" }`,
     );
     const { text } = await briefWith(rules.join("\n"));
-    expect(text).toContain("p.a: Never run `git clean -f` (without -n), but not `git clean -f tmp`.");
+    expect(text).toContain("p.a: Never run `git clean -f` (without -n) (but not `git clean -f tmp`).");
     expect(text).toMatch(/why\n- And 2 more\./);
   });
 

@@ -16,7 +16,7 @@ export class Evaluator {
   /** With every input low. */
   powerUp(): void {
     this.words.fill(0);
-    for (const { now, startsHigh } of this.graph.latches) this.words[now >> 1] = -startsHigh;
+    for (const { now, startsHigh } of this.graph.latches) this.words[now >> 1] = -Number(startsHigh);
   }
 
   setInput(position: number, word: number): void {

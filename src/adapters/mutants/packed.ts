@@ -61,7 +61,9 @@ export class Packed {
     for (let run = 0; run < SAMPLE.runs; run++) {
       await breathe(this.signal);
       const biases = free.map(() => random.pick([10, 50, 50, 90]) ?? 50);
-      const rows = Array.from({ length: SAMPLE.cycles }, () => biases.map((bias) => -random.chance(bias)));
+      const rows = Array.from({ length: SAMPLE.cycles }, () =>
+        biases.map((bias) => -Number(random.chance(bias))),
+      );
       for (const batch of chunks(
         faults.filter((fault) => !shown.has(fault)),
         FAULTS_IN_A_WORD,

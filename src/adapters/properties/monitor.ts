@@ -69,13 +69,20 @@ export class Monitor {
     if (isExcused && property.window !== "since") this.from = undefined;
 
     const fires = !isExcused && (trigger ?? !isStartUp);
-    const step = this[property.window]({
+    const judged = {
       from,
       to,
       fires,
       demand,
       isSpared: isStartUp && demand === undefined,
-    });
+    };
+    const { window } = property;
+    const step =
+      window === "within"
+        ? this.within(judged)
+        : window === "since"
+          ? this.since(judged)
+          : this.during(judged);
     if (step !== undefined) this.violation = { step: Math.max(step, from), since: this.from, isUnknown };
   }
 

@@ -29,7 +29,7 @@ export function probeOf(port: Port): PortProbe {
       const level = parseLevel(cell, name, width);
       if (typeof level !== "bigint") refuse(cell, `A property compares with numbers, and not with ${level}.`);
       const value = valueOf(port, level);
-      if (/^-/.test(cell.text) && value > 0n && isSigned === false) refuse(cell, `${name} has no sign.`);
+      if (cell.text.startsWith("-") && value > 0n && isSigned === false) refuse(cell, `${name} has no sign.`);
       if (/^\d+$/.test(cell.text) && value < 0n)
         refuse(cell, `${quoted(cell.text)} is too large for ${name}, which has a sign.`);
       return value;

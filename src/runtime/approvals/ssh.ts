@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { DEFAULT_SIGNERS } from "../../plan/plan.js";
 import { statOf } from "../files/walk.js";
 import { WorkProblem } from "../problem.js";
 import { git, runUtility, type Answer } from "../process/utility.js";
@@ -26,8 +27,6 @@ export interface Signer {
   /** The key's fingerprint. */
   readonly key: string;
 }
-
-const DEFAULT_SIGNERS = "allowed_signers";
 
 /** The workflow's own setting comes first, then a file in the project, then git's setting. */
 export async function findSigners(root: string, setting: string | undefined): Promise<Signers> {

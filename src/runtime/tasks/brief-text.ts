@@ -88,14 +88,21 @@ function filesOf({ task, allowed }: BriefData): string[] {
 
 function describeRule({ id, effect, match, message, repeats }: NamedRule): string {
   const deeds = MATCHERS.flatMap((matcher) =>
-    match[matcher] ? `${VERBS[matcher]} ${match[matcher].map(describePattern).join(", ")}` : [],
+    match[matcher] ? `${VERBS[matcher]} ${describePatterns(match[matcher])}` : [],
   );
   const often = repeats === undefined ? "" : ` more than ${repeats} times`;
   return `${id}: ${EFFECTS[effect]} ${deeds.join(", or ")}${often}.${message ? ` ${message}` : ""}`;
 }
 
+/** An exception stands in brackets, so that what follows it does not read as one too. */
+function describePatterns(patterns: readonly string[]): string {
+  const described = patterns.map((pattern) =>
+    pattern.startsWith("!") ? ` (but not \`${pattern.slice(1)}\`)` : `, ${describePattern(pattern)}`,
+  );
+  return described.join("").replace(/^,? /, "");
+}
+
 function describePattern(pattern: string): string {
-  if (pattern.startsWith("!")) return `but not \`${pattern.slice(1)}\``;
   const [wanted, ...unwanted] = pattern.split(" !");
   return `\`${wanted}\`${unwanted.length > 0 ? ` (without ${unwanted.join(" or ")})` : ""}`;
 }

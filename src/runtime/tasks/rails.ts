@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import type { Rails, TaskScope } from "../../guard/rails.js";
-import { hasTasks, type Plan, type Policy } from "../../plan/plan.js";
+import { DEFAULT_SIGNERS, hasTasks, type Plan, type Policy } from "../../plan/plan.js";
 import { assess } from "../interpreter/assess.js";
 import type { TaskSetting } from "../interpreter/state.js";
 import { unlessMissing } from "../problem.js";
@@ -24,7 +24,7 @@ export function railsOf(root: string, policies: readonly Policy[], plan?: Plan):
     held: [],
     ruleFiles: [
       ...[...distinct, ...inPhases].flatMap(({ files = [] }) => files),
-      plan?.settings?.signers ?? [],
+      plan ? (plan.settings?.signers ?? DEFAULT_SIGNERS) : [],
     ].flat(),
     worktree: mark && { name: mark.name, temp: real(mark.temp) },
   };
