@@ -16,7 +16,10 @@ const strings = types.list(types.string);
 
 export const ATTRIBUTES = {
   agent: { type: strings, doc: "The command that starts a coding agent for each task." },
-  max_steps: { type: types.number, doc: "The most tool calls that an agent may make in one task." },
+  max_steps: {
+    type: types.number,
+    doc: "The most tool calls that an agent may make in one attempt at a task.",
+  },
   needs: { type: "steps", doc: "The steps that must pass first." },
   from: { type: types.choice(...LEVELS), doc: "The lowest profile that includes it." },
   when: { type: types.bool, doc: "`false` leaves it out, as `from` does." },

@@ -13,6 +13,8 @@ export interface Argument extends Field {
   readonly default?: ValueRecord[string];
   /** For a `secret`: it takes only a `secret` param. Other text stands in the source, the plan or the journal. */
   readonly secretParamOnly?: boolean;
+  /** For a list whose default is `[]`: a plan leaves it out while it is empty, so that adding it changes no plan. */
+  readonly omittedIfEmpty?: boolean;
 }
 
 /** The one source for type checking, completion and an adapter's reference page. */

@@ -76,6 +76,12 @@ test("properties are checked from standard up, and searched under strict", async
   });
 });
 
+test("a workflow with no properties has no trace of them in its plan", async () => {
+  const { stdout } = await Project.copyOf("examples/starter").cli("compile");
+  expect(stdout).toContain("requirements.covered");
+  expect(stdout).not.toContain("properties");
+});
+
 test("a property covers its requirement, and the report shows how it fared", async () => {
   const project = starterWith(
     'requirements = "reqs.csv"\nproperties = ["REQ-3: never star and delta", "REQ-4: never start and stop"]',

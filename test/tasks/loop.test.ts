@@ -219,6 +219,16 @@ describe("checkTool", () => {
     expect((await agent.write("b")).decision).toBe("deny");
   });
 
+  test("keeps an agent in a run from the list of signers", async () => {
+    const project = new Project('workflow w { phase p { task = "Mend it" } }');
+    await project.run();
+    const agent = agentIn(project);
+    expect([(await agent.write("notes")).decision, (await agent.write("allowed_signers")).decision]).toEqual([
+      "allow",
+      "deny",
+    ]);
+  });
+
   test("holds the only workflow's policies with no run", async () => {
     const project = new Project(
       `workflow w {\n param issue: string\n use safe: std.safe {}\n phase p { task = issue }\n}`,

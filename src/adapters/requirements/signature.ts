@@ -22,6 +22,7 @@ export const requirementsCovered: AdapterSignature = {
     properties: {
       type: types.list(types.string),
       default: [],
+      omittedIfEmpty: true,
       doc: "The safety properties that the workflow checks. Only their ids count here.",
     },
   },

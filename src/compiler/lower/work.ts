@@ -99,12 +99,18 @@ function lowerAdapter(
     new Map(slots.map(([name, argument]) => [name, { optional: argument.default !== undefined }])),
     context,
   );
-  const args = mapValues(signature.args, (argument, name) => {
+  const all = mapValues(signature.args, (argument, name) => {
     const given = outline.arguments.get(name);
     if (!given) return constant(argument.default ?? null);
     if (argument.secretParamOnly) return exprOf(checkSecretParam(given.value, context));
     return exprOf(checkSetting(given.value, argument.type, `${id}.${name}`, context));
   });
+  const isOmitted = ([name, expr]: [string, Expr]): boolean =>
+    signature.args[name]?.omittedIfEmpty === true &&
+    expr.op === "const" &&
+    isList(expr.value) &&
+    expr.value.length === 0;
+  const args = Object.fromEntries(Object.entries(all).filter((entry) => !isOmitted(entry)));
   const inputs = isAction ? lowerInputs(attributes) : undefined;
   const { name: adapter, wholeTree } = signature;
   return {
