@@ -22,7 +22,7 @@ const PARTS = `
   export { Trial } from "./adapters/mutants/trial.js";
   export { FileSearch } from "./adapters/rtl/file-search.js";
   export { Stage } from "./adapters/rtl/stage.js";
-  export { loadRig } from "./adapters/scenarios/rig.js";
+  export { loadRigs } from "./adapters/scenarios/rig.js";
   export { adapterHost } from "./runtime/process/adapter-host.js";`;
 
 /** @param {number[]} values */
@@ -71,14 +71,14 @@ async function rtl(trellis, cwd) {
     outfile,
     logLevel: "error",
   });
-  const { adapterHost, FileSearch, listFaults, loadRig, Stage, Trial } = await import(
+  const { adapterHost, FileSearch, listFaults, loadRigs, Stage, Trial } = await import(
     pathToFileURL(outfile).href
   );
   const options = { signal: new AbortController().signal, onOutput() {} };
   const newStage = () =>
     new Stage(adapterHost(cwd, mkdtempSync(join(cwd, "../work-")), options), new FileSearch(cwd));
   const { faults, ...logic } = await listFaults(UART, newStage());
-  const rig = await loadRig(UART, newStage());
+  const [rig] = await loadRigs(UART, newStage());
 
   /** Plants each group in one netlist, compiles that, and plays the scenarios. @param {[number, unknown][][]} groups */
   const time = async (groups) => {

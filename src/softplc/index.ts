@@ -3,6 +3,7 @@ export { didYouMean, InvalidProject, type Diagnostic, type Source, type Span } f
 export { findFaults, type Fault } from "./faults/index.js";
 export { Reach } from "./faults/reach.js";
 export { compareStates } from "./faults/states.js";
+export { constantsOf, costOfScan, isClosed, unwrittenIn, valuesThatMatter } from "./faults/survey.js";
 export type { Instruments, Point } from "./generate/index.js";
 export { MAX_SOURCE_BYTES } from "./limits.js";
 export { isOwn, rootOf, type Place } from "./model/program.js";

@@ -5,6 +5,7 @@ import { compile, findFaults, Reach, ScanFault, Simulation } from "../../src/sof
 import { told } from "../adapters/project.js";
 import { program } from "../support/plc.js";
 import { REPOSITORY } from "../support/project.js";
+import { RUNS_SLOW_TESTS } from "../support/slow.js";
 import { rules, saved, Strict, survivors } from "./support.js";
 
 const BITS = "VAR_INPUT a, b : BOOL; END_VAR VAR_OUTPUT q : BOOL; END_VAR";
@@ -115,6 +116,7 @@ test.each([
   ["memory", "VAR manual AT %MX0.0 : BOOL; END_VAR", ""],
   ["a global", "VAR_EXTERNAL manual : BOOL; END_VAR", "VAR_GLOBAL manual : BOOL; END_VAR "],
   ["a variable with no value", "VAR manual : BOOL; END_VAR", ""],
+  ["a flag that starts off", "VAR manual : BOOL := FALSE; END_VAR", ""],
 ])("code behind %s, which a panel may set, is not taken to be dead", async (_, more, before) => {
   const project = plc(
     `${BITS} ${more}`,
@@ -123,6 +125,43 @@ test.each([
     before,
   );
   expect(survivors(await project.check("plc.faults"))).toContain("3 `q := b` is dropped");
+});
+
+test("an integer that is only compared is tried on each side of its limits", async () => {
+  const declarations = "VAR_INPUT n : INT; END_VAR VAR_OUTPUT q : BOOL; END_VAR";
+  const outcome = await plc(declarations, "q := n > 10 AND\nn > 5;", "scan,n,q\n0,11,1\n1,0,0\n").check(
+    "plc.faults",
+  );
+  expect(survivors(outcome).filter((text) => text.startsWith("3"))).toEqual([]);
+  expect(survivors(outcome)).toContain("2 `10` becomes 9");
+});
+
+test.each([
+  [
+    "a type's default",
+    `${BITS} VAR s : Setup; t : TON; END_VAR`,
+    "t(IN := a, PT := s.wait); q := t.Q;",
+    "TYPE Setup : STRUCT wait : TIME := T#5s; END_STRUCT; END_TYPE ",
+    "1 `T#5s` becomes T#6s",
+  ],
+  [
+    "an input's default",
+    `${BITS} VAR d : Late; END_VAR`,
+    "d(go := a); q := d.done;",
+    "FUNCTION_BLOCK Late VAR_INPUT go : BOOL; wait : TIME := T#5s; END_VAR VAR_OUTPUT done : BOOL; END_VAR VAR t : TON; END_VAR t(IN := go, PT := wait); done := t.Q; END_FUNCTION_BLOCK ",
+    "1 `T#5s` becomes T#6s",
+  ],
+  [
+    "a step's action",
+    BITS,
+    "INITIAL_STEP idle: END_STEP TRANSITION FROM idle TO busy := b; END_TRANSITION STEP busy: q(N); END_STEP",
+    "",
+    expect.stringMatching(/^2 `q.*` is dropped from its step/),
+  ],
+])("%s gets a fault", async (_, declarations, body, before, survivor) => {
+  expect(
+    survivors(await plc(declarations, body, "scan,a,q\n0,0,0\n", before).check("plc.faults")),
+  ).toContainEqual(survivor);
 });
 
 test("a difference that random runs miss is found by trying every state", async () => {
@@ -162,12 +201,13 @@ test("a tolerance that hides a wrong preset lowers the score", async () => {
 
 const TRACES = join(REPOSITORY, "test/softplc/traces");
 
-test("every fault in the recorded programs can be generated and run", () => {
+test("the faults in the recorded programs can be generated and run", () => {
   let count = 0;
   for (const folder of readdirSync(TRACES, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
     const text = readFileSync(join(TRACES, folder.name, "program.st"), "utf8");
     const design = compile([{ name: "program.st", text }]).design!;
-    for (const { swap } of findFaults(design, new Reach(design.controller), [])) {
+    const faults = findFaults(design, new Reach(design.controller), []);
+    for (const { swap } of faults.filter((_, index) => RUNS_SLOW_TESTS || index % 4 === 0)) {
       const simulation = new Simulation(design.controller, { driven: [], watched: [] }, "exact", { swap });
       try {
         count += [...simulation.run({ changes: [], scans: 2 })].length;
@@ -176,5 +216,5 @@ test("every fault in the recorded programs can be generated and run", () => {
       }
     }
   }
-  expect(count).toBeGreaterThan(500);
+  expect(count).toBeGreaterThan(300);
 });

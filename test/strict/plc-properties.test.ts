@@ -99,6 +99,55 @@ test.each([
   expect(rules(await project.check("plc.properties", { scenarios }))).toEqual(["error property-violated"]);
 });
 
+const GUARDED = "VAR_INPUT guard : BOOL; END_VAR VAR_OUTPUT motor : BOOL; END_VAR";
+
+test.each([
+  [
+    "a command that the program clears",
+    "VAR jog : BOOL; END_VAR",
+    "motor := jog; jog := FALSE;",
+    "scan,jog :=,motor\n0,0,0\n",
+  ],
+  [
+    "a time that nothing names",
+    "VAR_INPUT late : TIME; END_VAR VAR t : TOF; END_VAR",
+    "t(IN := NOT guard, PT := late); motor := t.Q AND t.ET > T#0s;",
+    "scan,motor\n0,0\n",
+  ],
+  [
+    "the end of a long preset",
+    "VAR t : TON; END_VAR",
+    "t(IN := TRUE, PT := T#8h); motor := t.Q;",
+    "scan,motor\n0,0\n",
+  ],
+  ["the very first scan", "", "motor := guard;", "scan,motor\n0,0\n"],
+])("a violation by %s is found, and its scenario outlasts the mending", async (_, more, body, scenario) => {
+  const withBody = (text: string, table: string) =>
+    new Strict(
+      { "main.st": program(`${GUARDED} ${more}`, text), "s.csv": table },
+      { properties: ["never motor and guard"] },
+    );
+  const project = withBody(body, scenario);
+  const [file] = saved(await project.check("plc.search", { search_runs: 60 }));
+  const mended = withBody(`${body} motor := motor AND NOT guard;`, project.read(file!));
+  expect(told(await mended.check("plc.scenarios"))).toBe("pass");
+});
+
+test("what the search cannot wait for, or does not drive, is named", async () => {
+  const body = "t(IN := TRUE, PT := T#30d); motor := (t.Q OR manual) AND guard;";
+  const source = program(
+    `${GUARDED} VAR t : TON; END_VAR VAR_EXTERNAL manual : BOOL; END_VAR`,
+    body,
+    "VAR_GLOBAL manual : BOOL; END_VAR ",
+  );
+  const project = new Strict({ "main.st": source, "s.csv": "scan,motor\n0,0\n" });
+  const { findings } = await project.check("plc.search", { properties: ["never motor"], search_runs: 5 });
+  expect(findings.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^No random run waited for 30d or longer/),
+    expect.stringMatching(/^The search leaves manual as it starts/),
+  ]);
+});
+
 const IDLE = "scan,start,line\n0,0,0\n9,,\n";
 
 test("a trigger that never fired is flagged, and verifies no requirement", async () => {

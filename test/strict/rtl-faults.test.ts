@@ -3,7 +3,7 @@ import { listFaults } from "../../src/adapters/mutants/list.js";
 import { Selector } from "../../src/adapters/mutants/selector.js";
 import { FileSearch } from "../../src/adapters/rtl/file-search.js";
 import { Stage } from "../../src/adapters/rtl/stage.js";
-import { loadRig } from "../../src/adapters/scenarios/rig.js";
+import { loadRigs } from "../../src/adapters/scenarios/rig.js";
 import { declaredShape } from "../../src/adapters/verilator/declared-shape.js";
 import { told } from "../adapters/project.js";
 import { SAMPLES } from "./designs.js";
@@ -37,7 +37,7 @@ test.each(Object.entries(SAMPLES).slice(0, 2))(
       max_faults: 20,
     };
     const { faults, ...logic } = await listFaults(args, stage("logic"));
-    const { harness, bound } = await loadRig(args, stage("source"));
+    const [{ harness, bound }] = await loadRigs(args, stage("source"));
     const selector = await Selector.build(logic, faults, [], harness, stage("faults"));
     const alone = [];
     for (const fault of faults.keys()) alone.push(...(await selector.play(bound[0]!, [fault])).caught);
@@ -97,13 +97,36 @@ endmodule
 `,
     "s.csv": "cycle,rst,tick\n0,1,x\n1,0,0\n2,,1\n3,,0\n4,,\n",
   });
-  const isOfFar = (text: string) => /^5 .*of `==`.* is stuck at 0/.test(text);
+  const isOfFar = (text: string) => /^5 .*of `== 200`.* is stuck at 0/.test(text);
   const [near, far] = await Promise.all(
     [2, 255].map((last) => new Strict(ring(last)).check("rtl.faults", { clock: "clk", max_faults: 40 })),
   );
   expect(near!.summary).toMatch(/\d+ more change nothing/);
   expect(survivors(near!).filter(isOfFar)).toEqual([]);
   expect(survivors(far!).filter(isOfFar)).not.toEqual([]);
+});
+
+const ROWS = Array.from({ length: 16 }, (_, row) => [row, (row * 37 + 11) % 128]);
+
+test.each([
+  [
+    "a case",
+    `always @* case (at)\n${ROWS.map(([at, word]) => `${at}: word = ${word};`).join("\n")}\nendcase`,
+  ],
+  [
+    "a memory",
+    `reg [6:0] rom [0:15];\ninitial begin ${ROWS.map(([at, word]) => `rom[${at}] = ${word};`).join(" ")} end\nalways @* word = rom[at];`,
+  ],
+])("a table in %s is not covered by three of its rows", async (_, body) => {
+  const table = (rows: number[][]) =>
+    `cycle,at,word\n${rows.map((row, cycle) => [cycle, ...row].join()).join("\n")}\n`;
+  const files = {
+    "top.v": `module top(input [3:0] at, output reg [6:0] word);\n${body}\nendmodule\n`,
+    "few.csv": table([0, 5, 15].map((row) => ROWS[row]!)),
+  };
+  const { verdict, findings } = await new Strict(files).check("rtl.faults", { max_faults: 16 });
+  expect(verdict).toBe("fail");
+  expect(findings.filter(({ rule, line }) => rule === "surviving-fault" && !line)).toEqual([]);
 });
 
 test("zero faults is no pass", async () => {

@@ -135,6 +135,69 @@ test("logic that only synthesis sees is searched too", async () => {
   expect(told(found)).toMatch(/^fail\n.*by the logic that Yosys builds, though not in simulation/);
 });
 
+/** `bad` needs the key, which only the solver finds. */
+const keyed = (ports: string, body: string, scenario = "cycle,key,bad\n0,0,0\n") => ({
+  "top.v": `module top(input clk, input [31:0] key, ${ports}output bad);\n  wire opens = key == 32'hC0DE5EED;\n${body}\nendmodule\n`,
+  [scenario.startsWith("{") ? "s.json5" : "s.csv"]: scenario,
+});
+
+test.each([
+  ["an x that is assigned", keyed("", "assign bad = opens ? 1'bx : 0;"), "never bad"],
+  [
+    "a reset that pulses between the edge and the next inputs",
+    keyed(
+      "",
+      "reg was = 0, ok = 1; wire clear = was & opens; assign bad = !ok && !opens && was;\nalways @(posedge clk) was <= opens && !was;\nalways @(posedge clk or posedge clear) if (clear) ok <= 0; else ok <= 1;",
+    ),
+    "never bad",
+  ],
+  [
+    "steps that start with a falling edge",
+    keyed(
+      "",
+      "reg late = 0; assign bad = late;\nalways @(negedge clk) late <= opens;",
+      "{ signal: [{ name: 'clk', wave: 'n' }, { name: 'key', wave: '0' }, { name: 'bad', wave: '0' }] }",
+    ),
+    "while key is 0xC0DE5EED, bad",
+  ],
+  [
+    "two resets, one of them with a longer name",
+    keyed(
+      "input wrst, input rst_n_pad, ",
+      "reg a, b; assign bad = a ^ b;\nalways @(posedge clk) begin if (wrst) a <= 0; else if (opens) a <= 1; if (!rst_n_pad) b <= 0; end",
+      "cycle,key,wrst,rst_n_pad,bad\n0,0,1,0,x\n1,,0,1,0\n",
+    ),
+    "never bad",
+  ],
+])("the solver finds a violation with %s", async (_, files, property) => {
+  const project = new Strict(files, { clock: "clk", properties: [property] });
+  const found = await project.check("rtl.search", { ...FEW, search_depth: 4 });
+  expect(project.read(saved(found)[0]!), told(found)).toContain("0xC0DE5EED");
+  expect(rules(await project.check("rtl.properties", { scenarios: saved(found) }))).toEqual([
+    "error property-violated",
+  ]);
+});
+
+test.each([
+  [
+    "resets itself",
+    "reg [3:0] n = 0; wire clear = n == 10; assign bad = opens && n == 2;\nalways @(posedge clk or posedge clear) if (clear) n <= 0; else n <= n + 1;",
+  ],
+  [
+    "clock that the design makes",
+    "reg half = 0, a = 0, b = 0; assign bad = a && b;\nalways @(posedge clk) begin half <= !half; a <= opens; end\nalways @(posedge half) b <= a;",
+  ],
+  ["power", "assign bad = opens && key[3:0] ** key[5:4] == 9;"],
+])("nothing is claimed for all inputs past a %s", async (cause, body) => {
+  const outcome = await new Strict(keyed("", body)).check("rtl.search", {
+    ...FEW,
+    clock: "clk",
+    properties: ["never bad"],
+  });
+  expect(told(outcome)).toMatch(new RegExp(`^warn\\n.*the solver cannot see into .*${cause}`));
+  expect(outcome.summary).not.toContain("any inputs");
+});
+
 test("what hangs on a vendor's cell is not claimed for all inputs", async () => {
   const { files, args } = SAMPLES["a vendor's cell"]!;
   const outcome = await new Strict(files, args).check("rtl.search", {

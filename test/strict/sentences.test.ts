@@ -58,6 +58,10 @@ test.each<[string, Lanes, number | undefined]>([
   ["a only after b has been off for 100 ms", { a: "0000001", b: "1000000" }, undefined],
   ["a only after b has been off for 100 ms", { a: "0000010", b: "1000000" }, 5],
   ["a only after b has been off for 81 ms", { a: "0000010", b: "1000000" }, 5],
+  ["when a rises, b has been off for 2 scans", { a: "0011", b: "1000" }, 2],
+  ["a only when b has been off for 2 scans", { a: "0001", b: "1000" }, undefined],
+  ["while a, b stays on", { a: "011", b: "010" }, 2],
+  ["never a is on and b is off", { a: "01", b: "00" }, 1],
   ["a only after not b for 1 scan", { a: "1", b: "0" }, 0],
   ["a rises only after b for 1 scan", { a: "0111", b: "1100" }, undefined],
   ["never a for more than 2 scans", { a: "110110" }, undefined],
@@ -88,6 +92,13 @@ test("a trigger that never fires, and one whose time never runs out, are told ap
     return [tally.wasMet, ...[...tally.missed].map((occasion) => occasion.text)];
   };
   expect(missed("never a and (b or c)", { a: "10", b: "00", c: "00" })).toEqual([true, "(b or c)"]);
+  expect(missed("always not (a and b) and (not a or c)", { a: "1", b: "0", c: "1" })).toEqual([
+    true,
+    "b",
+    "not (c)",
+  ]);
+  expect(missed("never a for more than 3 scans", { a: "100" })).toEqual([false]);
+  expect(missed("never a for more than 3 scans", { a: "1000" })).toEqual([true]);
   expect(missed("after a, b within 1 scan", { a: "00", b: "11" })).toEqual([false, "a"]);
   expect(missed("after a, b within 5 scans", { a: "01", b: "00" })).toEqual([false]);
   expect(missed("after a, b within 5 scans", { a: "10", b: "01" })).toEqual([true]);
@@ -108,6 +119,14 @@ test.each([
   ["after a, b within 100", 19, /not a time/],
   ["after a, b within 1.5 scans", 19, /whole numbers/],
   ["after a, b within 99d", 19, /at most/],
+  ["while a, b and c is off", 16, /Is b meant to be on or off/],
+  ["when a rises, b stays off", 17, /This checks one step/],
+  ["after a, b stays off within 2 scans", 12, /This checks one step/],
+  ["never a has been on", 9, /"has been" belongs in/],
+  ["after a has been on, b within 1 scan", 9, /true in one step/],
+  ["a only while b is c", 19, /write = or <>/],
+  ["never mode1 is Idle or Run", 24, /as in "mode1 is Run"/],
+  ["Guard interlock: never a", 1, /Only the ids/],
   ["a only after b", 15, /"for" and a time/],
   ["never (a and b", 15, /Expected "\)", but it ends here/],
   ["never a within 2 scans", 9, /found "within"/],

@@ -11,6 +11,8 @@ export interface Survivor extends Pick<Finding, "file" | "line"> {
   readonly text: string;
   /** A saved scenario that catches it. */
   readonly exposedBy?: string;
+  /** No search found inputs that show it. */
+  readonly isElusive?: boolean;
 }
 
 export interface Trials {
@@ -18,6 +20,8 @@ export interface Trials {
   readonly survivors: readonly Survivor[];
   /** How many were shown to change no output. */
   readonly inert: number;
+  /** How many there are in all, if it is known that these are a sample. */
+  readonly offered?: number;
   /** How much of the design the scenarios reached, by the name of the measure. */
   readonly coverage: Readonly<Record<string, { readonly reached: number; readonly of: number }>>;
   readonly warnings: readonly Finding[];
@@ -54,16 +58,20 @@ export function noBaseline(message: string, place: Pick<Finding, "file"> = {}): 
   ]);
 }
 
-export function score({ caught, survivors, inert, coverage, warnings }: Trials, minScore: number): Judgement {
+export function score(
+  { caught, survivors, inert, offered, coverage, warnings }: Trials,
+  minScore: number,
+): Judgement {
   const planted = caught + survivors.length;
   const percent = percentOf(caught, planted);
   const measures = Object.entries(coverage).filter(([, { of }]) => of > 0);
   const summary = [
     `${caught} of ${counted(planted, "fault")} caught${planted > 0 ? ` (${percent}%)` : ""}`,
+    ...(offered === undefined ? [] : [`a sample of ${offered.toLocaleString("en-US")}`]),
     ...(inert > 0 ? [`${inert} more ${inert === 1 ? "changes" : "change"} nothing`] : []),
     ...measures.map(([name, { reached, of }]) => `${name} coverage ${percentOf(reached, of)}%`),
   ].join(", ");
-  const objection = objectionTo(caught, planted, minScore);
+  const objection = objectionTo(caught, survivors, minScore);
   const findings = [
     ...(objection ? [objection] : []),
     ...byLine(survivors),
@@ -94,7 +102,8 @@ function percentOf(part: number, whole: number): number {
   return whole === 0 ? 0 : Math.floor((1000 * part) / whole) / 10;
 }
 
-function objectionTo(caught: number, planted: number, minScore: number): Finding | undefined {
+function objectionTo(caught: number, survivors: readonly Survivor[], minScore: number): Finding | undefined {
+  const planted = caught + survivors.length;
   if (planted === 0) {
     const message =
       "No fault that changes an output could be planted, so nothing shows that the scenarios would catch one.";
@@ -103,7 +112,14 @@ function objectionTo(caught: number, planted: number, minScore: number): Finding
   if (caught * 100 >= minScore * planted) return undefined;
   const lacking = Math.ceil((minScore * planted) / 100) - caught;
   const message = `Only ${percentOf(caught, planted)}% of the planted faults are caught, and "min_score" is ${minScore}%. Add scenarios that catch ${lacking} more.`;
-  return { severity: "error", rule: "weak-scenarios", message };
+  const elusive = survivors.filter(({ isElusive }) => isElusive).length;
+  const detail = `No search found inputs that show ${elusive} of the survivors. They may take long to reach, or be in redundant logic, for which "min_score" must allow.`;
+  return {
+    severity: "error",
+    rule: "weak-scenarios",
+    message,
+    detail: survivors.length - elusive < lacking ? detail : undefined,
+  };
 }
 
 function byLine(survivors: readonly Survivor[]): Finding[] {

@@ -7,10 +7,10 @@ import type { Property } from "../properties/property.js";
 import type { Stage } from "../rtl/stage.js";
 import type { RtlRig } from "../scenarios/rig.js";
 import type { Stimulus } from "../search/rig.js";
-import { recordOutputs } from "../search/save.js";
+
 import { buildLogic } from "../yosys/logic.js";
 import { Checker } from "./checker.js";
-import { type Model, modelOf } from "./model.js";
+import { type Model, modelOf, withFreeUnknowns } from "./model.js";
 import { momentsOf } from "./moments.js";
 import { SECONDS_FOR_A_GOAL, Solver } from "./solver.js";
 
@@ -34,10 +34,10 @@ export class BoundedSearch {
     args: ValueRecord,
     stage: Stage,
   ): Promise<BoundedSearch | undefined> {
-    const model = modelOf((await buildLogic(args, stage)).netlist.module, rig.harness.clocking);
+    const model = modelOf(withFreeUnknowns((await buildLogic(args, stage)).netlist.module), rig);
     const cycles =
       depth + Math.max(...hunt.set.properties.map(({ steps }) => (steps <= LONGEST_ADDED ? steps : 0)));
-    const moments = momentsOf(rig.harness, (rig.reset?.steps ?? 0) + cycles, model.hasOneClock);
+    const moments = momentsOf(rig, (rig.reset?.steps ?? 0) + cycles, model.hasOneClock);
     if (moments)
       return new BoundedSearch(
         hunt,
@@ -57,8 +57,10 @@ export class BoundedSearch {
   /** Says what was shown, as in "20 cycles of any inputs". Nothing, unless that holds for each property that is not violated. */
   async findViolations(): Promise<string | undefined> {
     const { hunt, rig, model, cycles } = this;
-    const { properties } = hunt.set;
-    const replies = await this.solver.reach(properties.map((_, index) => `broken${index}`));
+    const properties = hunt.open;
+    const replies = await this.solver.reach(
+      properties.map((property) => `broken${hunt.set.properties.indexOf(property)}`),
+    );
     let isDecided = true;
     for (const [index, property] of properties.entries()) {
       const [reply = "timeout", name] = [replies[index], `"${property.written}"`];
@@ -74,7 +76,7 @@ export class BoundedSearch {
               property,
             ),
           );
-      } else if (await hunt.confirm(property, reply)) continue;
+      } else if (await hunt.confirm(rig, property, reply)) continue;
       else if (model.cut === undefined) await this.blameSynthesis(property, reply);
       else {
         hunt.findings.push(
@@ -83,7 +85,10 @@ export class BoundedSearch {
         isDecided = false;
       }
     }
-    const reset = rig.reset ? ` after ${rig.inputs[rig.reset.input]?.probe.name} = ${rig.reset.level}` : "";
+    const levels = [...(rig.reset?.levels ?? [])].map(
+      ([input, level]) => `${rig.inputs[input]?.probe.name} = ${level}`,
+    );
+    const reset = levels.length > 0 ? ` after ${levels.join(" and ")}` : "";
     return isDecided ? `${counted(cycles, "cycle")} of any inputs${reset}` : undefined;
   }
 
@@ -93,7 +98,8 @@ export class BoundedSearch {
     const goals = new Map<string, () => void>();
     for (const property of this.model.cut === undefined ? hunt.open : []) {
       const [index, tally] = [hunt.set.properties.indexOf(property), hunt.tallies.get(property)];
-      if (tally && !tally.wasMet) goals.set(`met${index}`, () => (tally.wasMet = true));
+      if (tally && !tally.wasMet && !(property.isLimit && property.steps >= this.cycles))
+        goals.set(`met${index}`, () => (tally.wasMet = true));
       for (const [at, occasion] of property.occasions.entries())
         if (tally?.missed.has(occasion)) goals.set(`seen${index}_${at}`, () => tally.missed.delete(occasion));
     }
@@ -107,10 +113,10 @@ export class BoundedSearch {
       rule: "property-violated",
       message: `"${property.written}" is violated in cycle ${found.length - 1} of the saved scenario by the logic that Yosys builds, though not in simulation.`,
       detail:
-        "Look for `ifdef SYNTHESIS, translate_off, an incomplete sensitivity list, a delay, or a register with no reset.",
+        "Look for `ifdef SYNTHESIS, translate_off, an incomplete sensitivity list, a delay, an x that is assigned, or a register with no reset.",
       requirement: property.ids[0],
     };
-    this.hunt.fail(property, finding, found, (await recordOutputs(this.rig, found)).columns);
+    await this.hunt.fail(this.rig, property, finding, found);
   }
 }
 

@@ -75,7 +75,7 @@ export class Checker {
       ];
       value = `(${wide} >= ${literal(low ?? 0n)} && ${wide} <= ${literal(high ?? 0n)} ? ${value} : ${width}'d${BigInt.asUintN(width, low ?? 0n)})`;
     }
-    if (index === reset?.input) value = `(starts_up ? 1'b${reset.level} : ${value})`;
+    if (reset?.levels.has(index)) value = `(starts_up ? 1'b${reset.levels.get(index)} : ${value})`;
     return [
       `reg [${width - 1}:0] held${index} = 0;`,
       `assign in${index} = ${harness.clocking.drawn.includes(name) ? "draws" : "loads"} ? ${value} : held${index};`,

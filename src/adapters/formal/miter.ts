@@ -1,10 +1,7 @@
 import { type Graph, GraphBuilder } from "./aiger.js";
 
-/** An input that is held at `level` in the first cycle, in which no output is compared. */
-export interface FirstReset {
-  readonly input: number;
-  readonly level: number;
-}
+/** Inputs that are held at these levels in the first cycle. If there are any, no output is compared in it. */
+export type FirstResets = ReadonlyMap<number, number>;
 
 /**
  * Copies of a graph on the same inputs. `switches` are inputs that are off in all but one copy each, if they are among `tried`.
@@ -14,7 +11,7 @@ export function miterOf(
   { inputs, latches, outputs, gates }: Graph,
   switches: ReadonlySet<number>,
   tried: readonly number[],
-  reset: FirstReset | undefined,
+  resets: FirstResets,
 ): Buffer {
   const latchCount = (tried.length + 1) * latches.length;
   const builder = new GraphBuilder(inputs.length, latchCount + 1);
@@ -24,7 +21,8 @@ export function miterOf(
     const of = (literal: number): number => (literals[literal >> 1] ?? 0) ^ (literal & 1);
     for (const [index, literal] of inputs.entries()) {
       const free = builder.input(index);
-      const given = index === reset?.input ? builder.and(free ^ reset.level, hasStarted) ^ reset.level : free;
+      const level = resets.get(index);
+      const given = level === undefined ? free : builder.and(free ^ level, hasStarted) ^ level;
       literals[literal >> 1] = switches.has(index) ? Number(index === on) : given;
     }
     for (const [index, { now, startsHigh }] of latches.entries())
@@ -44,6 +42,6 @@ export function miterOf(
   );
   return builder.write(
     [...copies.flatMap(({ next }) => next), 1],
-    differences.map((differs) => (reset ? builder.and(differs, hasStarted) : differs)),
+    differences.map((differs) => (resets.size > 0 ? builder.and(differs, hasStarted) : differs)),
   );
 }

@@ -1,24 +1,16 @@
 /** Logic as a solver can take it. What it cannot take is cut out, in the way that allows more behaviour and never less. */
 import { mapValues } from "../../plan/value.js";
-import { type Clocking, spellingOf } from "../scenarios/clocking.js";
-import { isLatch } from "../yosys/logic-graph.js";
-import {
-  type Bit,
-  bitsOf,
-  type Cell,
-  clockBitsOf,
-  isFlipFlop,
-  isVendorCell,
-  type Module,
-  numberIn,
-  withoutUnknowns,
-} from "../yosys/netlist.js";
+import { spellingOf } from "../scenarios/clocking.js";
+import type { RtlRig } from "../scenarios/rig.js";
+import { type Bit, bitsOf, clockBitsOf, lastNetOf, type Module, withoutUnknowns } from "../yosys/netlist.js";
+import { Cuts } from "./cuts.js";
 
 export const MODEL = "trellis_model";
 /** The port that stands for all that a cut cell or the outside drives, and the one that shows what those cells are given. */
 export const [FREE, GIVEN] = ["free", "given"];
 
-const MOST_MEMORY_BITS = 8192;
+/** An input that `withFreeUnknowns` adds. */
+const UNKNOWNS = "$unknowns";
 
 export interface Model {
   /** For `read_json`. The design's ports are `p0`, `p1` and so on, in the order of `ports`. */
@@ -34,13 +26,24 @@ export interface Model {
   readonly lowering: readonly string[];
 }
 
-/** Without `clocking`, any one input may be the clock. */
-export function modelOf(given: Module, clocking: Clocking | undefined): Model {
+/** Each `x` that the source assigns becomes an input, since synthesis may make anything of it. */
+export function withFreeUnknowns(module: Module): Module {
+  const [first, added] = [lastNetOf(module) + 1, [] as Bit[]];
+  const freed = (bits: readonly Bit[]): Bit[] =>
+    bits.map((bit) => (bit === "x" ? first + added.push(first + added.length) - 1 : bit));
+  const cells = mapValues(module.cells, (cell) =>
+    cell.type.startsWith("$mem") ? cell : { ...cell, connections: mapValues(cell.connections, freed) },
+  );
+  return { ...module, cells, ports: { ...module.ports, [UNKNOWNS]: { direction: "input", bits: added } } };
+}
+
+/** Without a rig, any one input may be the clock. */
+export function modelOf(given: Module, rig: RtlRig | undefined): Model {
   const module = withoutUnknowns(given);
-  const all = Object.entries(module.cells);
-  const cut = all.flatMap(([, cell]) => (whyCut(cell) === undefined ? [] : cell));
-  const cells = Object.fromEntries(all.filter(([, cell]) => !cut.includes(cell)));
-  const ports = Object.entries(module.ports);
+  const cuts = new Cuts(module);
+  const cut = [...cuts.cells.keys()];
+  const cells = Object.fromEntries(Object.entries(module.cells).filter(([, cell]) => !cuts.cells.has(cell)));
+  const ports = Object.entries(module.ports).filter(([name]) => name !== UNKNOWNS);
   const driven = new Set([
     ...Object.values(cells).flatMap((cell) => bitsOf(cell, "output")),
     ...ports.flatMap(([, { direction, bits }]) => (direction === "input" ? bits : [])),
@@ -49,6 +52,8 @@ export function modelOf(given: Module, clocking: Clocking | undefined): Model {
   const free = [
     ...new Set([...cut.flatMap((cell) => [...bitsOf(cell, "output"), ...bitsOf(cell, "inout")]), ...pins]),
   ].filter((bit) => typeof bit === "number" && !driven.has(bit));
+  const whyCut = [...cuts.cells.values()][0] ?? (free.length > 0 ? "an inout port" : undefined);
+  free.push(...(module.ports[UNKNOWNS]?.bits ?? []));
   const known = (bits: readonly Bit[]): Bit[] => bits.map((bit) => (bit === "x" || bit === "z" ? "0" : bit));
   const shown = known(cut.flatMap((cell) => [...bitsOf(cell, "input"), ...bitsOf(cell, "inout")]));
   const initialised = Object.values(module.netnames).filter(
@@ -79,10 +84,11 @@ export function modelOf(given: Module, clocking: Clocking | undefined): Model {
   )?.[0];
   const hasOneClock =
     otherClock === undefined &&
-    (clockBit === undefined || (clock !== undefined && isMain(clock, clocking))) &&
-    !clocking?.running.size &&
+    (clockBit === undefined || (clock !== undefined && isMain(clock, rig))) &&
+    !rig?.harness.clocking.running.size &&
+    rig?.edge !== "falling" &&
     !ports.some(([name, { bits }]) => name !== clock && bits.some((bit) => bit === clockBit)) &&
-    Object.values(cells).every((cell) => takesOnlyRisingEdge(cell, clockBit));
+    Object.values(cells).every((cell) => cuts.followsCycles(cell, clockBit));
   return {
     json: JSON.stringify({ modules: { [MODEL]: model } }),
     ports: ports.map(([name, { direction, bits }]) => ({
@@ -92,14 +98,14 @@ export function modelOf(given: Module, clocking: Clocking | undefined): Model {
     })),
     cellNames: new Set(Object.keys(cells)),
     freeWidth: free.length,
-    cut: cut.map(whyCut)[0] ?? (free.length > 0 ? "an inout port" : undefined),
+    cut: whyCut,
     hasOneClock,
     lowering: loweringFor(hasOneClock),
   };
 }
 
-function isMain(port: string, clocking: Clocking | undefined): boolean {
-  return !clocking || spellingOf(port, [clocking.main ?? ""]) !== undefined;
+function isMain(port: string, rig: RtlRig | undefined): boolean {
+  return !rig || spellingOf(port, [rig.harness.clocking.main ?? ""]) !== undefined;
 }
 
 function loweringFor(hasOneClock: boolean): string[] {
@@ -108,25 +114,4 @@ function loweringFor(hasOneClock: boolean): string[] {
     "setundef -zero -init -undriven",
     ...(hasOneClock ? ["async2sync", "dffunmap"] : ["clk2fflogic"]),
   ];
-}
-
-function whyCut(cell: Cell): string | undefined {
-  if (isVendorCell(cell)) return `the vendor cell ${cell.type}`;
-  if (cell.type === "$tribuf") return "a tri-state driver";
-  if (!cell.type.startsWith("$mem")) return undefined;
-  const edges = new Set(cell.parameters["WR_CLK_POLARITY"]);
-  if (new Set(cell.connections["WR_CLK"]).size > 1 || edges.size > 1) return "a memory that two clocks write";
-  return numberIn(cell, "SIZE") * numberIn(cell, "WIDTH") > MOST_MEMORY_BITS
-    ? "a memory of more than 8,192 bits"
-    : undefined;
-}
-
-function takesOnlyRisingEdge(cell: Cell, clock: Bit | undefined): boolean {
-  const { CLK_POLARITY = "1", WR_CLK_POLARITY = "" } = cell.parameters;
-  const isData = ([pin, bits]: [string, readonly Bit[]]): boolean =>
-    !pin.endsWith("CLK") && bits.some((bit) => bit === clock);
-  const falls = isFlipFlop(cell)
-    ? !CLK_POLARITY.includes("1")
-    : numberIn(cell, "WR_PORTS") > 0 && WR_CLK_POLARITY.includes("0");
-  return !isLatch(cell) && !falls && !Object.entries(cell.connections).some(isData);
 }

@@ -1,5 +1,5 @@
 /** A solver's steps, for clocks as a generated bench drives them. */
-import type { Harness } from "../scenarios/harness.js";
+import type { RtlRig } from "../scenarios/rig.js";
 
 export interface Moment {
   readonly cycle: number;
@@ -16,7 +16,7 @@ const MOST_IN_A_CYCLE = 24;
 
 /** Nothing if another clock is so much faster that a cycle has too many. */
 export function momentsOf(
-  { clocking, hold }: Harness,
+  { harness: { clocking, hold }, edge: first }: RtlRig,
   cycles: number,
   hasOneClock: boolean,
 ): Moment[] | undefined {
@@ -34,7 +34,12 @@ export function momentsOf(
       .sort((a, b) => a - b)
       .map((time, index) => ({
         cycle,
-        clocks: new Map(halves.map(([name, half]) => [name, Math.floor(time / half) % 2 === 0])),
+        clocks: new Map(
+          halves.map(([name, half]) => [
+            name,
+            (Math.floor(time / half) % 2 === 0) !== (name === main && first === "falling"),
+          ]),
+        ),
         draws: time === start,
         loads: time === (cycle === 0 ? 0 : start + hold),
         isLast: index === times.size - 1,

@@ -1,5 +1,5 @@
 import { mapValues } from "../../plan/value.js";
-import type { Bit, Cell, Module } from "../yosys/netlist.js";
+import { type Bit, type Cell, lastNetOf, type Module } from "../yosys/netlist.js";
 
 export const POWER_UP = "trellis_power_up";
 
@@ -15,11 +15,7 @@ endmodule
  * register, as after a reset synchronizer, is active from the start with no edge. This gives it one.
  */
 export function withPowerUp(module: Module): Module {
-  const nets = [
-    ...Object.values(module.netnames).flatMap(({ bits }) => bits),
-    ...Object.values(module.cells).flatMap(({ connections }) => Object.values(connections).flat()),
-  ];
-  const lastNet = nets.reduce<number>((last, bit) => (typeof bit === "number" && bit > last ? bit : last), 1);
+  const lastNet = lastNetOf(module);
   const delayed = new Map<Bit, number>();
   const delay = (bit: Bit): Bit => {
     if (typeof bit !== "number") return bit;

@@ -14,7 +14,7 @@ import type { Faults, Logic } from "./list.js";
 import { plant, PLANTED, SELECTOR } from "./plant.js";
 
 /** A fault can keep a bench waiting for ever. It is taken to do so after this many times the sound run. */
-const PATIENCE = { times: 10, leastMs: 2000 };
+const PATIENCE = { times: 10, leastMs: 1000 };
 
 export interface BenchTrials {
   readonly caught: ReadonlySet<number>;

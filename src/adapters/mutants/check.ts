@@ -4,12 +4,12 @@ import { isList, type ValueRecord } from "../../plan/value.js";
 import { minScoreOf, noBaseline, score, type Trials } from "../faults/score.js";
 import { invalidCall } from "../outcome.js";
 import { Stage, withStage } from "../rtl/stage.js";
-import { loadRig } from "../scenarios/rig.js";
+import { loadRigs } from "../scenarios/rig.js";
 import { seedOf } from "../search/settings.js";
 import { runBenchesOn } from "./benches.js";
 import { Prover } from "./equivalence.js";
 import { listFaults, WAY_OUT } from "./list.js";
-import { Names } from "./names.js";
+import { Names, untouchedTables } from "./names.js";
 import { Packed } from "./packed.js";
 import { Suggestions } from "./suggest.js";
 import { Toggles } from "./toggles.js";
@@ -33,7 +33,7 @@ async function runTrials(args: ValueRecord, stage: Stage): Promise<Trials> {
   if (faults.size === 0) return { caught: 0, survivors: [], inert: 0, coverage: {}, warnings: [] };
   const names = new Names(logic.netlist.module, stage);
   const toggles = new Toggles(logic.netlist.module, names);
-  const rig = hasScenarios ? await loadRig(args, new Stage(host, files, "source")) : undefined;
+  const rig = hasScenarios ? (await loadRigs(args, new Stage(host, files, "source")))[0] : undefined;
   const trial = new Trial(logic, faults, rig, stage);
   const selector = rig && (await trial.playScenarios(rig, toggles));
 
@@ -48,7 +48,7 @@ async function runTrials(args: ValueRecord, stage: Stage): Promise<Trials> {
   const found = {
     caught: faults.size - trial.open.size,
     coverage,
-    warnings: [...(benches?.warnings ?? []), ...warnings],
+    warnings: [...(benches?.warnings ?? []), ...untouchedTables(logic.netlist.module, names), ...warnings],
   };
   if (trial.open.size === 0) return { ...found, survivors: [], inert: 0 };
 
@@ -69,6 +69,7 @@ async function runTrials(args: ValueRecord, stage: Stage): Promise<Trials> {
     survivors: [...survivors].map(([fault, survivor]) => ({
       ...survivor,
       exposedBy: suggestions?.exposedBy.get(fault),
+      isElusive: !shown.has(fault),
     })),
     inert: harmless.size,
   };

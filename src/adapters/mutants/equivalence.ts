@@ -15,13 +15,13 @@ export type Rows = readonly ReadonlyMap<string, bigint>[];
 /** A design with more gets no proofs. */
 const MOST_GATES = 200_000;
 const GATES_AT_ONCE = 50_000;
-const FILES_AT_ONCE = 8;
+const FILES_AT_ONCE = 4;
 /** Where so many run into the bounds, as with a long counter, the others would too. */
-const MOST_UNDECIDED = 12;
+const MOST_UNDECIDED = 8;
 /** Frames and conflicts bound a proof alike on every machine. The seconds are for what they let through. */
 export const MOST_FRAMES = 64;
-const DECIDE = `scorr -F 2; pdr -F ${MOST_FRAMES} -C 5000 -T 5; write_status`;
-const TIME_FOR_ALL_MS = 3 * 60_000;
+const DECIDE = `scorr -F 2; pdr -F ${MOST_FRAMES} -C 5000 -T 3; write_status`;
+const TIME_FOR_ALL_MS = 60_000;
 
 export class Prover {
   /** The faults for which a proof found inputs that show them. */
@@ -85,7 +85,7 @@ export class Prover {
   /** Gives what the last of `commands` writes for the miter of each group of faults. Nothing, once the time is up. */
   private async run(groups: readonly (readonly number[])[], commands: string): Promise<string[]> {
     const { stage } = this;
-    const { graph, switches, reset } = this.gates;
+    const { graph, switches, resets } = this.gates;
     if (performance.now() > this.deadline) return [];
     const all = new Set(switches.values());
     const jobs = groups.map((group, index) => {
@@ -96,7 +96,7 @@ export class Prover {
           graph,
           all,
           group.flatMap((fault) => switches.get(fault) ?? []),
-          reset,
+          resets,
         ),
       );
       rmSync(stage.pathOf(result), { force: true });

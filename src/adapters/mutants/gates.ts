@@ -1,7 +1,7 @@
 /** The model as gates, with an input for each fault that turns it on. */
 import { readFileSync } from "node:fs";
 import { type Graph, readGraph } from "../formal/aiger.js";
-import type { FirstReset } from "../formal/miter.js";
+import type { FirstResets } from "../formal/miter.js";
 import { MODEL, type Model } from "../formal/model.js";
 import type { Stage } from "../rtl/stage.js";
 import { spellingOf } from "../scenarios/clocking.js";
@@ -22,7 +22,7 @@ export interface Gates {
   readonly outputs: readonly Pin[];
   /** The position of each fault's input. A fault in a cell that the model cuts out has none. */
   readonly switches: ReadonlyMap<number, number>;
-  readonly reset: FirstReset | undefined;
+  readonly resets: FirstResets;
 }
 
 export async function lowerToGates(
@@ -58,19 +58,20 @@ export async function lowerToGates(
     ([, position, fault]) => [Number(fault), Number(position)] as const,
   );
   const inputs = pinsOf("input");
-  const resetName = model.hasOneClock && rig?.reset && rig.inputs[rig.reset.input]?.probe.name;
-  const resetPort =
-    resetName &&
-    spellingOf(
-      resetName,
-      model.ports.map(({ name }) => name),
+  const resets = [...(model.hasOneClock ? (rig?.reset?.levels ?? []) : [])].flatMap(([input, level]) => {
+    const name = spellingOf(
+      rig?.inputs[input]?.probe.name ?? "",
+      model.ports.map((port) => port.name),
     );
-  const resetPin = inputs.find(({ port }) => port === resetPort);
+    return inputs
+      .filter(({ port }) => port === name)
+      .map(({ position }) => [position, Number(level)] as const);
+  });
   return {
     graph: readGraph(graph),
     inputs,
     outputs: pinsOf("output"),
     switches: new Map(switches),
-    reset: resetPin && { input: resetPin.position, level: Number(rig?.reset?.level) },
+    resets: new Map(resets),
   };
 }

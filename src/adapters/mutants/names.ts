@@ -2,7 +2,16 @@
 import type { Finding } from "../../plan/adapter.js";
 import type { Survivor } from "../faults/score.js";
 import type { Stage } from "../rtl/stage.js";
-import { type Bit, bitsOf, type Cell, isFlipFlop, type Module, type Wire } from "../yosys/netlist.js";
+import { MOST_ROM_WORDS } from "../yosys/logic.js";
+import {
+  type Bit,
+  bitsOf,
+  type Cell,
+  isFlipFlop,
+  type Module,
+  numberIn,
+  type Wire,
+} from "../yosys/netlist.js";
 import type { Mutation } from "./list.js";
 
 type Place = Pick<Finding, "file" | "line">;
@@ -82,14 +91,15 @@ export class Names {
   describe({ mode, cell, pin, bit, control }: Mutation): Survivor {
     const bits = cell.connections[pin] ?? [];
     const onward = this.onwardFrom(cell);
-    const target = onward.flatMap((each) => this.owners.get(bitsOf(each, "output")[0] ?? "x")?.name ?? [])[0];
+    const [owner] = onward.flatMap((each) => this.owners.get(bitsOf(each, "output")[0] ?? "x") ?? []);
+    const target = owner?.name;
     const net = bits[bit] ?? "x";
     const signal = typeof net === "number" ? this.nameOf(net) : `a constant ${net}`;
     const subject = `${bits.length > 1 ? `bit ${bit} of ` : ""}${roleOf(cell, pin)}${signal ? ` (${signal})` : ""}`;
     const effect =
       { inv: "is inverted", const0: "is stuck at 0", const1: "is stuck at 1" }[mode as string] ??
       `is inverted while its bit ${control} is ${mode.at(-1)}`;
-    const place = onward
+    const place = [...onward, ...(owner ? [owner.wire] : [])]
       .map(({ attributes }) => this.locate(attributes.src))
       .find(({ line }) => line !== undefined);
     return { ...place, text: `${target ? `on the way to ${target}, ` : ""}${subject} ${effect}` };
@@ -126,7 +136,12 @@ function roleOf(cell: Cell, pin: string): string {
     return PINS.get(pin) ?? "an input";
   if (cell.type.endsWith("mux"))
     return pin === "S" ? "the condition" : pin === "Y" ? "the chosen value" : "one branch's value";
-  const operation = OPERATORS.get(cell.type) ?? cell.type.slice(1);
+  const right = cell.connections["B"] ?? [];
+  const isNumber = right.length > 0 && right.every((bit) => bit === "0" || bit === "1");
+  const operation = (OPERATORS.get(cell.type) ?? cell.type.slice(1)).replace(
+    /`$/,
+    isNumber ? ` ${BigInt(`0b${right.toReversed().join("")}`)}\`` : "`",
+  );
   if (pin === "Y") return `the result of ${operation}`;
   return `the ${cell.connections["B"] ? (pin === "A" ? "left " : "right ") : ""}operand of ${operation}`;
 }
@@ -134,4 +149,16 @@ function roleOf(cell: Cell, pin: string): string {
 /** As the wire is declared. */
 export function indexIn({ bits, offset = 0, upto }: Wire, bit: Bit): number {
   return offset + (upto ? bits.length - 1 - bits.indexOf(bit) : bits.indexOf(bit));
+}
+
+/** A score would otherwise seem to speak for their contents. */
+export function untouchedTables({ cells }: Module, names: Names): Finding[] {
+  return Object.values(cells)
+    .filter((cell) => cell.type.startsWith("$mem") && numberIn(cell, "WR_PORTS") === 0)
+    .map((cell) => ({
+      severity: "warning",
+      rule: "not-covered",
+      message: `No fault is planted in the words of this table, as it has more than ${MOST_ROM_WORDS}.`,
+      ...names.locate(cell.attributes.src),
+    }));
 }

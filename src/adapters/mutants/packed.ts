@@ -53,7 +53,7 @@ export class Packed {
   /** The faults that random inputs show, which so need no proof, with the step in which each first did. */
   async sample(faults: readonly number[], seed: number): Promise<Map<number, number>> {
     const { evaluator } = this;
-    const { graph, switches, reset } = this.gates;
+    const { graph, switches, resets } = this.gates;
     const taken = new Set(switches.values());
     const free = [...graph.inputs.keys()].filter((position) => !taken.has(position));
     const random = new Random(seed);
@@ -71,13 +71,14 @@ export class Packed {
         let open = this.powerUp(batch);
         for (const [step, row] of rows.entries()) {
           for (const [index, position] of free.entries()) evaluator.setInput(position, row[index] ?? 0);
-          if (reset)
-            evaluator.setInput(
-              reset.input,
-              -(step === 0 || step === run * 4 ? reset.level : 1 - reset.level),
-            );
+          for (const [input, level] of resets)
+            evaluator.setInput(input, -(step === 0 || step === run * 4 ? level : 1 - level));
           evaluator.settle();
-          for (let position = 0; position < graph.outputs.length && (step > 0 || !reset); position++) {
+          for (
+            let position = 0;
+            position < graph.outputs.length && (step > 0 || resets.size === 0);
+            position++
+          ) {
             const differs = (evaluator.output(position) ^ -(evaluator.output(position) & 1)) & open;
             if (differs) for (const fault of faultsIn(differs, batch)) shown.set(fault, step);
             open &= ~differs;

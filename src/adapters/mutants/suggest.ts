@@ -60,7 +60,8 @@ export class Suggestions {
       length: cycle === 0 ? (reset?.steps ?? 1) : 1,
       values: harness.inputs.map((port, index) => {
         const level = row.get(spellingOf(port.name, [...row.keys()]) ?? "");
-        if (cycle === 0 && index === reset?.input) return reset.level;
+        const held = cycle === 0 ? reset?.levels.get(index) : undefined;
+        if (held !== undefined) return held;
         return level === undefined ? (inputs[index]?.idle ?? 0n) : valueOf(port, level);
       }),
     }));
@@ -73,10 +74,10 @@ export class Suggestions {
   ): Promise<{ caught: ReadonlyMap<number, number>; columns: Column[] }> {
     const { columns, steps } = await recordOutputs(this.rig, stimulus);
     if (steps < lengthOf(stimulus)) return { caught: new Map(), columns };
-    const { caught } = await this.selector.play(toScenario(this.rig.harness, stimulus, columns), [
-      0,
-      ...faults,
-    ]);
+    const { caught } = await this.selector.play(
+      toScenario(this.rig.harness, this.rig.edge, stimulus, columns),
+      [0, ...faults],
+    );
     return { caught: caught.has(0) ? new Map() : caught, columns };
   }
 
@@ -86,7 +87,7 @@ export class Suggestions {
     const [first] = caught.keys();
     if (first === undefined) return;
     const { line, text } = this.survivors.get(first) ?? {};
-    const file = saveScenario(this.host, `suggested-${++this.saved}.csv`, this.rig, {
+    const file = saveScenario(this.host, `suggested-${++this.saved}`, this.rig, {
       title: { text: `Catches a fault${line ? ` on line ${line}` : ""} where ${text}` },
       stimulus: cutAt(stimulus, Math.max(...caught.values()) + 1),
       outputs: columns,

@@ -24,7 +24,7 @@ export class Trial {
     private readonly rig: RtlRig | undefined,
     private readonly stage: Stage,
   ) {
-    this.model = modelOf(logic.netlist.module, rig?.harness.clocking);
+    this.model = modelOf(logic.netlist.module, rig);
   }
 
   /** Whether the model is the whole design, and one of its steps a cycle. */

@@ -16,7 +16,7 @@ import { outcomeOf } from "../outcome.js";
 import { seedOf } from "../search/settings.js";
 import { compare } from "./compare.js";
 import { placeOf } from "./program.js";
-import { loadRig } from "./rig.js";
+import { loadRigs } from "./rig.js";
 import type { Case } from "./suite.js";
 import { Survivors } from "./survivors.js";
 
@@ -25,7 +25,7 @@ const MAX_QUOTED = 60;
 export function injectFaults(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
   return outcomeOf(async () => {
     const minScore = minScoreOf(args);
-    const rig = await loadRig(args, host);
+    const [rig, widest = rig] = await loadRigs(args, host);
     const { design, suite } = rig;
     // The shortest are the cheapest to fail.
     const cases = suite.cases.toSorted((a, b) => a.stimulus.scans - b.stimulus.scans);
@@ -44,13 +44,27 @@ export function injectFaults(args: ValueRecord, host: AdapterHost): Promise<Adap
 
     const describe = ({ extent, change }: Fault): string =>
       `\`${excerpt(design.texts.inOneLine(extent))}\` ${change}`;
-    const { exposedBy, inert } = await new Survivors(rig, host, describe).examine(uncaught, seedOf(args));
+    const { exposedBy, inert, exposed } = await new Survivors(widest, host, describe).examine(
+      uncaught,
+      seedOf(args),
+    );
     const survivors = uncaught
       .filter((fault) => !inert.has(fault))
-      .map((fault) => ({ ...placeOf(fault.span), text: describe(fault), exposedBy: exposedBy.get(fault) }));
+      .map((fault) => ({
+        ...placeOf(fault.span),
+        text: describe(fault),
+        exposedBy: exposedBy.get(fault),
+        isElusive: !exposed.has(fault),
+      }));
     const leftOut = inert.size + all.length - candidates.length;
     return score(
-      { ...covered, caught: planted.length - uncaught.length, survivors, inert: leftOut },
+      {
+        ...covered,
+        caught: planted.length - uncaught.length,
+        survivors,
+        inert: leftOut,
+        offered: planted.length < candidates.length ? candidates.length : undefined,
+      },
       minScore,
     );
   });
@@ -59,7 +73,7 @@ export function injectFaults(args: ValueRecord, host: AdapterHost): Promise<Adap
 /** The model keeps no brackets, so one at either end of an expression is put back. */
 function excerpt(written: string): string {
   let [depth, lowest] = [0, 0];
-  for (const bracket of written.match(/[()]/g) ?? [])
+  for (const bracket of written.replace(/'[^']*'|"[^"]*"/g, "").match(/[()]/g) ?? [])
     lowest = Math.min(lowest, (depth += bracket === "(" ? 1 : -1));
   const text = "(".repeat(-lowest) + written.replace(/;$/, "") + ")".repeat(depth - lowest);
   return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED - 3)}...` : text;

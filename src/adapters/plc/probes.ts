@@ -10,6 +10,8 @@ export interface PlcProbe extends Probe {
   readonly signal: Signal;
 }
 
+const LONGEST_TIME_MS = 2 ** 31 - 1;
+
 export function probeOf(signal: Signal): PlcProbe {
   const { name, type, storage } = signal;
   const kind =
@@ -75,6 +77,10 @@ export function pickValue({ type }: Signal, notable: readonly Value[], random: R
     ];
     const value = random.pick(choices) ?? 0n;
     return wholeValue(value < low ? low : value > high ? high : value, type);
+  }
+  if (isOf(type, "time")) {
+    const span = Math.max(Math.ceil(Number(near ?? 0) / 1e6), 1000);
+    return random.chance(50) ? near : 1e6 * Math.min(random.between(0, 2 * span), LONGEST_TIME_MS);
   }
   if (!isOf(type, "real")) return near;
   const [a, b] = [Number(near ?? 0), Number(other ?? 1)];

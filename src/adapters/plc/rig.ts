@@ -2,10 +2,10 @@
 import type { AdapterHost, Finding } from "../../plan/adapter.js";
 import type { ValueRecord } from "../../plan/value.js";
 import {
+  constantsOf,
+  costOfScan,
   isOf,
-  NUMBERS,
   Reach,
-  rootOf,
   ScanFault,
   Signals,
   Simulation,
@@ -15,19 +15,18 @@ import {
 import type { Design, Signal, Stimulus as Changes, Trace } from "../../softplc/index.js";
 import {
   changesOf,
-  type Input,
   lengthOf,
   type Probe,
   type Rig,
   type Runner,
   startOf,
   type Stimulus,
-  type Value,
   type Visit,
 } from "../search/rig.js";
 import { follow } from "./pacing.js";
-import { pickValue, type PlcProbe, plcVocabulary, probeOf } from "./probes.js";
+import { type PlcProbe, plcVocabulary, probeOf } from "./probes.js";
 import { loadProgram, placeOf } from "./program.js";
+import { drivenSignals, inputsOf } from "./search-inputs.js";
 import { distinct, loadSuite, type Suite, untilItsEnd } from "./suite.js";
 
 export interface PlcRig extends Rig {
@@ -40,29 +39,41 @@ export interface PlcRig extends Rig {
   readonly shown: readonly Signal[];
 }
 
-const MOST_INPUTS = 1000;
 const MOST_LANDMARKS = 100;
-/** Statements, over all scans of a search. It takes a few seconds. */
-const WORK = 400_000_000;
+/** In the unit of `costOfScan`, over all scans of a search. It takes a few seconds. */
+const WORK = 1_500_000_000;
+const MOST_SCANS = 20_000_000;
+/** A number up to this may count scans. */
+const LARGEST_COUNT = 10_000n;
 
-export async function loadRig(args: ValueRecord, { root, signal }: AdapterHost): Promise<PlcRig> {
+/** One for each list of `drivenSignals`. */
+export async function loadRigs(
+  args: ValueRecord,
+  { root, signal }: AdapterHost,
+): Promise<[PlcRig, ...PlcRig[]]> {
   const { design } = await loadProgram(args, root);
   const suite = await loadSuite(design, args, root);
+  const reach = new Reach(design.controller);
+  const [first, ...others] = drivenSignals(new Signals(design), suite, reach);
+  const rigFor = (driven: readonly Signal[]): PlcRig => rigOf({ design, suite, reach, driven }, signal);
+  return [rigFor(first), ...others.map(rigFor)];
+}
+
+function rigOf(
+  { design, suite, reach, driven }: Pick<PlcRig, "design" | "suite" | "reach" | "driven">,
+  signal: AbortSignal,
+): PlcRig {
   const { controller } = design;
-  const [signals, reach] = [new Signals(design), new Reach(controller)];
-  const driven = drivenSignals(signals, suite, reach);
+  const signals = new Signals(design);
   const checked = suite.cases.flatMap(({ scenario }) => scenario.checked.map((column) => column.signal));
   const shown = distinct([...suite.outputs, ...checked]).filter(
     (each) => !driven.some((input) => overlaps(input, each)),
   );
   const inputs = inputsOf(driven, design, suite, reach);
-  const waits = reach.constants.flatMap(({ value, isTime }) =>
-    isTime
-      ? Math.ceil(Number(value) / Number(controller.period))
-      : typeof value === "bigint" && value <= 10_000n
-        ? Number(value)
-        : [],
-  );
+  const waits = constantsOf(reach).flatMap(({ value, type }) => {
+    if (isOf(type, "time")) return Math.ceil(Number(value) / Number(controller.period));
+    return isOf(type, ...WHOLE) && BigInt(value) <= LARGEST_COUNT ? Number(value) : [];
+  });
   const simulationOf = (from: readonly Signal[], probes: readonly Probe[]): Simulation =>
     new Simulation(controller, {
       driven: from.map(({ place }) => place),
@@ -89,7 +100,7 @@ export async function loadRig(args: ValueRecord, { root, signal }: AdapterHost):
       return { ...scenario, start: startOf(inputs, changes, cuts, scenario.lastStep) };
     }),
     waits,
-    stepBudget: Math.min(20_000_000, Math.ceil(WORK / (reach.statements.length + 1))),
+    stepBudget: Math.min(MOST_SCANS, Math.ceil(WORK / costOfScan(reach))),
     mostSegments: 16,
     timeOf: (step) => writeDuration(BigInt(step) * controller.period),
     watch(probes): Runner {
@@ -125,57 +136,6 @@ async function play(trace: Trace, visit: Visit, signal: AbortSignal): Promise<Fi
   }
 }
 
-/** The inputs, and what only the outside writes: memory that has an address, and variables that a scenario drives. */
-function drivenSignals(signals: Signals, { cases }: Suite, reach: Reach): Signal[] {
-  const isLeftAlone = (each: Signal): boolean => !each.isConstant && !reach.mayWrite(each.place);
-  const memory = signals
-    .memory(MOST_INPUTS)
-    .filter((each) => isLeftAlone(each) && reach.read.has(rootOf(each.place)));
-  const forced = cases.flatMap(({ driven }) => driven).filter((each) => each.isInput || isLeftAlone(each));
-  const all = distinct([...signals.inputs(MOST_INPUTS), ...memory, ...forced]);
-  return all.filter((each) => !all.some((whole) => whole !== each && each.storage.startsWith(whole.storage)));
-}
-
 function overlaps(one: Signal, other: Signal): boolean {
   return one.storage.startsWith(other.storage) || other.storage.startsWith(one.storage);
-}
-
-function inputsOf(
-  driven: readonly Signal[],
-  { controller }: Design,
-  { cases }: Suite,
-  reach: Reach,
-): Input[] {
-  const initials = new Simulation(controller, {
-    driven: driven.map(({ place }) => place),
-    watched: [],
-  }).powerUp().inputs;
-  const { constants } = reach;
-  const numbers = constants.flatMap(({ value, isTime }) =>
-    !isTime && /^(?:number|bigint)$/.test(typeof value) ? value : [],
-  );
-  const times = constants.flatMap(({ value, isTime }) => (isTime ? value : []));
-  const texts = constants.flatMap(({ value }) => (typeof value === "string" ? value : []));
-  return driven.map((signal, index) => {
-    const { type, storage } = signal;
-    const idle = initials[index] ?? 0;
-    const given = cases
-      .flatMap(({ scenario }) => scenario.driven.filter((each) => each.signal.storage === storage))
-      .flatMap(({ changes }) => changes.slice(0, 100).map(({ value }) => value));
-    const named = isOf(type, ...NUMBERS, "bits")
-      ? numbers
-      : isOf(type, "time")
-        ? times
-        : isOf(type, "string")
-          ? texts.filter(({ length }) => length <= (type.capacity ?? 0))
-          : [];
-    const notable = [...new Set<Value>([idle, ...given, ...named])].filter(
-      (value) => typeof value !== "number" || Number.isFinite(value),
-    );
-    return {
-      probe: { ...probeOf(signal), heading: signal.isInput ? undefined : `${signal.name} :=` },
-      idle,
-      pick: (random, near) => pickValue(signal, near === undefined ? notable : [near], random) ?? idle,
-    };
-  });
 }

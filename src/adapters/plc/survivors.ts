@@ -1,6 +1,14 @@
 /** For each fault that the scenarios missed: inputs that expose it, or a proof that there are none. */
 import type { AdapterHost } from "../../plan/adapter.js";
-import { compareStates, type Fault, type Scalar, ScanFault, Simulation } from "../../softplc/index.js";
+import {
+  compareStates,
+  type Fault,
+  isClosed,
+  type Scalar,
+  ScanFault,
+  Simulation,
+  valuesThatMatter,
+} from "../../softplc/index.js";
 import { breathe } from "../breathe.js";
 import { MAX_SAVED } from "../faults/score.js";
 import { Explorer } from "../search/explorer.js";
@@ -32,14 +40,14 @@ export class Survivors {
     private readonly describe: (fault: Fault) => string,
   ) {
     this.sound = this.simulationOf();
-    this.searchBudget = 2 * rig.stepBudget;
+    this.searchBudget = rig.stepBudget / 2;
   }
 
   async examine(
     faults: readonly Fault[],
     seed: number,
-  ): Promise<{ exposedBy: ReadonlyMap<Fault, string>; inert: Set<Fault> }> {
-    const inert = new Set<Fault>();
+  ): Promise<{ exposedBy: ReadonlyMap<Fault, string>; inert: Set<Fault>; exposed: Set<Fault> }> {
+    const [inert, exposed] = [new Set<Fault>(), new Set<Fault>()];
     const runs = faults.length > 0 ? await this.explore(seed) : [];
     const rows = this.everyInput();
     for (const [index, fault] of faults.entries()) {
@@ -54,10 +62,11 @@ export class Survivors {
       const file = this.saved.find(({ stimulus }) => stimulus === known)?.file;
       if (file !== undefined) this.exposedBy.set(fault, file);
       const found = known ?? (await this.firstToExpose(faulty, runs, share)) ?? this.prove(faulty, rows);
-      if (found === "same") inert.add(fault);
-      else if (found && !known && this.saved.length < MAX_SAVED) await this.save(fault, faulty, found);
+      if (found) (found === "same" ? inert : exposed).add(fault);
+      if (found && found !== "same" && !known && this.saved.length < MAX_SAVED)
+        await this.save(fault, faulty, found);
     }
-    return { exposedBy: this.exposedBy, inert };
+    return { exposedBy: this.exposedBy, inert, exposed };
   }
 
   private simulationOf(fault?: Fault): Simulation {
@@ -68,7 +77,7 @@ export class Survivors {
 
   /** Random runs, each as far as the sound program gets. */
   private async explore(seed: number): Promise<Stimulus[]> {
-    const explorer = new Explorer({ ...this.rig, stepBudget: this.rig.stepBudget / 2 }, seed);
+    const explorer = new Explorer({ ...this.rig, stepBudget: this.rig.stepBudget / 4 }, seed);
     const runner = this.rig.watch(explorer.observed);
     const runs: Stimulus[] = [];
     for (const stimulus of explorer.stimuli(RUNS)) {
@@ -118,21 +127,14 @@ export class Survivors {
 
   /** Nothing unless the inputs are few, and are all that the outside can change or see. */
   private everyInput(): Scalar[][] | undefined {
-    const { driven, shown, reach, suite } = this.rig;
-    if (
-      suite.outputs.length === 0 ||
-      !reach.isClosed(
-        [...driven, ...shown].map(({ place }) => place),
-        driven.map(({ place }) => place),
-      )
-    )
-      return undefined;
-    const isSearched = ({ storage }: { storage: string }): boolean =>
-      driven.some((each) => storage.startsWith(each.storage));
-    if (!suite.cases.every((trial) => trial.driven.every(isSearched))) return undefined;
+    const { design, driven, shown, reach, suite } = this.rig;
+    const [ins, outs] = [driven.map(({ place }) => place), shown.map(({ place }) => place)];
+    // A variable that both sides write is not always driven.
+    const isShared = driven.some(({ isInput, place }) => !isInput && reach.mayWrite(place));
+    if (suite.outputs.length === 0 || isShared || !isClosed(design, reach, ins, outs)) return undefined;
     let rows: Scalar[][] = [[]];
     for (const signal of driven) {
-      const values = allValues(signal);
+      const values = valuesThatMatter(signal.place, reach) ?? allValues(signal);
       if (!values || rows.length * values.length > MOST_ROWS) return undefined;
       rows = rows.flatMap((row) => values.map((value) => [...row, value]));
     }
@@ -152,14 +154,14 @@ export class Survivors {
     const { rig, host, saved } = this;
     const step = await this.divergence(faulty, found);
     if (step === undefined) return;
-    const brief = { ...rig, stepBudget: rig.stepBudget / MAX_SAVED };
+    const brief = { ...rig, stepBudget: rig.stepBudget / (4 * MAX_SAVED) };
     const stimulus = await shrink(brief, found, step, (candidate) => this.divergence(faulty, candidate));
     const outputs = (await recordOutputs(rig, stimulus)).columns.map(({ probe, changes }) => {
       const last = { step: lengthOf(stimulus) - 1, value: changes.at(-1)?.value };
       return { probe, changes: changes.length > MOST_CHANGES ? [last] : changes };
     });
     const title = { text: `Catches a fault on line ${fault.span.line} where ${this.describe(fault)}` };
-    const file = saveScenario(host, `suggested-${saved.length + 1}.csv`, rig, { title, stimulus, outputs });
+    const file = saveScenario(host, `suggested-${saved.length + 1}`, rig, { title, stimulus, outputs });
     saved.push({ stimulus, file });
     this.exposedBy.set(fault, file);
   }

@@ -1,7 +1,8 @@
 /** Reads what is true or false in one step, such as `star is off and speed > 100`. */
 import { attempt, type Cell, quoted, refuse } from "../../waveform/index.js";
 import type { Probe, Vocabulary } from "../search/rig.js";
-import { type Condition, not, type Operator, type Phrase } from "./property.js";
+import type { Clause } from "./occasions.js";
+import { type Condition, not, type Operator } from "./property.js";
 import type { Words } from "./words.js";
 
 const MAX_NESTING = 50;
@@ -23,13 +24,15 @@ const OPERATORS = {
 } as const satisfies Record<string, Operator>;
 const SPELLINGS = Object.keys(OPERATORS) as (keyof typeof OPERATORS)[];
 
-/** With the parts that `and` joins, if that is what it is. */
-export interface Clause extends Phrase {
-  readonly parts: readonly Phrase[];
-}
+const IS_BARE_NAME = /^[^\s()!]+$/;
+const SAYS_OFF = /^\S+ (?:is|has been|stays|remains) (?:not on|not high|off|low|false|0)$/i;
+const SAY_OF_EACH = `Say it of each signal, as in "star is off and delta is off".`;
 
 export class ConditionReader {
+  /** Where each verb that speaks of other steps stands. */
+  readonly tenses: { readonly verb: "has been" | "stays"; readonly place: Cell }[] = [];
   private depth = 0;
+  private last: Probe | undefined;
 
   constructor(
     private readonly words: Words,
@@ -48,10 +51,17 @@ export class ConditionReader {
     const start = this.words.next;
     const first = readPart();
     const parts = [first];
-    while (this.words.take(...joints)) parts.push(readPart());
+    while (this.words.take(...joints)) {
+      const [place, before] = [this.words.next, parts.at(-1)?.text ?? ""];
+      const part = readPart();
+      // It could be meant of both.
+      if (IS_BARE_NAME.test(before) && SAYS_OFF.test(part.text))
+        refuse(place, `Is ${before} meant to be on or off? ${SAY_OF_EACH}`);
+      parts.push(part);
+    }
     if (parts.length === 1) return first;
     const condition = { kind, operands: parts.map((part) => part.condition) };
-    return { condition, text: this.words.since(start), parts: kind === "and" ? parts : [] };
+    return { condition, text: this.words.since(start), joint: kind, parts };
   }
 
   private unary(): Clause {
@@ -59,8 +69,10 @@ export class ConditionReader {
     const start = words.next;
     if (++this.depth > MAX_NESTING) refuse(start, `A property may nest ${MAX_NESTING} deep at most.`);
     let clause: Omit<Clause, "text">;
-    if (words.take("not", "!")) clause = { condition: not(this.unary().condition), parts: [] };
-    else if (words.take("(")) {
+    if (words.take("not", "!")) {
+      const operand = this.unary();
+      clause = { condition: not(operand.condition), joint: "not", parts: [operand] };
+    } else if (words.take("(")) {
       clause = this.read();
       if (!words.take(")")) words.expected('")"');
     } else clause = { condition: this.test(), parts: [] };
@@ -71,16 +83,23 @@ export class ConditionReader {
   private test(): Condition {
     const { words } = this;
     const name = words.word("a signal");
-    const signal = this.vocabulary.find(name);
+    const signal = this.signalNamed(name);
     const probe = this.positionOf(signal);
-    if (words.next.text.toLowerCase() === "are")
-      refuse(words.next, `Say it of each signal, as in "star is off and delta is off".`);
-    const hasVerb = words.take(...VERBS) !== undefined;
+    if (words.next.text.toLowerCase() === "are") refuse(words.next, SAY_OF_EACH);
+    const [place, verb] = [words.next, words.take(...VERBS)];
+    if (verb && verb !== "is") this.tenses.push({ verb: verb === "has been" ? verb : "stays", place });
+    const hasVerb = verb !== undefined;
     const isNegated = hasVerb && words.take("not") !== undefined;
     const spelling = words.take(...SPELLINGS);
     if (hasVerb || spelling) {
       const operator = OPERATORS[spelling ?? "="];
-      const other = this.operand(signal, words.word("a value"));
+      const word = words.word("a value");
+      const other = this.operand(signal, word);
+      if ("probe" in other && !spelling)
+        refuse(
+          word,
+          `${quoted(word.text)} is a signal, and no value of ${signal.name}. To compare two signals, write = or <>.`,
+        );
       const doubt = [signal, "probe" in other ? this.probes[other.probe] : signal].find(
         (each) => each?.whyUnordered,
       );
@@ -101,6 +120,16 @@ export class ConditionReader {
     const edge = words.take("rises", "falls");
     if (edge) return { kind: "and", operands: edge === "rises" ? [isOn, not(was)] : [not(isOn), was] };
     return isOn;
+  }
+
+  private signalNamed(name: Cell): Probe {
+    const [found, { last }] = [attempt(() => this.vocabulary.find(name)), this];
+    if (found.ok) return (this.last = found.value);
+    const isValue = last && attempt(() => last.read(name)).ok;
+    return refuse(
+      name,
+      isValue ? `Name the signal again, as in "${last.name} is ${name.text}".` : found.problem.message,
+    );
   }
 
   /** A value of the signal's type, or else another signal. */

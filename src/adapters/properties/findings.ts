@@ -41,7 +41,13 @@ export async function explainViolation(
   const rowOf = (position: number): Row[] => {
     const probe = watched[position];
     const values = steps.map((at) => entryAt(changes, at)?.values[position]);
-    const spelt = values.map((value) => (value === undefined ? "x" : (probe?.write(value) ?? "")));
+    const spelt = values.map((value) =>
+      value === undefined
+        ? rig.inputs.some((input) => input.probe.key === probe?.key)
+          ? "z"
+          : "x"
+        : (probe?.write(value) ?? ""),
+    );
     return probe ? [{ label: probe.name, isLine: probe.isBit, values: spelt }] : [];
   };
   const moves = ({ values }: Row): number => Number(new Set(values).size > 1);
@@ -50,7 +56,7 @@ export async function explainViolation(
   const ownRows = property.probes.flatMap(rowOf);
   const { noun, timeOf } = rig;
   const unknown = ownRows
-    .filter(({ values }) => /^(?:x|nan)$/i.test(values.at(-1) ?? ""))
+    .filter(({ values }) => /^(?:[xz]|nan)$/i.test(values.at(-1) ?? ""))
     .map(({ label }) => label);
   const cause = violation.isUnknown
     ? `: ${unknown.join(", ") || "a value before it"} ${unknown.length > 1 ? "are" : "is"} unknown`

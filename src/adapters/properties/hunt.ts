@@ -3,7 +3,7 @@ import type { AdapterHost, Finding } from "../../plan/adapter.js";
 import { counted } from "../../plan/counted.js";
 import { judge, type Judgement } from "../outcome.js";
 import { Explorer, type Hints } from "../search/explorer.js";
-import type { Rig, Runner, Stimulus, Value } from "../search/rig.js";
+import { lengthOf, type Rig, type Stimulus, type Value } from "../search/rig.js";
 import { type Column, recordOutputs, saveScenario } from "../search/save.js";
 import { shrink } from "../search/shrink.js";
 import { caseOf, explainViolation, untested } from "./findings.js";
@@ -15,16 +15,14 @@ export class Hunt {
   readonly findings: Finding[] = [];
   readonly tallies: ReadonlyMap<Property, Tally>;
   private readonly violated = new Set<Property>();
-  private readonly runner: Runner;
   private saved = 0;
+  private readonly tried = { runs: 0, steps: 0, hasStopped: false };
 
   constructor(
-    private readonly rig: Rig,
     readonly set: PropertySet,
     private readonly host: AdapterHost,
   ) {
     this.tallies = new Map(set.properties.map((property) => [property, new Tally(property)]));
-    this.runner = rig.watch(set.probes);
   }
 
   /** Those that nothing has violated yet. */
@@ -32,43 +30,54 @@ export class Hunt {
     return this.set.properties.filter((property) => !this.violated.has(property));
   }
 
-  /** Says what was run, as in "40 random runs (9,000 cycles)". */
-  async tryRandomRuns(seed: number, most: number): Promise<string> {
-    const { rig, set } = this;
+  async tryRandomRuns(rig: Rig, seed: number, most: number): Promise<void> {
+    const { set, tried } = this;
     const explorer = new Explorer(rig, seed, hintsOf(set));
     const runner = rig.watch([...set.probes, ...explorer.observed]);
-    let [steps, hasStopped] = [0, false];
-    for (const stimulus of explorer.stimuli(most)) {
+    for (const stimulus of explorer.withLongRuns(most)) {
       const { open } = this;
+      if (open.length === 0) return;
       const monitors = open.map((property) => new Monitor(property, this.tallies.get(property)));
       const observe = explorer.observe(stimulus);
+      tried.runs++;
       const stop = await runner.play(stimulus, (stretch) => {
-        steps += stretch.to - stretch.from;
+        tried.steps += stretch.to - stretch.from;
         observe(stretch);
         for (const monitor of monitors) monitor.take(stretch);
       });
       for (const property of open.filter((_, at) => monitors[at]?.violation))
-        await this.confirm(property, stimulus);
-      if (stop && !hasStopped) {
+        await this.confirm(rig, property, stimulus);
+      if (stop && !tried.hasStopped) {
         const message = `A random run was cut short, and is checked only that far: ${stop.message}`;
         this.findings.push({ ...stop, severity: "warning", message });
-        hasStopped = true;
+        tried.hasStopped = true;
       }
-      if (this.open.length === 0) break;
     }
-    return `${counted(explorer.runs, "random run")} (${counted(steps, rig.noun)})`;
+    const { shortestUntried: wait } = explorer;
+    if (wait === undefined || this.open.length === 0) return;
+    const message = `No random run waited for ${rig.timeOf?.(wait) ?? counted(wait, rig.noun)} or longer, which would take too long. What follows such a time was not searched.`;
+    this.findings.push({ severity: "warning", rule: "search-limited", message });
   }
 
   /** If the simulator shows a violation on these inputs, it is shrunk, drawn and saved. */
-  async confirm(property: Property, found: Stimulus): Promise<boolean> {
-    const { rig } = this;
-    const first = await this.violationOn(property, found);
+  async confirm(rig: Rig, property: Property, found: Stimulus): Promise<boolean> {
+    const runner = rig.watch(this.set.probes);
+    const violationOn = async (stimulus: Stimulus): Promise<Monitor["violation"]> => {
+      const monitor = new Monitor(property);
+      await runner.play(stimulus, (stretch) => monitor.take(stretch));
+      return monitor.violation;
+    };
+    const first = await violationOn(found);
     if (!first) return false;
-    const stimulus = await shrink(rig, found, first.step, async (candidate) => {
-      const violation = await this.violationOn(property, candidate);
+    const shows = async (candidate: Stimulus): Promise<number | undefined> => {
+      const violation = await violationOn(candidate);
       // An unknown value is easier to reach, and shows less.
       return violation && (first.isUnknown || !violation.isUnknown) ? violation.step : undefined;
-    });
+    };
+    let stimulus = await shrink(rig, found, first.step, shows);
+    // A quiet first step gives the saved scenario something to expect that is not the violation itself.
+    const delayed = [{ length: 1, values: rig.inputs.map(({ idle }) => idle) }, ...stimulus];
+    if (lengthOf(stimulus) === 1 && !rig.reset && (await shows(delayed)) === 1) stimulus = delayed;
     const finding = await explainViolation(
       rig,
       this.set,
@@ -76,26 +85,24 @@ export class Hunt {
       "of the saved scenario",
       (watched, visit) => rig.watch(watched).play(stimulus, visit),
     );
-    this.fail(property, finding, stimulus, (await recordOutputs(rig, stimulus)).columns);
+    await this.fail(rig, property, finding, stimulus);
     return true;
   }
 
-  /** `outputs` are those that the design gives on these inputs. */
-  fail(property: Property, finding: Finding, stimulus: Stimulus, outputs: readonly Column[]): void {
+  async fail(rig: Rig, property: Property, finding: Finding, stimulus: Stimulus): Promise<void> {
     const [id, ...otherIds] = property.ids;
     const title = { id, otherIds, text: `inputs found to violate this: ${property.text}` };
     const blamed = new Set(property.probes.map((position) => this.set.probes[position]?.key));
-    const file = saveScenario(this.host, `violation-${++this.saved}.csv`, this.rig, {
-      title,
-      stimulus,
-      outputs: leastExpected(outputs, blamed),
-    });
+    const outputs = leastExpected((await recordOutputs(rig, stimulus)).columns, blamed);
+    const file = saveScenario(this.host, `violation-${++this.saved}`, rig, { title, stimulus, outputs });
     this.violated.add(property);
     this.findings.push({ ...finding, attachments: [file] });
   }
 
-  /** `searched` names all that was tried. */
-  conclude(searched: string): Judgement {
+  /** `exhausted` names what was searched in full, as in "20 cycles of any inputs". */
+  conclude(noun: Rig["noun"], exhausted?: string): Judgement {
+    const random = `${counted(this.tried.runs, "random run")} (${counted(this.tried.steps, noun)})`;
+    const searched = exhausted === undefined ? random : `${exhausted}, nor in ${random}`;
     const doubts = new Map(
       [...this.tallies].map(([property, tally]) => [
         property,
@@ -117,12 +124,6 @@ export class Hunt {
       ...(this.violated.size > 0 && { summary: examined }),
       cases: properties.flatMap((each) => (doubts.get(each) ? [] : caseOf(each, !this.violated.has(each)))),
     };
-  }
-
-  private async violationOn(property: Property, stimulus: Stimulus): Promise<Monitor["violation"]> {
-    const monitor = new Monitor(property);
-    await this.runner.play(stimulus, (stretch) => monitor.take(stretch));
-    return monitor.violation;
   }
 }
 

@@ -43,6 +43,7 @@ export class Monitor {
   private previous: Values = [];
   /** The step that the rule's time counts from. */
   private from: number | undefined;
+  private firstFired: number | undefined;
 
   constructor(
     private readonly property: Property,
@@ -87,11 +88,13 @@ export class Monitor {
   }
 
   private within({ from, to, fires, demand, isSpared }: Judged): number | undefined {
-    const { steps } = this.property;
+    const { steps, isLimit } = this.property;
     if (fires) this.from = Math.max(this.from ?? from, isSpared ? to - steps : 0);
+    if (fires) this.firstFired ??= from;
+    if (isLimit && demand && (this.firstFired ?? Infinity) + steps < to) this.tally.wasMet = true;
     if (this.from === undefined) return undefined;
     const isDue = this.from + steps < to;
-    if (demand) this.tally.wasMet = true;
+    if (demand && !isLimit) this.tally.wasMet = true;
     if (demand || (isSpared && (isDue || this.from >= to))) return (this.from = undefined);
     return isDue ? this.from + steps : undefined;
   }

@@ -28,6 +28,8 @@ export interface Phrase {
 export interface Rule {
   readonly window: "within" | "since" | "during";
   readonly steps: number;
+  /** The trigger may last no longer than `steps`. Only a run that goes on that long after it can show that. */
+  readonly isLimit?: boolean;
   readonly trigger: Condition;
   readonly demand: Condition;
   /** Runs in which one of these never holds have not put the rule to the test. */

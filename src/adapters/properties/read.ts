@@ -6,13 +6,12 @@ import { attempt, isRequirementId, type Problem, quoted, refuse } from "../../wa
 import { Halt, invalidCall } from "../outcome.js";
 import type { Probe, Vocabulary } from "../search/rig.js";
 import { ConditionReader } from "./conditions.js";
-import { ALWAYS, leavesOf, not, type Property, type PropertySet, type Rule } from "./property.js";
-import { readSpan } from "./spans.js";
+import { ALWAYS, leavesOf, type Property, type PropertySet } from "./property.js";
+import { readRule, refuseOtherTenses } from "./rules.js";
 import { Words } from "./words.js";
 
 const MAX_PROPERTIES = 1000;
 const MAX_LENGTH = 10_000;
-const FORMS = `"never A and B", "always A", "while A, B", "after A, B within 2 scans" or "A only after B for 100 ms"`;
 
 export interface Mistake extends Problem {
   readonly written: string;
@@ -85,53 +84,11 @@ function readProperty(written: string, vocabulary: Vocabulary, probes: Probe[]):
   const rule = readRule(words, conditions, vocabulary);
   const excuse = words.take("unless", ", unless") && conditions.read().condition;
   if (words.next.text !== "") words.expected('"and", "or", "unless" or the end');
+  refuseOtherTenses(rule, conditions);
   const named = [rule.trigger, rule.demand, excuse ?? ALWAYS]
     .flatMap(leavesOf)
     .flatMap((leaf) =>
       "other" in leaf && "probe" in leaf.other ? [leaf.probe, leaf.other.probe] : leaf.probe,
     );
   return { ...rule, excuse, written, ids, text: written.slice(start).trim(), probes: [...new Set(named)] };
-}
-
-function readRule(words: Words, conditions: ConditionReader, vocabulary: Vocabulary): Rule {
-  const atOnce = { window: "within", steps: 0 } as const;
-  if (words.take("always"))
-    return { ...atOnce, trigger: ALWAYS, demand: conditions.read().condition, occasions: [] };
-  if (words.take("never both", "never")) {
-    const banned = conditions.read();
-    words.take("together", "at once", "at the same time");
-    const demand = not(banned.condition);
-    if (!words.take("for more than", "for longer than"))
-      return { ...atOnce, trigger: ALWAYS, demand, occasions: banned.parts };
-    const steps = readSpan(words, vocabulary, "down");
-    return { window: "within", steps, trigger: banned.condition, demand, occasions: [banned] };
-  }
-
-  const start = words.next;
-  const opening = words.take("after", "whenever", "when", "while", "if");
-  if (!opening && !/\bonly\b/i.test(words.rest)) refuse(start, `A property reads like ${FORMS}.`);
-  const occasion = conditions.read();
-  const triggered = { trigger: occasion.condition, occasions: [occasion] };
-  if (!opening) {
-    const order = words.take("only after", "only while", "only when", "only if");
-    if (!order) words.expected('"only after" or "only while"');
-    const { condition: demand } = conditions.read();
-    if (order !== "only after") return { ...atOnce, ...triggered, demand };
-    if (!words.take("for at least", "for")) words.expected('"for" and a time, or else "only while"');
-    return { ...triggered, demand, window: "since", steps: readSpan(words, vocabulary, "up") };
-  }
-
-  if (!words.take(", then", ",", "then")) words.expected('"," and what must follow');
-  const { condition: demand } = conditions.read();
-  if (words.take("within"))
-    return { ...triggered, demand, window: "within", steps: readSpan(words, vocabulary, "down") };
-  if (words.take("for at least", "for"))
-    return {
-      ...triggered,
-      demand,
-      window: "during",
-      steps: Math.max(readSpan(words, vocabulary, "up") - 1, 0),
-    };
-  if (opening === "after") words.expected('"within" or "for", and a time');
-  return { ...atOnce, ...triggered, demand };
 }

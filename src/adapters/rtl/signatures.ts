@@ -169,7 +169,7 @@ const rigArgs: Arguments = {
   ...simulatorArgs,
   reset: optional(
     types.string,
-    'The reset input, as in "rst" or "not rst_n". If left out, it is found by its name.',
+    'The reset inputs, as in "rst" or "rst and not bus_rst_n". If left out, they are found by their names.',
   ),
 };
 

@@ -6,12 +6,12 @@ import { checkOnScenarios } from "../properties/on-scenarios.js";
 import { loadProperties } from "../properties/read.js";
 import { Stage, withStage } from "../rtl/stage.js";
 import { runsOf, seedOf, wholeArgument } from "../search/settings.js";
-import { loadRig } from "./rig.js";
+import { loadRigs } from "./rig.js";
 
 const MAX_DEPTH = 1000;
 
 export function checkProperties(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
-  return withStage(host, async (stage) => checkOnScenarios(await loadRig(args, stage), args));
+  return withStage(host, async (stage) => checkOnScenarios((await loadRigs(args, stage))[0], args));
 }
 
 export function searchForViolations(args: ValueRecord, host: AdapterHost): Promise<AdapterOutcome> {
@@ -21,15 +21,16 @@ export function searchForViolations(args: ValueRecord, host: AdapterHost): Promi
       seedOf(args),
       runsOf(args),
     ];
-    const rig = await loadRig(args, stage);
-    const hunt = new Hunt(rig, loadProperties(args, rig), host);
-    const bounded =
-      depth > 0
-        ? await BoundedSearch.open(hunt, rig, depth, args, new Stage(host, stage.files, "formal"))
-        : undefined;
-    const shown = await bounded?.findViolations();
-    const random = hunt.open.length > 0 ? await hunt.tryRandomRuns(seed, runs) : "";
-    await bounded?.fireTriggers();
-    return hunt.conclude(shown === undefined ? random : `${shown}, nor in ${random}`);
+    const rigs = await loadRigs(args, stage);
+    const hunt = new Hunt(loadProperties(args, rigs[0]), host);
+    const shown: (string | undefined)[] = [];
+    for (const rig of rigs) {
+      const own = new Stage(host, stage.files, `formal-${rig.edge}`);
+      const bounded = depth > 0 ? await BoundedSearch.open(hunt, rig, depth, args, own) : undefined;
+      shown.push(await bounded?.findViolations());
+      await hunt.tryRandomRuns(rig, seed, runs);
+      await bounded?.fireTriggers();
+    }
+    return hunt.conclude(rigs[0].noun, shown.includes(undefined) ? undefined : shown[0]);
   });
 }

@@ -1,50 +1,57 @@
-/** Which input resets a design. Before that, a register with no initial value is unknown. */
+/** Which inputs reset a design. Before that, a register with no initial value is unknown. */
 import { toWords, type ValueRecord } from "../../plan/value.js";
 import type { BoundScenario, Port } from "../../waveform/index.js";
 import { invalidCall } from "../outcome.js";
 import { spellingOf } from "./clocking.js";
 
-export interface Reset {
-  readonly port: Port;
-  readonly level: bigint;
-}
+/** Each with the level at which it is active. */
+export type Resets = ReadonlyMap<Port, bigint>;
 
 const NAME = /rst|reset/i;
-/** `burst` and `first` are no resets. */
-const OTHER_WORD = /[iuo]rst|preset/i;
-const LOW_ACTIVE = /(?:rst|reset)_?(?:[nbl]|ni|n_i|n_in)$|(?:^|_)[as]?n_?(?:rst|reset)/i;
+/** `burst` and `first` are no resets, though APB's `presetn` is. */
+const OTHER_WORD = /(?:bu|fi|wo)rst|preset(?!_?n$)/i;
+const LOW_ACTIVE = /(?:rst|reset)_?(?:[nbl]|ni)(?:_|$)|(?:^|_)[as]?n_?(?:rst|reset)/i;
 
-/** The one that `reset` names, or else the likeliest by its name among those with which a scenario begins. */
-export function findReset(
+/** Those that `reset` names, or else those with such a name that a scenario begins with and then releases. */
+export function findResets(
   args: ValueRecord,
   inputs: readonly Port[],
   scenarios: readonly BoundScenario[],
-): Reset | undefined {
+): Resets {
   const bits = inputs.filter(({ width, drives }) => width === 1 && !drives);
   const [given] = toWords(args["reset"] ?? null);
-  if (given !== undefined) {
-    const [, negation, name = ""] = /^\s*(not\s+|[!~]\s*)?(.*?)\s*$/is.exec(given) ?? [];
-    const spelling = spellingOf(
-      name,
-      bits.map((port) => port.name),
-    );
-    const port = bits.find((each) => each.name === spelling);
-    if (!port)
-      throw invalidCall(
-        `The reset ${JSON.stringify(name)} is not a one-bit input. Write it like "rst" or "not rst_n".`,
-      );
-    return { port, level: negation ? 0n : 1n };
-  }
-  const resets = bits
-    .filter(({ name }) => NAME.test(name) && (!OTHER_WORD.test(name) || /^p?resetn$/i.test(name)))
-    .map((port) => ({ port, level: LOW_ACTIVE.test(port.name) ? 0n : 1n }));
-  const uses = (reset: Reset): number =>
-    scenarios.filter((scenario) => firstResetIn(scenario, reset) > 0).length;
-  return resets.filter((reset) => uses(reset) > 0).sort((a, b) => uses(b) - uses(a))[0];
+  if (given !== undefined)
+    return new Map(given.split(/,|\s+and\s+/i).map((written) => readReset(written, bits)));
+  const named = bits
+    .filter(({ name }) => NAME.test(name) && !OTHER_WORD.test(name))
+    .map((port) => [port, LOW_ACTIVE.test(port.name) ? 0n : 1n] as const);
+  return new Map(
+    named.filter((reset) =>
+      scenarios.some((scenario) => firstResetIn(scenario, new Map([reset]), false) > 0),
+    ),
+  );
 }
 
-/** For how many steps a scenario begins in reset. */
-export function firstResetIn({ inputs, lastStep }: BoundScenario, reset: Reset | undefined): number {
-  const changes = inputs.find(({ port }) => port === reset?.port)?.changes;
-  return changes ? (changes.find(({ level }) => level !== reset?.level)?.step ?? lastStep + 1) : 0;
+function readReset(written: string, bits: readonly Port[]): [Port, bigint] {
+  const [, negation, name = ""] = /^\s*(not\s+|[!~]\s*)?(.*?)\s*$/is.exec(written) ?? [];
+  const spelling = spellingOf(
+    name,
+    bits.map((port) => port.name),
+  );
+  const port = bits.find((each) => each.name === spelling);
+  if (port) return [port, negation ? 0n : 1n];
+  throw invalidCall(
+    `The reset ${JSON.stringify(name)} is not a one-bit input. Write it like "rst", or "rst and not bus_rst_n".`,
+  );
+}
+
+/** For how many steps a scenario begins in any reset. One that it never releases counts only with `toTheEnd`. */
+export function firstResetIn({ inputs, lastStep }: BoundScenario, resets: Resets, toTheEnd: boolean): number {
+  const releases = inputs
+    .filter(({ port }) => resets.has(port))
+    .map(
+      ({ port, changes }) =>
+        changes.find(({ level }) => level !== resets.get(port))?.step ?? (toTheEnd ? lastStep + 1 : 0),
+    );
+  return Math.max(0, ...releases);
 }

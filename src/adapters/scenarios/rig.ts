@@ -1,6 +1,7 @@
 /** The workflow's simulator, for properties and searches. */
 import type { ValueRecord } from "../../plan/value.js";
 import type { BoundScenario, Port } from "../../waveform/index.js";
+import type { Edge } from "../../waveform/scenario.js";
 import { readDesign } from "../rtl/design.js";
 import type { Stage } from "../rtl/stage.js";
 import type { Random } from "../search/random.js";
@@ -20,26 +21,38 @@ import { loadBound, prepareHarness } from "./check.js";
 import type { Harness } from "./harness.js";
 import type { NamedScenario } from "./player.js";
 import { type PortProbe, probeOf, rtlVocabulary, valueOf } from "./probes.js";
-import { findReset, firstResetIn } from "./reset.js";
+import { findResets, firstResetIn } from "./reset.js";
 import { Watcher } from "./watcher.js";
 
 export interface RtlRig extends Rig {
   readonly harness: Harness;
+  readonly edge: Edge;
   readonly bound: readonly NamedScenario[];
 }
 
 const LONGEST_FIRST_RESET = 100;
 
-/** The bench is compiled when it is first run. */
-export async function loadRig(args: ValueRecord, stage: Stage): Promise<RtlRig> {
+/** One for each clock edge that steps start with in the scenarios. The bench is compiled when it is first run. */
+export async function loadRigs(args: ValueRecord, stage: Stage): Promise<[RtlRig, ...RtlRig[]]> {
   const design = readDesign(args, stage.files);
   const simulator = await openSimulator(design, stage, args);
   const harness = await prepareHarness(simulator, design.top, args);
   const bound = await loadBound(harness, args, stage.host.root);
-  const reset = findReset(args, harness.inputs, bound);
-  const firstResets = bound.map((scenario) => firstResetIn(scenario, reset)).filter((steps) => steps > 0);
+  const resets = findResets(args, harness.inputs, bound);
+  const firstResets = bound
+    .map((scenario) => firstResetIn(scenario, resets, false))
+    .filter((steps) => steps > 0);
+  const levels = new Map([...resets].map(([port, level]) => [harness.inputs.indexOf(port), level]));
+  const pullups = harness.wirings.flatMap((wiring) =>
+    wiring.role === "inout" && wiring.isPulledUp ? wiring.port : [],
+  );
   const inputs = harness.inputs.map((port) =>
-    inputOf(port, bound, port === reset?.port ? reset.level : undefined),
+    inputOf(
+      port,
+      bound,
+      resets.get(port),
+      pullups.some((pin) => pin === port.drives),
+    ),
   );
 
   let watcher: Watcher | undefined;
@@ -57,10 +70,13 @@ export async function loadRig(args: ValueRecord, stage: Stage): Promise<RtlRig> 
         alsoRunsFromOnes(simulation, args) ? ["zeros", "ones"] : ["zeros"],
       );
     }
-    const startUp = Math.max(firstResetIn(scenario, reset), Number(harness.clocking.main !== undefined));
+    const startUp = Math.max(
+      firstResetIn(scenario, resets, true),
+      Number(harness.clocking.main !== undefined),
+    );
     return watcher.watch(scenario, probes, startUp, visit);
   };
-  return {
+  const rigFor = (edge: Edge): RtlRig => ({
     ...rtlVocabulary(harness.ports, harness.clocking),
     harness,
     bound,
@@ -72,23 +88,27 @@ export async function loadRig(args: ValueRecord, stage: Stage): Promise<RtlRig> 
       const cuts = scenario.outputs.map((output) => output.changes);
       return { ...scenario, start: startOf(inputs, changes, cuts, scenario.lastStep) };
     }),
-    reset: reset && {
-      input: harness.inputs.indexOf(reset.port),
-      level: reset.level,
-      steps: firstResets.length > 0 ? Math.min(LONGEST_FIRST_RESET, ...firstResets) : 1,
-    },
+    reset:
+      levels.size > 0
+        ? { levels, steps: firstResets.length > 0 ? Math.min(LONGEST_FIRST_RESET, ...firstResets) : 1 }
+        : undefined,
+    fallingClock: edge === "falling" ? harness.clocking.main : undefined,
     waits: [6, 20, 70, 300],
     stepBudget: 1_000_000,
     mostSegments: 40,
     watch: (probes) => ({
       playScenario: (index, visit) => watch(bound[index], probes as PortProbe[], visit),
-      play: (stimulus, visit) => watch(toScenario(harness, stimulus), probes as PortProbe[], visit),
+      play: (stimulus, visit) => watch(toScenario(harness, edge, stimulus), probes as PortProbe[], visit),
     }),
-  };
+    edge,
+  });
+  const [first = "rising", ...others] = new Set(bound.map(({ clockEdge }) => clockEdge));
+  return [rigFor(first), ...others.map(rigFor)];
 }
 
 export function toScenario(
   { inputs, outputs }: Harness,
+  clockEdge: Edge,
   stimulus: Stimulus,
   expected: readonly Column[] = [],
 ): BoundScenario {
@@ -104,7 +124,7 @@ export function toScenario(
     inputs: inputs.map((port, index) => signalOf(port, changesOf(stimulus, index))),
     outputs: outputs.map((port, index) => signalOf(port, expected[index]?.changes ?? [])),
     lastStep: lengthOf(stimulus) - 1,
-    clockEdge: "rising",
+    clockEdge,
   };
 }
 
@@ -116,7 +136,12 @@ function valuesIn({ inputs }: BoundScenario, port: Port): { step: number; value:
   }));
 }
 
-function inputOf(port: Port, scenarios: readonly BoundScenario[], resetLevel: bigint | undefined): Input {
+function inputOf(
+  port: Port,
+  scenarios: readonly BoundScenario[],
+  resetLevel: bigint | undefined,
+  isPulledUp: boolean,
+): Input {
   const { width, range, drives } = port;
   const half = 1n << BigInt(width - 1);
   const [low = 0n, high = 0n] =
@@ -125,6 +150,8 @@ function inputOf(port: Port, scenarios: readonly BoundScenario[], resetLevel: bi
   const given = scenarios.flatMap((scenario) => valuesIn(scenario, port).map(({ value }) => value));
   const pick = (random: Random, near = random.chance(25) ? random.pick(given) : undefined): Value => {
     if (drives && random.chance(50)) return "z";
+    // Nothing drives an open-drain line high.
+    if (isPulledUp) return 0n;
     if (width === 1) return random.betweenWide(low, high);
     if (typeof near === "bigint") return clamped(near + BigInt(random.between(-1, 1)));
     // A comparison or an address is more often met by a small number.

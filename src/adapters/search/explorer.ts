@@ -30,16 +30,20 @@ const MOST_PATTERNS_NOTED = 1000;
 /** No wait takes more of the budget than this share. */
 const LONGEST_WAIT = 1 / 8;
 const LONGEST_RUN = 9_000_000;
+/** For the waits that are longer: so many runs each, and this many budgets for all. */
+const LONG = { runs: 6, budgets: 3 };
 
 export class Explorer {
   /** What `observe` expects at the end of each stretch's values. */
   readonly observed: readonly Probe[];
-  runs = 0;
-  steps = 0;
+  /** Once `withLongRuns` has ended, the shortest wait that was too long for it. */
+  shortestUntried: number | undefined;
   private readonly random: Random;
   private readonly given: Branching[] = [];
   private readonly found: Branching[] = [];
   private readonly waits: readonly number[];
+  /** In rising order. With a stimulus, a step of a scenario. */
+  private readonly far: { readonly step: number; readonly stimulus?: Stimulus }[];
   private readonly seen: Set<Value | undefined>[];
   private readonly patterns = new Set<string>();
 
@@ -52,23 +56,54 @@ export class Explorer {
     this.observed = [...rig.outputs, ...rig.landmarks];
     this.seen = this.observed.map(() => new Set());
     const longest = Math.min(rig.stepBudget * LONGEST_WAIT, LONGEST_RUN / 2);
-    this.waits = [...new Set([...rig.waits, ...hints.waits])].filter((wait) => wait > 1 && wait <= longest);
+    const waits = [...new Set([...rig.waits, ...hints.waits])].filter((wait) => wait > 1);
+    this.waits = waits.filter((wait) => wait <= longest);
+    this.far = waits.filter((wait) => wait > longest).map((step) => ({ step }));
     for (const { start } of rig.scenarios.filter((each) => beginsWell(rig, each.start))) {
       let step = 0;
-      for (const { length } of start)
+      for (const { length } of start) {
         if ((step += length) <= longest) this.given.push({ stimulus: start, step });
+        else if (length > longest / 2) this.far.push({ stimulus: start, step });
+      }
     }
+    this.far.sort((a, b) => a.step - b.step);
   }
 
   /** At most so many, and fewer once the rig's budget is spent. */
   *stimuli(most: number): Generator<Stimulus> {
-    while (this.runs < most && this.steps < this.rig.stepBudget) {
-      const whole = this.extend(this.beginning());
-      const stimulus = cutAt(whole, Math.min(lengthOf(whole), LONGEST_RUN));
-      this.runs++;
-      this.steps += lengthOf(stimulus);
+    for (let [runs, steps] = [0, 0]; runs < most && steps < this.rig.stepBudget; runs++) {
+      const stimulus = capped(this.extend(this.beginning()));
+      steps += lengthOf(stimulus);
       yield stimulus;
     }
+  }
+
+  /** Those, and then a few that sit out each long wait, and change much after it. */
+  *withLongRuns(most: number): Generator<Stimulus> {
+    yield* this.stimuli(most);
+    let left = LONG.budgets * this.rig.stepBudget;
+    const untried = new Set(this.far);
+    for (let round = 0; round < LONG.runs; round++) {
+      for (const far of this.far) {
+        if (far.step > Math.min(left, LONGEST_RUN)) break;
+        const start = far.stimulus ? cutAt(far.stimulus, far.step) : this.holding(far.step, round);
+        const stimulus = capped(this.extend(this.extend(this.extend(start))));
+        left -= lengthOf(stimulus);
+        untried.delete(far);
+        yield stimulus;
+      }
+    }
+    this.shortestUntried = [...untried][0]?.step;
+  }
+
+  /** Holds inputs that have made something happen, or any. */
+  private holding(wait: number, round: number): Segment[] {
+    const { stimulus, step } = this.random.pick(round % 2 === 0 ? this.found : []) ?? {};
+    const start = stimulus && step ? cutAt(stimulus, step) : this.extend(this.beginning());
+    const values = this.rig.inputs.map(({ isRare, idle }, index) =>
+      isRare ? idle : (start.at(-1)?.values[index] ?? idle),
+    );
+    return [...start, { values, length: wait + 3 }];
   }
 
   /** Notes each step of a run that shows a new value, or a new change of the one-bit outputs. */
@@ -90,7 +125,7 @@ export class Explorer {
         isNew = true;
       }
       previous = pattern;
-      if (isNew) this.found.push({ stimulus, step: from + 1 });
+      if (isNew && from <= this.rig.stepBudget * LONGEST_WAIT) this.found.push({ stimulus, step: from + 1 });
     };
   }
 
@@ -104,8 +139,8 @@ export class Explorer {
       return cutAt(branching.stimulus, Math.max(branching.step + offset, rig.reset?.steps ?? 1));
     }
     const isBusy = random.chance(50);
-    const values = rig.inputs.map((input, index) =>
-      index === rig.reset?.input ? rig.reset.level : isBusy ? this.valueFor(input) : input.idle,
+    const values = rig.inputs.map(
+      (input, index) => rig.reset?.levels.get(index) ?? (isBusy ? this.valueFor(input) : input.idle),
     );
     return [{ length: rig.reset?.steps ?? 1, values }];
   }
@@ -151,4 +186,8 @@ export class Explorer {
     const second = random.chance(25) ? (random.pick(this.waits) ?? 0) : 0;
     return Math.max(1, wait + second + random.between(-1, 3));
   }
+}
+
+function capped(stimulus: Stimulus): Stimulus {
+  return cutAt(stimulus, Math.min(lengthOf(stimulus), LONGEST_RUN));
 }

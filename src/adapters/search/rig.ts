@@ -76,8 +76,10 @@ export interface Rig extends Vocabulary {
   readonly landmarks: readonly Probe[];
   /** With the start of each one's inputs. */
   readonly scenarios: readonly (Titled & { readonly start: Stimulus })[];
-  /** The input that every searched run begins with, and for how many steps. */
-  readonly reset?: { readonly input: number; readonly level: Value; readonly steps: number };
+  /** The inputs that every searched run begins with, by their position, and for how many steps. */
+  readonly reset?: { readonly levels: ReadonlyMap<number, Value>; readonly steps: number };
+  /** The clock, if each step starts with its falling edge. A table cannot say that. */
+  readonly fallingClock?: string;
   /** Numbers of steps that matter to the design, such as its timers' presets. */
   readonly waits: readonly number[];
   /** How many steps a search may run in all. */
@@ -143,5 +145,8 @@ export function startOf(
 export function beginsWell({ reset }: Pick<Rig, "reset">, stimulus: Stimulus): boolean {
   if (!reset) return stimulus.length > 0;
   const first = cutAt(stimulus, reset.steps);
-  return first.length > 0 && first.every(({ values }) => values[reset.input] === reset.level);
+  return (
+    first.length > 0 &&
+    first.every(({ values }) => [...reset.levels].every(([input, level]) => values[input] === level))
+  );
 }

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import type { AdapterHost } from "../../plan/adapter.js";
-import { writeTable } from "../../waveform/convert/write-steps.js";
+import { writeTable, writeWaveDrom } from "../../waveform/convert/write-steps.js";
 import type { Requirement, Track } from "../../waveform/scenario.js";
 import { changesOf, lengthOf, type Probe, type Rig, type Stimulus, type Stretch, type Value } from "./rig.js";
 
@@ -28,7 +28,7 @@ export async function recordOutputs(
   return { columns, steps: stretches.at(-1)?.to ?? 0 };
 }
 
-/** Gives the file's path from the project's root. */
+/** `name` has no ending. Gives the file's path from the project's root. */
 export function saveScenario(
   { root, workDir }: AdapterHost,
   name: string,
@@ -46,12 +46,17 @@ export function saveScenario(
       .filter(({ step }) => step <= lastStep)
       .map(({ step, value }) => ({ ...place, step, text: value === undefined ? "-" : probe.write(value) })),
   }));
-  const file = path.join(workDir, name);
-  const table = writeTable(
-    { requirement: title, tracks, lastStep, start: place, timeOf: rig.timeOf },
-    ",",
-    false,
+  const { fallingClock, timeOf } = rig;
+  const whole = { requirement: title, tracks, lastStep, start: place, timeOf };
+  const clock =
+    fallingClock !== undefined &&
+    ({ ...place, name: fallingClock, cells: [], clockEdge: "falling" } as const);
+  const file = path.join(workDir, name + (clock ? ".json5" : ".csv"));
+  writeFileSync(
+    file,
+    [
+      ...(clock ? writeWaveDrom({ ...whole, tracks: [clock, ...tracks] }) : writeTable(whole, ",", false)),
+    ].join(""),
   );
-  writeFileSync(file, [...table].join(""));
   return path.relative(root, file);
 }

@@ -97,3 +97,11 @@ export function withoutUnknowns(module: Module): Module {
   }));
   return { ...module, cells };
 }
+
+export function lastNetOf({ netnames, cells }: Module): number {
+  const bits = [
+    ...Object.values(netnames).flatMap((wire) => wire.bits),
+    ...Object.values(cells).flatMap(({ connections }) => Object.values(connections).flat()),
+  ];
+  return bits.reduce<number>((last, bit) => (typeof bit === "number" && bit > last ? bit : last), 1);
+}

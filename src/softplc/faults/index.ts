@@ -3,12 +3,13 @@ import type { Design } from "../compile.js";
 import type { Span } from "../diagnostic.js";
 import type { Swap } from "../generate/unit.js";
 import type { Expr, Place, Pou, Stmt, Variable } from "../model/program.js";
-import { isScalar, zeroOf, type Initial, type Type } from "../model/types.js";
+import { isScalar, zeroOf } from "../model/types.js";
 import { bodiesOf, expressionsOf, statementsIn, within } from "../model/walk.js";
 import { isGenerated } from "../syntax/texts.js";
 import { neighboursOf } from "./constants.js";
 import { foldsAlike, inverted, slipsIn, stuck, type Slip } from "./expressions.js";
 import { variablesIn, type Reach } from "./reach.js";
+import { presetsIn } from "./survey.js";
 
 export interface Fault {
   readonly span: Span;
@@ -21,7 +22,7 @@ export interface Fault {
   readonly isInert: boolean;
 }
 
-/** In the order of the sources, and none in code that nothing calls. `watched` is all that counts as an output. */
+/** None in code that nothing calls. `watched` is all that counts as an output. */
 export function findFaults({ controller }: Design, reach: Reach, watched: readonly Place[]): Fault[] {
   const { period } = controller;
   const pous = controller.pous.filter((pou) => reach.pous.has(pou));
@@ -44,15 +45,26 @@ export function findFaults({ controller }: Design, reach: Reach, watched: readon
     ),
     ...(chart?.steps ?? [])
       .flatMap(({ associations }) => associations)
-      .flatMap(({ duration }) => (duration ? toFaults(duration, []) : [])),
+      .flatMap((node) => [
+        {
+          span: node.span,
+          extent: node.span,
+          swap: { node, replacement: undefined },
+          change: "is dropped from its step",
+          isInert: false,
+        },
+        ...(node.duration ? toFaults(node.duration, []) : []),
+      ]),
   ];
-  const declared = [
-    ...pous.flatMap(({ variables }) => [...variables.values()]),
-    ...controller.globals.values(),
-  ];
-  const presets = declared
-    .filter((variable) => reach.read.has(variable) && variable.section !== "input" && !variable.global)
-    .flatMap((variable) => ofInitial(variable.initial, variable.type, reach.written.has(variable), period));
+  const calls = reach.expressions.filter((expr) => expr.kind === "call");
+  const isAlwaysGiven = (input: Variable): boolean =>
+    calls.some(({ inputs }) => inputs.has(input)) &&
+    calls.every(({ pou, inputs }) => pou.variables.get(input.key) !== input || inputs.has(input));
+  const presets = [...reach.read]
+    .filter((variable) => !isAlwaysGiven(variable))
+    .flatMap((variable) =>
+      ofInitial(variable, reach.written.has(variable) || /^(?:input|field)$/.test(variable.section), period),
+    );
   const all = [
     ...presets,
     ...pous.flatMap((pou) => [...bodiesOf(pou).flatMap(statementsIn).flatMap(ofStatement), ...ofChart(pou)]),
@@ -84,22 +96,18 @@ function slipsOfRole(expr: Expr, stmt: Stmt): Slip[] {
   return stmt.kind === "assign" && expr === stmt.value ? inverted(expr) : [];
 }
 
-/** A variable that the program writes, and that starts at zero, has no preset. */
-function ofInitial(node: Variable["initial"], type: Type, isWritten: boolean, period: bigint): Fault[] {
-  const inside = (initial: Initial | undefined, inner: Type | undefined): Fault[] =>
-    inner ? ofInitial(initial, inner, isWritten, period) : [];
-  if (node?.kind === "elements" && type.kind === "array")
-    return node.runs.flatMap(({ value }) => inside(value, type.element));
-  if (node?.kind === "fields" && type.kind === "struct")
-    return [...node.fields].flatMap(([key, value]) => inside(value, type.fields.get(key)?.type));
-  if (node?.kind !== "value" || !isScalar(type) || (isWritten && node.value === zeroOf(type))) return [];
-  return neighboursOf(node.value, type, period).map(({ value, text }) => ({
-    span: node.span,
-    extent: node.span,
-    swap: { node, replacement: { ...node, value, onTarget: undefined } },
-    change: `becomes ${text}`,
-    isInert: false,
-  }));
+/** A variable that is given other values, and starts at zero, has no preset. */
+function ofInitial({ initial, type: whole }: Variable, isWritten: boolean, period: bigint): Fault[] {
+  return presetsIn(initial ?? whole.initial, whole).flatMap(({ node, type }) => {
+    if (!isScalar(type) || (isWritten && node.value === zeroOf(type))) return [];
+    return neighboursOf(node.value, type, period).map(({ value, text }) => ({
+      span: node.span,
+      extent: node.span,
+      swap: { node, replacement: { ...node, value, onTarget: undefined } },
+      change: `becomes ${text}`,
+      isInert: false,
+    }));
+  });
 }
 
 function extentOf({ span }: Expr | Stmt, ...inside: readonly Expr[]): Span {

@@ -1,6 +1,5 @@
 /** Which code can have an effect, by the text alone. */
 import {
-  CLOCK,
   rootOf,
   type Controller,
   type Expr,
@@ -9,13 +8,14 @@ import {
   type Stmt,
   type Variable,
 } from "../model/program.js";
-import { fold } from "../model/fold.js";
-import { blockOf, isOf } from "../model/types.js";
-import { allExpressions, allWritten, bodiesOf, statementsIn, within } from "../model/walk.js";
+
+import { allExpressions, allWritten, bodiesOf, outputsOf, statementsIn, within } from "../model/walk.js";
 
 export class Reach {
   /** Those that a running program calls, standard blocks too. */
   readonly pous: ReadonlySet<Pou>;
+  /** All in those, and what the configuration gives to programs and tasks. */
+  readonly expressions: readonly Expr[];
   readonly written: ReadonlySet<Variable>;
   readonly read: ReadonlySet<Variable>;
 
@@ -24,8 +24,14 @@ export class Reach {
     for (const pou of pous)
       for (const expr of allExpressions(pou)) if (expr.kind === "call") pous.add(expr.pou);
     this.pous = pous;
-    this.written = new Set([...pous].flatMap(allWritten).map(rootOf));
-    this.read = new Set(variablesIn([...pous].flatMap(allExpressions)));
+    const calls = controller.instances.map(({ call }) => call);
+    const connected = [
+      ...calls.flatMap(({ inputs }) => [...inputs.values()]),
+      ...controller.tasks.flatMap(({ trigger }) => trigger ?? []),
+    ];
+    this.expressions = [...[...pous].flatMap(allExpressions), ...within(connected)];
+    this.written = new Set([...[...pous].flatMap(allWritten), ...calls.flatMap(outputsOf)].map(rootOf));
+    this.read = new Set(variablesIn(this.expressions));
   }
 
   /** Whether any statement names a variable on the way to this place as its target. */
@@ -33,51 +39,8 @@ export class Reach {
     return variablesIn(within([place])).some((variable) => this.written.has(variable));
   }
 
-  /**
-   * Whether nothing but `driven` comes in from outside, and nothing but `wired` goes out. A global or an address may
-   * belong to a panel, a variable that has no value from anywhere is likely an input, and an RTC tells the date.
-   */
-  isClosed(wired: readonly Place[], driven: readonly Place[]): boolean {
-    const [ins, all] = [driven, wired].map((places) => new Set(variablesIn(within(places))));
-    const isOpen = (variable: Variable): boolean => {
-      const { section, address, isConstant, initial, type } = variable;
-      if (isConstant || variable === CLOCK || ins?.has(variable)) return false;
-      if (address?.area === "Q") return !all?.has(variable);
-      if (address || section === "global") return true;
-      return section === "local" && !initial && !blockOf(type) && !this.written.has(variable);
-    };
-    return (
-      ![...this.read].some(isOpen) &&
-      ![...this.pous].some(({ isStandard, key }) => isStandard && key === "RTC")
-    );
-  }
-
   get statements(): Stmt[] {
     return [...this.pous].flatMap(bodiesOf).flatMap(statementsIn);
-  }
-
-  /** Every constant that is written in the user's code or stands behind a name there. */
-  get constants(): { readonly value: NonNullable<ReturnType<typeof fold>>; readonly isTime: boolean }[] {
-    const own = [...this.pous].filter(({ isStandard }) => !isStandard);
-    const values = (initial: Variable["initial"], type: Variable["type"]): Expr[] => {
-      if (initial?.kind === "value")
-        return [{ kind: "constant", span: initial.span, type, value: initial.value }];
-      if (initial?.kind === "elements" && type.kind === "array")
-        return initial.runs.flatMap(({ value }) => values(value, type.element));
-      if (initial?.kind !== "fields" || type.kind !== "struct") return [];
-      return [...initial.fields].flatMap(([key, value]) => values(value, type.fields.get(key)?.type ?? type));
-    };
-    const declared = [
-      ...own.flatMap(({ variables }) => [...variables.values()]),
-      ...this.controller.globals.values(),
-    ];
-    return [
-      ...own.flatMap(allExpressions),
-      ...declared.flatMap(({ initial, type }) => values(initial, type)),
-    ].flatMap((expr) => {
-      const value = fold(expr);
-      return value === undefined ? [] : { value, isTime: isOf(expr.type, "time") };
-    });
   }
 
   /** Assignments to local variables from which nothing flows on. `watched` are variables that a scenario looks at. */
@@ -92,9 +55,7 @@ export class Reach {
       idle.set(variable, [...(idle.get(variable) ?? []), stmt]);
       for (const part of parts) idleParts.add(part);
     }
-    const live = new Set(
-      variablesIn([...this.pous].flatMap(allExpressions).filter((expr) => !idleParts.has(expr))),
-    );
+    const live = new Set(variablesIn(this.expressions.filter((expr) => !idleParts.has(expr))));
     for (const variable of live) {
       const values = (idle.get(variable) ?? []).flatMap((stmt) => (stmt.kind === "assign" ? stmt.value : []));
       for (const source of variablesIn(within(values))) live.add(source);

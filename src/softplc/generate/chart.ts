@@ -22,7 +22,9 @@ export function chart({ steps, transitions, actions }: Chart, unit: Unit): strin
     ...actions.map((_, index) => ageAction(index)),
     ...fire(transitions, unit),
     ...steps.flatMap((step) =>
-      step.associations.map((each) => associate(step, each, numbers.get(each.action) ?? 0, unit)),
+      step.associations
+        .filter((each) => unit.swapped<Association | undefined>(each))
+        .map((each) => associate(step, each, numbers.get(each.action) ?? 0, unit)),
     ),
     ...actions.map((action, index) => settle(action, index, unit)),
     ...actions.map(({ work }, index) =>

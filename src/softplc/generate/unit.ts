@@ -1,5 +1,5 @@
 import type { Span } from "../diagnostic.js";
-import type { Expr, Pou, Stmt } from "../model/program.js";
+import type { Association, Expr, Pou, Stmt } from "../model/program.js";
 import { STRING_CAPACITY, type Initial } from "../model/types.js";
 import { isGenerated } from "../syntax/texts.js";
 import type { Defect } from "../target/defects.js";
@@ -15,7 +15,7 @@ export interface Site {
 
 /** One node of the model, and what is generated in its place. */
 export type Swap = { [Kind in keyof Swappable]: Pair<Swappable[Kind]> }[keyof Swappable];
-type Swappable = { expr: Expr; stmt: Stmt; initial: Initial };
+type Swappable = { expr: Expr; stmt: Stmt; initial: Initial; association: Association | undefined };
 type Pair<Node> = { readonly node: Node; readonly replacement: Node };
 
 /** Something that a run may or may not reach. */

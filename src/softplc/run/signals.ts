@@ -62,6 +62,19 @@ export class Signals {
     return this.listed("input", "I", most);
   }
 
+  /** The VAR_INPUTs of every program that runs. */
+  inputsOfPrograms(most: number): Signal[] {
+    const holders = this.instances.flatMap((instance) =>
+      fieldsOf(instance)
+        .filter(({ section, isImplicit }) => section === "input" && !isImplicit)
+        .map(({ name }) => member(instance, name)),
+    );
+    const found: Signal[] = [];
+    for (const holder of holders)
+      for (const signal of valuesIn(holder)) if (found.push(signal) >= most) return found;
+    return found;
+  }
+
   /** All that is located at %M. */
   memory(most: number): Signal[] {
     return this.listed(undefined, "M", most);

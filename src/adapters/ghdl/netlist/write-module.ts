@@ -104,7 +104,9 @@ export class ModuleWriter implements Scope {
     this.nesting++;
     const text = toExpression(net, this);
     this.nesting--;
-    return text;
+    // Yosys puts an operation where its first operand starts, so an operand's own place begins inside its brace.
+    const { kind, place } = net.gate;
+    return place && !UNPLACED.test(kind) ? `{\n${located(text, place)}}` : text;
   }
 
   wire(net: Net): string {
