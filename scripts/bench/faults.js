@@ -37,7 +37,8 @@ function row(name, faults, ms, remark = "") {
 /** The check as a new command runs it, with nothing warm. @param {string[]} trellis @param {string} cwd */
 function wholeCheck([program = "", ...args], cwd) {
   const runs = Array.from({ length: ROUNDS }, () => {
-    const call = [...args, "verify", "--profile", "strict", "--force", "--format", "json"];
+    execFileSync(program, [...args, "verify", "--profile", "strict", "--force"], { cwd });
+    const call = [...args, "report", "--format", "json", "-o", "-"];
     /** @type {{ steps: { checks?: { id: string, summary: string, durationMs: number }[] }[] }} */
     const { steps } = JSON.parse(execFileSync(program, call, { cwd, encoding: "utf8" }));
     return steps.flatMap(({ checks = [] }) => checks).filter(({ id }) => id.endsWith(".fault_injection"));

@@ -100,7 +100,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     expect([project.notes(), next.notes()]).toEqual([["flash", "flashed"], []]);
   });
 
-  test("an action outlasts both a stopped command and a stopped worker", async () => {
+  test.runIf(RUNS_SLOW_TESTS)("an action outlasts both a stopped command and a stopped worker", async () => {
     const project = withAction("press");
     const worker = await fleet.worker(["--label", "press"]);
     await approved(project);
@@ -167,7 +167,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("losses on Temporal", () => {
     });
   });
 
-  test("a wrong call says what is wrong, and leaves a waiting run alone", async () => {
+  test.runIf(RUNS_SLOW_TESTS)("a wrong call says what is wrong, and leaves a waiting run alone", async () => {
     const project = withAction("nobody");
     await project.run();
     const before = project.read(project.journal());

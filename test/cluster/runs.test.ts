@@ -5,6 +5,7 @@ import { startBucket } from "../../scripts/servers.js";
 import * as trellis from "../../src/api/index.js";
 import { lacks } from "../support/optional.js";
 import { checkOf, Project, statuses } from "../support/project.js";
+import { RUNS_SLOW_TESTS } from "../support/slow.js";
 import { Fleet, HAS_NO_TEMPORAL, type Worker } from "./fleet.js";
 
 const SECRET = "s3cr3t-of-the-bench";
@@ -45,7 +46,9 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
   afterAll(() => fleet.stop());
 
   test.each([
-    ["uart", "test/acceptance/uart", "rtl.release", "flash", "board.json"],
+    ...(RUNS_SLOW_TESTS
+      ? [["uart", "test/acceptance/uart", "rtl.release", "flash", "board.json"] as const]
+      : []),
     ["starter", "examples/starter", "logic.release", "download", "controller.st"],
   ])(
     "takes %s to its action, with the journal and the report of a local run",
@@ -393,7 +396,7 @@ describe.skipIf(HAS_NO_TEMPORAL)("a run on Temporal", () => {
     expect((await worker.kill("SIGTERM")).exitCode).toBe(0);
   });
 
-  test.skipIf(lacks("weed", "@aws-sdk"))(
+  test.skipIf(!RUNS_SLOW_TESTS || lacks("weed", "@aws-sdk"))(
     "works through a bucket, and says so when it is refused",
     async ({ onTestFinished }) => {
       const bucket = await startBucket(fleet.folder, "store");

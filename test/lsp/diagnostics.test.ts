@@ -169,12 +169,12 @@ test.each([
   ]);
 });
 
-test("every prefix of an example is answered", async () => {
+test("the prefixes of an example are answered", async () => {
   const project = Project.copyOf(`examples/${RUNS_SLOW_TESTS ? "bugfix" : "starter"}`);
   const text = project.read("main.trellis");
   const editor = await edit(project);
   await editor.open("main.trellis", "");
-  for (let end = 0; end <= text.length; end++) {
+  for (let end = 0; end <= text.length; end += RUNS_SLOW_TESTS ? 1 : 3) {
     await editor.type(`${text.slice(0, end)}‸`);
     const range = { start: { line: 0, character: 0 }, end: editor.cursor };
     const answers = await Promise.all([

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { TrellisError } from "../../src/api/index.js";
 import { L2, workflow as w } from "../support/compile.js";
 import { Project } from "../support/project.js";
+import { rounds } from "../support/slow.js";
 
 const RELEASED = ".trellis/release/w/g/image";
 const SOURCE = w(
@@ -62,7 +63,7 @@ test("whatever a user does, only tested bytes are released, and each flash has a
       }
     },
   );
-  await fc.assert(property, { seed: 3, numRuns: 30 });
+  await fc.assert(property, { seed: 3, numRuns: rounds(16) });
   expect(flashes).toBeGreaterThan(5);
 });
 

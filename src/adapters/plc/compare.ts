@@ -69,6 +69,23 @@ export async function compare(
   return { compared, mismatch: miss && explain(scenario, miss, recent, slack) };
 }
 
+/** The verdict of `compare` alone. It ends the run at the first mismatch. */
+export async function matches(
+  scenario: BoundScenario,
+  trace: Trace,
+  slack: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const end = scenario.lastStep + 1;
+  const matchers = scenario.checked.map(({ expectations }) => new EdgeMatcher(expectations, slack, fits));
+  let isMatch = false;
+  await follow(trace, signal, (stretch) => {
+    if (firstMiss(matchers, stretch, end)) return true;
+    return (isMatch = stretch.to >= end && matchers.every(({ isComplete }) => isComplete));
+  });
+  return isMatch;
+}
+
 function fits({ band }: Expectation, value: Scalar | undefined): boolean {
   return !band || (value !== undefined && isWithin(band, value));
 }

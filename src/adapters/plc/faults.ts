@@ -14,7 +14,7 @@ import { breathe } from "../breathe.js";
 import { minScoreOf, noBaseline, sampleOf, score, type Trials } from "../faults/score.js";
 import { outcomeOf } from "../outcome.js";
 import { seedOf } from "../search/settings.js";
-import { compare } from "./compare.js";
+import { matches } from "./compare.js";
 import { placeOf } from "./program.js";
 import { loadRigs } from "./rig.js";
 import type { Case } from "./suite.js";
@@ -95,10 +95,9 @@ async function passes(
     instruments,
   );
   try {
-    const { mismatch } = await compare(trial.scenario, simulation.run(trial.stimulus), trial.slack, signal, {
-      take() {},
-    });
-    return mismatch ? undefined : simulation;
+    return (await matches(trial.scenario, simulation.run(trial.stimulus), trial.slack, signal))
+      ? simulation
+      : undefined;
   } catch (error) {
     if (error instanceof ScanFault) return undefined;
     throw error;
