@@ -127,6 +127,27 @@ test.each([
   expect(survivors(await project.check("plc.faults"))).toContain("3 `q := b` is dropped");
 });
 
+test.each([
+  [
+    "a field",
+    "VAR hmi : Panel; END_VAR",
+    "hmi.running := a; q := a;\nIF hmi.manual THEN q := b; END_IF;",
+    "TYPE Panel : STRUCT manual, running : BOOL; END_STRUCT; END_TYPE ",
+    "3 `q := b` is dropped",
+  ],
+  [
+    "an input that no call gives",
+    "VAR m : Motor; END_VAR",
+    "m(go := a); q := m.runs;",
+    "FUNCTION_BLOCK Motor VAR_INPUT go, manual : BOOL; END_VAR VAR_OUTPUT runs : BOOL; END_VAR runs := go; IF manual THEN runs := TRUE; END_IF; END_FUNCTION_BLOCK ",
+    "1 `runs := TRUE` is dropped",
+  ],
+])("nor is code behind %s", async (_, more, body, before, survivor) => {
+  expect(
+    survivors(await plc(`${BITS} ${more}`, body, "scan,a,q\n0,1,1\n1,0,0\n", before).check("plc.faults")),
+  ).toContain(survivor);
+});
+
 test("an integer that is only compared is tried on each side of its limits", async () => {
   const declarations = "VAR_INPUT n : INT; END_VAR VAR_OUTPUT q : BOOL; END_VAR";
   const outcome = await plc(declarations, "q := n > 10 AND\nn > 5;", "scan,n,q\n0,11,1\n1,0,0\n").check(

@@ -142,6 +142,41 @@ const keyed = (ports: string, body: string, scenario = "cycle,key,bad\n0,0,0\n")
 });
 
 test.each([
+  [
+    "an index out of range",
+    keyed("", "wire [5:0] flags = 0 & key; wire [2:0] at = opens ? 7 : 0; assign bad = flags[at];"),
+    "never bad",
+  ],
+  [
+    "a word out of range",
+    keyed(
+      "",
+      "reg words [0:4]; integer i; initial for (i = 0; i < 5; i++) words[i] = 0;\nalways @(posedge clk) words[key[1:0]] <= 0; assign bad = words[opens ? 3'd7 : 3'd0];",
+    ),
+    "never bad",
+  ],
+  [
+    "a table's row out of range",
+    keyed(
+      "",
+      "reg rows [0:4]; integer i; initial for (i = 0; i < 5; i++) rows[i] = i == 1; assign bad = rows[opens ? 3'd7 : 3'd0];",
+    ),
+    "never bad",
+  ],
+  [
+    "a division by zero",
+    keyed("", "wire [1:0] q = 2'd0 / {1'b0, !opens}; assign bad = q == 2;"),
+    "never bad",
+  ],
+  [
+    "a pulse from a register that sets another",
+    keyed(
+      "input clear, ",
+      "reg a = 0, b = 0; assign bad = b && !a && clear;\nalways @(posedge clk or posedge clear) if (clear) a <= 0; else a <= opens;\nalways @(posedge clk or posedge a) if (a) b <= 1; else b <= 0;",
+      "cycle,key,clear,bad\n0,0,0,0\n",
+    ),
+    "never bad",
+  ],
   ["an x that is assigned", keyed("", "assign bad = opens ? 1'bx : 0;"), "never bad"],
   [
     "a reset that pulses between the edge and the next inputs",
@@ -196,6 +231,19 @@ test.each([
   });
   expect(told(outcome)).toMatch(new RegExp(`^warn\\n.*the solver cannot see into .*${cause}`));
   expect(outcome.summary).not.toContain("any inputs");
+});
+
+test("a violation in the first known cycle is saved so that it outlasts the mending", async () => {
+  const design = (next: string, scenario: string) =>
+    keyed("", `reg r; assign bad = r; always @(posedge clk) r <= ${next};`, scenario);
+  const project = new Strict(design("opens", "cycle,key,bad\n0,0,x\n1,,0\n"), {
+    clock: "clk",
+    properties: ["never bad"],
+  });
+  const [file] = saved(await project.check("rtl.search", FEW));
+  expect(
+    told(await new Strict(design("0", project.read(file!))).check("rtl.scenarios", { clock: "clk" })),
+  ).toBe("pass");
 });
 
 test("what hangs on a vendor's cell is not claimed for all inputs", async () => {

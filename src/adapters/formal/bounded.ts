@@ -10,9 +10,10 @@ import type { Stimulus } from "../search/rig.js";
 
 import { buildLogic } from "../yosys/logic.js";
 import { Checker } from "./checker.js";
-import { type Model, modelOf, withFreeUnknowns } from "./model.js";
+import { type Model, modelOf } from "./model.js";
 import { momentsOf } from "./moments.js";
 import { SECONDS_FOR_A_GOAL, Solver } from "./solver.js";
+import { withFreeUnknowns } from "./unknowns.js";
 
 /** A property's time up to this is added to the depth, so that it can run out. */
 const LONGEST_ADDED = 100;
@@ -113,7 +114,7 @@ export class BoundedSearch {
       rule: "property-violated",
       message: `"${property.written}" is violated in cycle ${found.length - 1} of the saved scenario by the logic that Yosys builds, though not in simulation.`,
       detail:
-        "Look for `ifdef SYNTHESIS, translate_off, an incomplete sensitivity list, a delay, an x that is assigned, or a register with no reset.",
+        "Look for `ifdef SYNTHESIS, translate_off, an incomplete sensitivity list, a delay, an x, an index out of range, or a register with no reset.",
       requirement: property.ids[0],
     };
     await this.hunt.fail(this.rig, property, finding, found);

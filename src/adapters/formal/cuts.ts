@@ -38,7 +38,7 @@ export class Cuts {
     // Registers change before the inputs do, and a reset made of both can pulse in between.
     const canPulse = (bit: Bit): boolean => {
       const { cells, hasInput } = this.cones.of(bit);
-      return hasInput && [...cells].some(holdsState) && ![...cells].every(holdsState);
+      return hasInput && [...cells].some(holdsState) && !isPassedOn(bit, [...cells], cell);
     };
     return !isLatch(cell) && !falls && !readsClock && !asynchronousBitsOf(cell).some(canPulse);
   }
@@ -59,4 +59,11 @@ export class Cuts {
       ? "a memory of more than 8,192 bits"
       : undefined;
   }
+}
+
+/** As by a reset synchronizer: its one register turns this reset on whenever its own is on, so no pulse is lost. */
+function isPassedOn(bit: Bit, [driver, ...others]: readonly Cell[], driven: Cell): boolean {
+  if (driver?.type !== "$adff" || driven.type !== "$adff" || others.length > 0) return false;
+  const level = driver.parameters["ARST_VALUE"]?.at(-1 - (driver.connections["Q"]?.indexOf(bit) ?? 0));
+  return level === driven.parameters["ARST_POLARITY"]?.at(-1);
 }

@@ -2,15 +2,13 @@
 import { mapValues } from "../../plan/value.js";
 import { spellingOf } from "../scenarios/clocking.js";
 import type { RtlRig } from "../scenarios/rig.js";
-import { type Bit, bitsOf, clockBitsOf, lastNetOf, type Module, withoutUnknowns } from "../yosys/netlist.js";
+import { type Bit, bitsOf, clockBitsOf, type Module, withoutUnknowns } from "../yosys/netlist.js";
 import { Cuts } from "./cuts.js";
+import { UNKNOWNS } from "./unknowns.js";
 
 export const MODEL = "trellis_model";
 /** The port that stands for all that a cut cell or the outside drives, and the one that shows what those cells are given. */
 export const [FREE, GIVEN] = ["free", "given"];
-
-/** An input that `withFreeUnknowns` adds. */
-const UNKNOWNS = "$unknowns";
 
 export interface Model {
   /** For `read_json`. The design's ports are `p0`, `p1` and so on, in the order of `ports`. */
@@ -24,17 +22,6 @@ export interface Model {
   readonly hasOneClock: boolean;
   /** The commands that leave only logic and plain registers. */
   readonly lowering: readonly string[];
-}
-
-/** Each `x` that the source assigns becomes an input, since synthesis may make anything of it. */
-export function withFreeUnknowns(module: Module): Module {
-  const [first, added] = [lastNetOf(module) + 1, [] as Bit[]];
-  const freed = (bits: readonly Bit[]): Bit[] =>
-    bits.map((bit) => (bit === "x" ? first + added.push(first + added.length) - 1 : bit));
-  const cells = mapValues(module.cells, (cell) =>
-    cell.type.startsWith("$mem") ? cell : { ...cell, connections: mapValues(cell.connections, freed) },
-  );
-  return { ...module, cells, ports: { ...module.ports, [UNKNOWNS]: { direction: "input", bits: added } } };
 }
 
 /** Without a rig, any one input may be the clock. */
@@ -53,7 +40,7 @@ export function modelOf(given: Module, rig: RtlRig | undefined): Model {
     ...new Set([...cut.flatMap((cell) => [...bitsOf(cell, "output"), ...bitsOf(cell, "inout")]), ...pins]),
   ].filter((bit) => typeof bit === "number" && !driven.has(bit));
   const whyCut = [...cuts.cells.values()][0] ?? (free.length > 0 ? "an inout port" : undefined);
-  free.push(...(module.ports[UNKNOWNS]?.bits ?? []));
+  for (const bit of module.ports[UNKNOWNS]?.bits ?? []) free.push(bit);
   const known = (bits: readonly Bit[]): Bit[] => bits.map((bit) => (bit === "x" || bit === "z" ? "0" : bit));
   const shown = known(cut.flatMap((cell) => [...bitsOf(cell, "input"), ...bitsOf(cell, "inout")]));
   const initialised = Object.values(module.netnames).filter(

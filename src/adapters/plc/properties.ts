@@ -32,7 +32,7 @@ function warnOfUndriven({ design, reach, driven }: PlcRig): Finding[] {
   ).map(({ name, span }) => ({
     severity: "warning",
     rule: "search-limited",
-    message: `The search leaves ${name} as it starts. If anything outside sets it, drive it in a scenario, as "${name} :=". If not, make it CONSTANT.`,
+    message: `The search leaves ${name} as it starts. If anything outside sets it, drive it in a scenario's column that ends in ":=". If not, make it CONSTANT.`,
     ...placeOf(span),
   }));
 }

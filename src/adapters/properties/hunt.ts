@@ -3,13 +3,14 @@ import type { AdapterHost, Finding } from "../../plan/adapter.js";
 import { counted } from "../../plan/counted.js";
 import { judge, type Judgement } from "../outcome.js";
 import { Explorer, type Hints } from "../search/explorer.js";
-import { lengthOf, type Rig, type Stimulus, type Value } from "../search/rig.js";
-import { type Column, recordOutputs, saveScenario } from "../search/save.js";
+import type { Rig, Stimulus, Value } from "../search/rig.js";
+import { saveScenario } from "../search/save.js";
 import { shrink } from "../search/shrink.js";
 import { caseOf, explainViolation, untested } from "./findings.js";
 import { Monitor, Tally } from "./monitor.js";
 import { leavesOf, type Property, type PropertySet } from "./property.js";
 import { countedProperties } from "./read.js";
+import { leastExpected, withCalmStart } from "./reproduction.js";
 
 export class Hunt {
   readonly findings: Finding[] = [];
@@ -74,10 +75,7 @@ export class Hunt {
       // An unknown value is easier to reach, and shows less.
       return violation && (first.isUnknown || !violation.isUnknown) ? violation.step : undefined;
     };
-    let stimulus = await shrink(rig, found, first.step, shows);
-    // A quiet first step gives the saved scenario something to expect that is not the violation itself.
-    const delayed = [{ length: 1, values: rig.inputs.map(({ idle }) => idle) }, ...stimulus];
-    if (lengthOf(stimulus) === 1 && !rig.reset && (await shows(delayed)) === 1) stimulus = delayed;
+    const stimulus = await withCalmStart(rig, await shrink(rig, found, first.step, shows), shows);
     const finding = await explainViolation(
       rig,
       this.set,
@@ -92,8 +90,11 @@ export class Hunt {
   async fail(rig: Rig, property: Property, finding: Finding, stimulus: Stimulus): Promise<void> {
     const [id, ...otherIds] = property.ids;
     const title = { id, otherIds, text: `inputs found to violate this: ${property.text}` };
-    const blamed = new Set(property.probes.map((position) => this.set.probes[position]?.key));
-    const outputs = leastExpected((await recordOutputs(rig, stimulus)).columns, blamed);
+    const outputs = await leastExpected(
+      rig,
+      stimulus,
+      property.probes.map((position) => this.set.probes[position]),
+    );
     const file = saveScenario(this.host, `violation-${++this.saved}`, rig, { title, stimulus, outputs });
     this.violated.add(property);
     this.findings.push({ ...finding, attachments: [file] });
@@ -125,17 +126,6 @@ export class Hunt {
       cases: properties.flatMap((each) => (doubts.get(each) ? [] : caseOf(each, !this.violated.has(each)))),
     };
   }
-}
-
-/** A scenario must expect something. One early value is the likeliest to stay right once the design is mended. */
-function leastExpected(outputs: readonly Column[], blamed: ReadonlySet<string | undefined>): Column[] {
-  const known = outputs.flatMap(({ probe, changes }) => {
-    const first = changes.find(({ value }) => value !== undefined);
-    return first ? { probe, changes: [first, { step: first.step + 1, value: undefined }] } : [];
-  });
-  const rank = ({ probe, changes }: Column): number =>
-    Number(blamed.has(probe.key)) * 2 + Number(Boolean(changes[0]?.value));
-  return known.toSorted((a, b) => rank(a) - rank(b)).slice(0, 1);
 }
 
 function hintsOf({ properties, probes }: PropertySet): Hints {

@@ -86,10 +86,11 @@ export function numberIn(cell: Cell, parameter: string): number {
   return Number.parseInt(cell.parameters[parameter] ?? "0", 2);
 }
 
-/** With 0 for each bit that does not matter, or has no initial value. */
+/** With 0 for each bit that does not matter, lies out of range, or has no initial value. */
 export function withoutUnknowns(module: Module): Module {
   const cells = mapValues(module.cells, (cell) => ({
     ...cell,
+    type: cell.type === "$shiftx" ? "$shift" : cell.type,
     parameters: mapValues(cell.parameters, (value) =>
       /^[01x]+$/.test(value) ? value.replaceAll("x", "0") : value,
     ),

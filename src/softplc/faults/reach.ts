@@ -16,7 +16,10 @@ export class Reach {
   readonly pous: ReadonlySet<Pou>;
   /** All in those, and what the configuration gives to programs and tasks. */
   readonly expressions: readonly Expr[];
+  /** The variables that hold what is written. */
   readonly written: ReadonlySet<Variable>;
+  /** Those, the fields on the way, and the inputs that a call gives. */
+  readonly given: ReadonlySet<Variable>;
   readonly read: ReadonlySet<Variable>;
 
   constructor(readonly controller: Controller) {
@@ -30,7 +33,10 @@ export class Reach {
       ...controller.tasks.flatMap(({ trigger }) => trigger ?? []),
     ];
     this.expressions = [...[...pous].flatMap(allExpressions), ...within(connected)];
-    this.written = new Set([...[...pous].flatMap(allWritten), ...calls.flatMap(outputsOf)].map(rootOf));
+    const targets = [...[...pous].flatMap(allWritten), ...calls.flatMap(outputsOf)];
+    const passed = this.expressions.flatMap((expr) => (expr.kind === "call" ? [...expr.inputs.keys()] : []));
+    this.written = new Set(targets.map(rootOf));
+    this.given = new Set([...variablesIn(targets.flatMap(wayTo)), ...passed]);
     this.read = new Set(variablesIn(this.expressions));
   }
 
@@ -83,4 +89,8 @@ function isLocal({ section, address }: Variable): boolean {
 function isHarmless(expr: Expr): boolean {
   if (expr.kind === "binary") return expr.operator !== "/" && expr.operator !== "MOD";
   return expr.kind !== "call" && expr.kind !== "standard" && expr.kind !== "element";
+}
+
+function wayTo(place: Place): Place[] {
+  return place.kind === "variable" ? [place] : [place, ...wayTo(place.of)];
 }

@@ -68,14 +68,14 @@ export function isClosed(
     (pou) => pou.key === top.name.key || controller.instances.some(({ call }) => call.pou === pou),
   );
   const ports = new Set(outermost.flatMap(({ variables }) => [...variables.values()]));
+  const unset = new Set(neverSet(reach));
   const isOpen = (variable: Variable): boolean => {
     const { section, address, isConstant, isImplicit, initial, type } = variable;
     if (isConstant || isImplicit || variable === CLOCK || ins.has(variable)) return false;
     if (address?.area === "Q") return !outs.has(variable);
     if (address || section === "global") return true;
-    if (section === "input" || section === "inOut") return ports.has(variable);
-    const isPreset = initial !== undefined && isOf(type, "real", ...TIMES);
-    return section === "local" && !isPreset && !blockOf(type) && !reach.written.has(variable);
+    if ((section === "input" || section === "inOut") && ports.has(variable)) return true;
+    return unset.has(variable) && !(initial !== undefined && isOf(type, "real", ...TIMES));
   };
   return (
     ![...reach.read].some(isOpen) &&
@@ -83,17 +83,37 @@ export function isClosed(
   );
 }
 
-/** The globals and the top's in-outs that the code reads, and that nothing writes or drives. A panel or a caller might. */
-export function unwrittenIn({ top }: Design, reach: Reach, driven: readonly Place[]): Variable[] {
-  const given = new Set(variablesIn(within(driven)).map(({ key }) => key));
-  const ofTop = [...reach.pous].find(({ key }) => key === top.name.key)?.variables;
-  return [...reach.read].filter((variable) => {
-    const { key, section, address, isConstant, type } = variable;
-    const isShared =
-      (section === "global" && variable !== CLOCK && !address) ||
-      (section === "inOut" && ofTop?.get(key) === variable);
-    return isShared && !isConstant && !blockOf(type) && !reach.written.has(variable) && !given.has(key);
+/** What the user's code reads, and nothing in it ever sets. */
+function neverSet({ pous, read, given }: Reach): Variable[] {
+  const ofStandard = new Set(
+    [...pous].flatMap(({ isStandard, variables }) => (isStandard ? [...variables.values()] : [])),
+  );
+  const ofCharts = new Set(
+    [...pous]
+      .flatMap(({ chart }) => chart?.steps ?? [])
+      .flatMap(({ variable }) => [
+        variable,
+        ...(variable.type.kind === "struct" ? variable.type.fields.values() : []),
+      ]),
+  );
+  return [...read].filter((variable) => {
+    const { isConstant, isImplicit, type } = variable;
+    const isOwn = variable !== CLOCK && !isImplicit && !ofStandard.has(variable) && !ofCharts.has(variable);
+    return isOwn && !isConstant && !blockOf(type) && !given.has(variable);
   });
+}
+
+/** The globals, flags and in-outs of the top that the code reads, and that nothing sets or drives. A panel or a caller might. */
+export function unwrittenIn({ top }: Design, reach: Reach, driven: readonly Place[]): Variable[] {
+  const drivenKeys = new Set(variablesIn(within(driven)).map(({ key }) => key));
+  const ofTop = [...([...reach.pous].find(({ key }) => key === top.name.key)?.variables.values() ?? [])];
+  const inOuts = ofTop.filter(
+    (variable) => variable.section === "inOut" && reach.read.has(variable) && !reach.written.has(variable),
+  );
+  const isLikely = ({ section, address, type }: Variable): boolean =>
+    !address &&
+    (section === "global" || ((section === "local" || section === "field") && isOf(type, "bool")));
+  return [...neverSet(reach).filter(isLikely), ...inOuts].filter(({ key }) => !drivenKeys.has(key));
 }
 
 /** For an integer that is only ever compared with literals: a value from each stretch between those, and those that a fault makes of them. */
