@@ -123,7 +123,7 @@ export class ConditionReader {
   }
 
   private signalNamed(name: Cell): Probe {
-    const [found, { last }] = [attempt(() => this.vocabulary.find(name)), this];
+    const [found, last] = [attempt(() => this.vocabulary.find(name)), this.last];
     if (found.ok) return (this.last = found.value);
     const isValue = last && attempt(() => last.read(name)).ok;
     return refuse(
