@@ -5,6 +5,7 @@ import {
   ScanFault,
   Simulation,
   type Design,
+  type Instruments,
   type Remark,
   type Signal,
   type Stimulus,
@@ -24,13 +25,22 @@ export interface Trial {
 
 const MAX_BLAMED = 3;
 
-export function start(
+export function simulationOf(
   { controller }: Design,
+  { driven, watched }: Pick<Trial, "driven" | "watched">,
+  dialect?: "target",
+  instruments?: Instruments,
+): Simulation {
+  const wiring = { driven: driven.map(({ place }) => place), watched: watched.map(({ place }) => place) };
+  return new Simulation(controller, wiring, dialect, instruments);
+}
+
+export function start(
+  design: Design,
   trial: Trial,
   dialect?: "target",
 ): { simulation: Simulation; trace: Trace } {
-  const [driven, watched] = [trial.driven.map(({ place }) => place), trial.watched.map(({ place }) => place)];
-  const simulation = new Simulation(controller, { driven, watched }, dialect);
+  const simulation = simulationOf(design, trial, dialect);
   return { simulation, trace: simulation.run(trial.stimulus) };
 }
 

@@ -8,13 +8,14 @@ import {
   type Instruments,
   type Point,
   ScanFault,
-  Simulation,
+  type Simulation,
 } from "../../softplc/index.js";
 import { breathe } from "../breathe.js";
 import { minScoreOf, noBaseline, sampleOf, score, type Trials } from "../faults/score.js";
 import { outcomeOf } from "../outcome.js";
 import { seedOf } from "../search/settings.js";
 import { matches } from "./compare.js";
+import { simulationOf } from "./embedded.js";
 import { placeOf } from "./program.js";
 import { loadRigs } from "./rig.js";
 import type { Case } from "./suite.js";
@@ -85,15 +86,8 @@ async function passes(
   instruments: Instruments,
   signal: AbortSignal,
 ): Promise<Simulation | undefined> {
-  const [driven, watched] = [trial.driven, trial.scenario.checked.map((column) => column.signal)].map(
-    (signals) => signals.map(({ place }) => place),
-  );
-  const simulation = new Simulation(
-    design.controller,
-    { driven: driven ?? [], watched: watched ?? [] },
-    "exact",
-    instruments,
-  );
+  const watched = trial.scenario.checked.map((column) => column.signal);
+  const simulation = simulationOf(design, { driven: trial.driven, watched }, undefined, instruments);
   try {
     return (await matches(trial.scenario, simulation.run(trial.stimulus), trial.slack, signal))
       ? simulation

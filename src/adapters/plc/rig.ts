@@ -8,7 +8,7 @@ import {
   Reach,
   ScanFault,
   Signals,
-  Simulation,
+  type Simulation,
   WHOLE,
   writeDuration,
 } from "../../softplc/index.js";
@@ -16,13 +16,13 @@ import type { Design, Signal, Stimulus as Changes, Trace } from "../../softplc/i
 import {
   changesOf,
   lengthOf,
-  type Probe,
   type Rig,
   type Runner,
   startOf,
   type Stimulus,
   type Visit,
 } from "../search/rig.js";
+import { simulationOf, start } from "./embedded.js";
 import { follow } from "./pacing.js";
 import { type PlcProbe, plcVocabulary, probeOf } from "./probes.js";
 import { loadProgram, placeOf } from "./program.js";
@@ -74,11 +74,6 @@ function rigOf(
     if (isOf(type, "time")) return Math.ceil(Number(value) / Number(controller.period));
     return isOf(type, ...WHOLE) && BigInt(value) <= LARGEST_COUNT ? Number(value) : [];
   });
-  const simulationOf = (from: readonly Signal[], probes: readonly Probe[]): Simulation =>
-    new Simulation(controller, {
-      driven: from.map(({ place }) => place),
-      watched: probes.map((probe) => (probe as PlcProbe).signal.place),
-    });
   return {
     ...plcVocabulary(design, signals),
     design,
@@ -104,14 +99,15 @@ function rigOf(
     mostSegments: 16,
     timeOf: (step) => writeDuration(BigInt(step) * controller.period),
     watch(probes): Runner {
+      const watched = probes.map((probe) => (probe as PlcProbe).signal);
       let free: Simulation | undefined;
       return {
         play: (stimulus, visit) =>
-          play((free ??= simulationOf(driven, probes)).run(toChanges(stimulus)), visit, signal),
+          play((free ??= simulationOf(design, { driven, watched })).run(toChanges(stimulus)), visit, signal),
         playScenario(index, visit) {
           const trial = suite.cases[index];
           if (!trial) throw new Error("there is no such scenario");
-          return play(simulationOf(trial.driven, probes).run(untilItsEnd(trial).stimulus), visit, signal);
+          return play(start(design, { ...untilItsEnd(trial), watched }).trace, visit, signal);
         },
       };
     },

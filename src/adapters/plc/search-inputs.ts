@@ -1,7 +1,8 @@
 /** Which of a program's variables a search drives, and with what. */
-import { constantsOf, isOf, NUMBERS, type Reach, rootOf, Simulation } from "../../softplc/index.js";
+import { constantsOf, isOf, NUMBERS, type Reach, rootOf } from "../../softplc/index.js";
 import type { Design, Signal, Signals } from "../../softplc/index.js";
 import type { Input, Value } from "../search/rig.js";
+import { simulationOf } from "./embedded.js";
 import { pickValue, probeOf } from "./probes.js";
 import { distinct, type Suite } from "./suite.js";
 
@@ -26,16 +27,8 @@ function wholes(signals: readonly Signal[]): Signal[] {
   return all.filter((each) => !all.some((whole) => whole !== each && each.storage.startsWith(whole.storage)));
 }
 
-export function inputsOf(
-  driven: readonly Signal[],
-  { controller }: Design,
-  { cases }: Suite,
-  reach: Reach,
-): Input[] {
-  const initials = new Simulation(controller, {
-    driven: driven.map(({ place }) => place),
-    watched: [],
-  }).powerUp().inputs;
+export function inputsOf(driven: readonly Signal[], design: Design, { cases }: Suite, reach: Reach): Input[] {
+  const initials = simulationOf(design, { driven, watched: [] }).powerUp().inputs;
   const constants = constantsOf(reach);
   return driven.map((signal, index) => {
     const { type, storage } = signal;

@@ -6,7 +6,7 @@ import {
   isClosed,
   type Scalar,
   ScanFault,
-  Simulation,
+  type Simulation,
   valuesThatMatter,
 } from "../../softplc/index.js";
 import { breathe } from "../breathe.js";
@@ -16,6 +16,7 @@ import { cutAt, lengthOf, type Stimulus } from "../search/rig.js";
 import { recordOutputs, saveScenario } from "../search/save.js";
 import { shrink } from "../search/shrink.js";
 import { findDivergence } from "./divergence.js";
+import { simulationOf } from "./embedded.js";
 import { allValues } from "./probes.js";
 import { type PlcRig, toChanges } from "./rig.js";
 
@@ -71,8 +72,7 @@ export class Survivors {
 
   private simulationOf(fault?: Fault): Simulation {
     const { design, driven, shown } = this.rig;
-    const wiring = { driven: driven.map(({ place }) => place), watched: shown.map(({ place }) => place) };
-    return new Simulation(design.controller, wiring, "exact", { swap: fault?.swap });
+    return simulationOf(design, { driven, watched: shown }, undefined, { swap: fault?.swap });
   }
 
   /** Random runs, each as far as the sound program gets. */

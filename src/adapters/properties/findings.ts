@@ -1,13 +1,12 @@
 /** The words and the drawing for a property that is violated, or was never put to the test. */
 import type { Case, Finding } from "../../plan/adapter.js";
 import { counted } from "../../plan/counted.js";
-import { entryAt, layOut, type Row } from "../../waveform/index.js";
+import { entryAt, inputsToShow, layOut, type Row } from "../../waveform/index.js";
 import type { Probe, Rig, Stretch, Visit } from "../search/rig.js";
 import { Monitor, type Tally, type Violation } from "./monitor.js";
 import type { Property, PropertySet } from "./property.js";
 
 const MOST_COLUMNS = 10;
-const MOST_INPUTS = 8;
 
 /** Runs again what violated the property, to draw it. `where` follows the step in the message. */
 export async function explainViolation(
@@ -50,9 +49,15 @@ export async function explainViolation(
     );
     return probe ? [{ label: probe.name, isLine: probe.isBit, values: spelt }] : [];
   };
-  const moves = ({ values }: Row): number => Number(new Set(values).size > 1);
-  const inputRows = positions.slice(0, inputs.length).flatMap(rowOf);
-  const shown = new Set(inputRows.toSorted((a, b) => moves(b) - moves(a)).slice(0, MOST_INPUTS));
+  const inputRows = positions
+    .slice(0, inputs.length)
+    .flatMap(rowOf)
+    .map((row) => ({
+      ...row,
+      changes: steps.flatMap((at, index) =>
+        row.values[index] === row.values[index - 1] ? [] : { step: at },
+      ),
+    }));
   const ownRows = property.probes.flatMap(rowOf);
   const { noun, timeOf } = rig;
   const unknown = ownRows
@@ -68,7 +73,7 @@ export async function explainViolation(
     requirement: property.ids[0],
     detail: layOut([
       { label: noun, isLine: false, values: steps.map(String) },
-      ...inputRows.filter((row) => shown.has(row)),
+      ...inputsToShow(inputRows, steps),
       ...ownRows,
       { label: "", isLine: false, values: steps.map((at) => (at === step ? "^" : "")) },
     ]),

@@ -9,7 +9,7 @@ import { FLATTEN } from "./synth.js";
 
 export const MOST_ROM_WORDS = 256;
 
-/** Cells get plain names, so that a script can hold them.  */
+/** Cells get plain names, so that a script can hold them. */
 export async function buildLogic(
   args: ValueRecord,
   stage: Stage,
