@@ -269,6 +269,30 @@ test("an output is watched in every cycle of a long scenario", async () => {
   expect(told(outcome)).toMatch(/violated in cycle 3000 /);
 });
 
+test("a run that ends early, or in which nothing is ever known, is no pass", async () => {
+  const check = (files: Record<string, string>) =>
+    new Strict(files).check("rtl.properties", { clock: "clk", reset: "init", properties: ["never spare"] });
+  const early = counter("assign full = 0, spare = 0; always @(posedge clk) if (!init) $finish;");
+  expect(rules(await check(early))).toContain("error ended-early");
+  const unknown = {
+    ...counter("assign full = 0, spare = loose;"),
+    "s.csv": "cycle,init,en,full\n0,1,0,0\n3,,,\n",
+  };
+  expect(told(await check(unknown))).toMatch(/^fail\n.*was never checked/);
+});
+
+test.each(["rtl.properties", "rtl.search", "rtl.faults"])(
+  "%s reports the file that the design includes",
+  async (adapter) => {
+    const files = {
+      ...counter('`include "limit.vh"\nassign full = n == `LIMIT, spare = 0;'),
+      "limit.vh": "`define LIMIT 3\n",
+    };
+    const args = { ...FEW, clock: "clk", reset: "init", properties: ["never spare"], max_faults: 1 };
+    expect((await new Strict(files).check(adapter, args)).read).toContain("limit.vh");
+  },
+);
+
 test("a property is checked against the ports", async () => {
   const properties = [
     "never c",

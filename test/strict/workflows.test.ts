@@ -82,6 +82,16 @@ test("a workflow with no properties has no trace of them in its plan", async () 
   expect(stdout).not.toContain("properties");
 });
 
+test("a property whose trigger never fires does not open the gate for its requirement", async () => {
+  const project = starterWith(
+    'requirements = "reqs.csv"\nproperties = ["REQ-3: while stop and overload, line is off"]',
+  );
+  project.write("reqs.csv", "id,text\nREQ-1,a\nREQ-2,b\nREQ-3,c\n");
+  const run = await project.verify();
+  expect(checkOf(run, "logic.simulate.properties_hold").status).toBe("failed");
+  expect(statuses(run)["logic.release"]).toBe("blocked");
+});
+
 test("a property covers its requirement, and the report shows how it fared", async () => {
   const project = starterWith(
     'requirements = "reqs.csv"\nproperties = ["REQ-3: never star and delta", "REQ-4: never start and stop"]',
